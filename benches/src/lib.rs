@@ -1,0 +1,27 @@
+//! Our ciphers and their peers behind one interface, and the means to time them side by side.
+
+pub mod contender;
+pub mod peers;
+pub mod timing;
+
+use contender::Contender;
+
+/// Our types on their default back ends, by name.
+macro_rules! ours {
+    ($($home:ident: $($name:ident),+;)+) => {
+        vec![$($(Contender::of::<$home::$name>(stringify!($name))),+),+]
+    };
+}
+
+/// Our types, as `KeyInit::new` builds them.
+pub fn ours() -> Vec<Contender> {
+    ours! {
+        gcm_siv: Aes128GcmSiv, Aes256GcmSiv, GcmSivThreeKey, GcmSivTwoKey, GcmSivOneKey;
+    }
+}
+
+/// One of ours or one of the peers.
+pub fn named(name: &str) -> Contender {
+    let found = ours().into_iter().chain(peers::all()).find(|contender| contender.name == name);
+    found.unwrap_or_else(|| panic!("no contender is called {name}"))
+}

@@ -1,0 +1,48 @@
+//! Interleaved timing. On a shared machine, only a ratio within one run means anything.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+/// Does some operation the given number of times, and says how long that took.
+pub type Trial = Box<dyn FnMut(u64) -> Duration>;
+
+const ROUNDS: usize = 120;
+const SAMPLE: Duration = Duration::from_micros(250);
+
+/// A trial of `operation`.
+pub fn repeat(mut operation: impl FnMut() + 'static) -> Trial {
+    Box::new(move |count| {
+        let start = Instant::now();
+        for _ in 0..count {
+            operation();
+        }
+        start.elapsed()
+    })
+}
+
+/// Nanoseconds for one operation of each trial: the best of many rounds in which they take turns.
+pub fn race(mut trials: Vec<Trial>) -> Vec<f64> {
+    let count_for = |trial: &mut Trial| (0..40).map(|log| 1 << log).find(|&n| trial(n) >= SAMPLE);
+    let counts: Vec<u64> = trials.iter_mut().map(|trial| count_for(trial).unwrap_or(1)).collect();
+    let mut best = vec![f64::INFINITY; trials.len()];
+    for _ in 0..ROUNDS {
+        for ((trial, &count), best) in trials.iter_mut().zip(&counts).zip(&mut best) {
+            *best = best.min(trial(count).as_secs_f64() * 1e9 / count as f64);
+        }
+    }
+    best
+}
+
+/// A trial whose operation takes one clock cycle: a third of a dependent 64-bit multiplication,
+/// which takes three on every x86-64 CPU with AVX2.
+pub fn clock_cycle() -> Trial {
+    Box::new(|count| {
+        let mut value: u64 = black_box(3);
+        let start = Instant::now();
+        for _ in 0..count {
+            value = value.wrapping_mul(value);
+        }
+        black_box(value);
+        start.elapsed() / 3
+    })
+}

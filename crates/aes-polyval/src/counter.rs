@@ -1,0 +1,60 @@
+//! The ways in which counter blocks follow from the first.
+
+use mode_kit::simd::Vector;
+
+/// A kind of counter mode.
+pub trait Counter {
+    /// The counter blocks at the indices in the lanes of `index`, with `first` in every lane.
+    fn blocks<V: Vector>(first: V, index: V) -> V;
+
+    /// The same for one block, without vectors.
+    fn block(first: u128, index: u64) -> u128;
+}
+
+/// Adds the index to the first four bytes, modulo 2^32: RFC 8452.
+pub struct LittleEndian32;
+
+impl Counter for LittleEndian32 {
+    #[inline(always)]
+    fn blocks<V: Vector>(first: V, index: V) -> V {
+        // Length limits keep every index in use below 2^32, so the other bytes get zeros.
+        first.add32(index)
+    }
+
+    #[inline(always)]
+    fn block(first: u128, index: u64) -> u128 {
+        first >> 32 << 32 | u128::from((first as u32).wrapping_add(index as u32))
+    }
+}
+
+/// Puts the index in the last four bytes, which are zero in the first block: the 2015 GCM-SIV.
+pub struct BigEndian32;
+
+impl Counter for BigEndian32 {
+    #[inline(always)]
+    fn blocks<V: Vector>(first: V, index: V) -> V {
+        // Byte 15 of an index is zero, and fills the rest.
+        const TO_THE_END: u128 = 0x0001_0203_0f0f_0f0f_0f0f_0f0f_0f0f_0f0f;
+        first ^ index.shuffle8(V::constant(first.token(), TO_THE_END))
+    }
+
+    #[inline(always)]
+    fn block(first: u128, index: u64) -> u128 {
+        first ^ u128::from((index as u32).swap_bytes()) << 96
+    }
+}
+
+/// XORs the index into the first eight bytes: RIV.
+pub struct Xor64;
+
+impl Counter for Xor64 {
+    #[inline(always)]
+    fn blocks<V: Vector>(first: V, index: V) -> V {
+        first ^ index
+    }
+
+    #[inline(always)]
+    fn block(first: u128, index: u64) -> u128 {
+        first ^ u128::from(index)
+    }
+}

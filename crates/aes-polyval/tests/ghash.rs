@@ -1,0 +1,23 @@
+//! GHASH by itself. The AES operations are tested through the modes.
+
+use aes_polyval::{Backend, Ghash};
+use testkit::reference::{gcm_siv::ghash, zpad};
+use testkit::{memory::bytes_after_drop, noise};
+
+#[test]
+fn equals_the_reference_at_every_split() {
+    let (key, input) = ([0xc3; 16], noise(1, 1100));
+    for hash in Backend::ALL.iter().filter_map(|&backend| Ghash::with_backend(&key, backend)) {
+        for split in 0..=input.len() {
+            let (first, second) = input.split_at(split);
+            let mut hasher = hash.hasher();
+            hasher.update_padded(first);
+            hasher.update_padded(second);
+            assert_eq!(
+                hasher.finish()[..],
+                ghash(&key, &[zpad(16, first), zpad(16, second)].concat())
+            );
+        }
+        assert!(bytes_after_drop(hash).iter().all(|&byte| byte == 0));
+    }
+}

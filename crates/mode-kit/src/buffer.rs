@@ -1,0 +1,59 @@
+//! What happens to the caller's buffers when an operation fails.
+
+use aead::inout::InOutBuf;
+use aead::{AeadInOut, Buffer, Error, Nonce, Result};
+
+/// The failure rule of opening: one buffer gets its ciphertext back from `reseal`, and a separate
+/// output becomes zeros.
+#[inline]
+pub fn reject(
+    mut buffer: InOutBuf<'_, '_, u8>,
+    reseal: impl FnOnce(InOutBuf<'_, '_, u8>),
+) -> Error {
+    if buffer.get_in().as_ptr() == buffer.get_out().as_ptr() {
+        reseal(buffer);
+    } else {
+        buffer.get_out().fill(0);
+    }
+    Error
+}
+
+/// Seals `buffer` and appends the tag. If the tag does not fit, the message is put back, where
+/// the provided [`AeadInOut::encrypt_in_place`] leaves a ciphertext that nobody can open.
+pub fn seal_and_append<A: AeadInOut>(
+    cipher: &A,
+    nonce: &Nonce<A>,
+    associated_data: &[u8],
+    buffer: &mut dyn Buffer,
+) -> Result<()> {
+    let tag = cipher.encrypt_inout_detached(nonce, associated_data, buffer.as_mut().into())?;
+    buffer.extend_from_slice(&tag).or_else(|full| {
+        cipher.decrypt_inout_detached(nonce, associated_data, buffer.as_mut().into(), &tag)?;
+        Err(full)
+    })
+}
+
+/// Defines `encrypt_in_place` by [`seal_and_append`], inside an `impl AeadInOut`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! encrypt_in_place {
+    () => {
+        fn encrypt_in_place(
+            &self,
+            nonce: &::aead::Nonce<Self>,
+            associated_data: &[u8],
+            buffer: &mut dyn ::aead::Buffer,
+        ) -> ::aead::Result<()> {
+            $crate::buffer::seal_and_append(self, nonce, associated_data, buffer)
+        }
+    };
+}
+
+/// Takes up to `len` bytes off the front of `buffer`.
+#[inline(always)]
+pub fn take<'i, 'o>(buffer: &mut InOutBuf<'i, 'o, u8>, len: usize) -> InOutBuf<'i, 'o, u8> {
+    let len = len.min(buffer.len());
+    let (front, rest) = core::mem::replace(buffer, InOutBuf::from(&mut [][..])).split_at(len);
+    *buffer = rest;
+    front
+}

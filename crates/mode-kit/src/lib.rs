@@ -1,0 +1,17 @@
+#![no_std]
+#![doc = include_str!("../README.md")]
+
+mod backend;
+mod limits;
+
+#[doc(hidden)]
+pub mod buffer;
+#[doc(hidden)]
+pub mod secret;
+#[doc(hidden)]
+pub mod simd;
+#[doc(hidden)]
+pub mod tag;
+
+pub use backend::{Backend, WithBackend};
+pub use limits::LengthLimits;

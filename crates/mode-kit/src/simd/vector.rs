@@ -1,0 +1,157 @@
+//! The operations that kernels are written in.
+
+use super::{LANE, clmul, partial};
+use core::ops::{BitAnd, BitOr, BitXor};
+
+/// One, two or four 128-bit lanes of little-endian integers.
+///
+/// Operations stay within each lane unless they say otherwise, wrap on overflow, and take the same
+/// time for all data. A number in a name is the element's width in bits. Counts and indices should
+/// be constants.
+pub trait Vector:
+    Copy + BitXor<Output = Self> + BitAnd<Output = Self> + BitOr<Output = Self>
+{
+    /// Proof that the CPU can run this type.
+    type Token: Copy;
+    /// The vector of one lane.
+    type Lane: Vector<Token = Self::Token, Lane = Self::Lane>;
+    /// The number of lanes.
+    const LANES: usize;
+    /// The number of bytes.
+    const BYTES: usize = LANE * Self::LANES;
+
+    /// The token that this vector was made from.
+    fn token(self) -> Self::Token;
+    /// Reads the first [`Self::BYTES`] bytes. Panics if there are fewer.
+    fn load(token: Self::Token, bytes: &[u8]) -> Self;
+    /// Writes the first [`Self::BYTES`] bytes. Panics if there are fewer.
+    fn store(self, bytes: &mut [u8]);
+    /// Puts `value` in every lane.
+    fn constant(token: Self::Token, value: u128) -> Self;
+    /// Puts `lane` in every lane.
+    fn splat(lane: Self::Lane) -> Self;
+    /// Takes the first [`Self::LANES`] of `lanes`.
+    fn from_lanes(lanes: [Self::Lane; 4]) -> Self;
+    /// The lane at `index`, which is below [`Self::LANES`].
+    fn lane(self, index: usize) -> Self::Lane;
+    /// Transposes each run of [`Self::LANES`] rows as a square matrix of lanes.
+    fn transpose_lanes(rows: [Self; 4]) -> [Self; 4];
+
+    /// Picks bytes of each lane by `indices`, which are below 16 and may be secret.
+    fn shuffle8(self, indices: Self) -> Self;
+    /// Adds.
+    fn add8(self, other: Self) -> Self;
+    /// Subtracts.
+    fn sub8(self, other: Self) -> Self;
+    /// All ones in the bytes that are equal, and zeros in the others.
+    fn eq8(self, other: Self) -> Self;
+
+    /// Adds.
+    fn add16(self, other: Self) -> Self;
+    /// Subtracts.
+    fn sub16(self, other: Self) -> Self;
+    /// The low half of the product.
+    fn mul_low16(self, other: Self) -> Self;
+    /// The high half of the signed product. One of the two must be above `i16::MIN`.
+    fn mul_high16(self, other: Self) -> Self;
+    /// Shifts left.
+    fn shl16(self, count: u32) -> Self;
+    /// Shifts zeros in from the left.
+    fn shr16(self, count: u32) -> Self;
+
+    /// Adds.
+    fn add32(self, other: Self) -> Self;
+
+    /// Adds.
+    fn add64(self, other: Self) -> Self;
+    /// Shifts left.
+    fn shl64(self, count: u32) -> Self;
+    /// Shifts zeros in from the left.
+    fn shr64(self, count: u32) -> Self;
+    /// Exchanges the two halves of each lane.
+    fn swap64(self) -> Self;
+
+    /// Alternates the elements of the two: first of their low halves, then of their high halves.
+    fn zip16(self, other: Self) -> [Self; 2];
+    /// As [`Self::zip16`].
+    fn zip32(self, other: Self) -> [Self; 2];
+    /// As [`Self::zip16`].
+    fn zip64(self, other: Self) -> [Self; 2];
+
+    /// The carry-less product of one half of each: the high half where the flag is set.
+    fn clmul<const HIGH: bool, const OTHER_HIGH: bool>(self, other: Self) -> Self;
+
+    /// All zeros.
+    #[inline(always)]
+    fn zero(token: Self::Token) -> Self {
+        Self::constant(token, 0)
+    }
+
+    /// Puts `lane` first, and zeros after it.
+    #[inline(always)]
+    fn widen(lane: Self::Lane) -> Self {
+        let zero = Self::Lane::zero(lane.token());
+        Self::from_lanes([lane, zero, zero, zero])
+    }
+
+    /// The XOR of all lanes.
+    #[inline(always)]
+    fn fold(self) -> Self::Lane {
+        self.lane(0)
+    }
+
+    /// Rotates right by 1 to 63 bits.
+    #[inline(always)]
+    fn rotr64(self, count: u32) -> Self {
+        self.shr64(count) | self.shl64(64 - count)
+    }
+
+    /// Reads fewer than [`Self::BYTES`] bytes, and adds zeros.
+    #[inline(always)]
+    fn load_partial(token: Self::Token, bytes: &[u8]) -> Self {
+        partial::load(token, bytes)
+    }
+
+    /// Writes fewer than [`Self::BYTES`] bytes.
+    #[inline(always)]
+    fn store_partial(self, bytes: &mut [u8]) {
+        partial::store(self, bytes);
+    }
+
+    /// The bytes of the first lane.
+    #[inline(always)]
+    fn to_bytes(self) -> [u8; LANE] {
+        let mut bytes = [0; LANE];
+        self.lane(0).store(&mut bytes);
+        bytes
+    }
+}
+
+/// The steps of AES encryption, cut so that x86 and Arm both need one instruction or a fused pair.
+///
+/// A block goes through `aes_first`, then `aes_round` for each middle key, then `aes_last`. What
+/// it holds in between differs by CPU.
+pub trait Aes: Vector {
+    /// Starts a block with the first round key.
+    fn aes_first(self, key: Self) -> Self;
+    /// Applies one of the middle round keys.
+    fn aes_round(self, key: Self) -> Self;
+    /// Finishes a block. The result is linear in `key`.
+    fn aes_last(self, key: Self) -> Self;
+    /// `ShiftRows` and `SubBytes`, then XOR with `key`: for key expansion.
+    fn aes_substitute(self, key: Self) -> Self;
+}
+
+/// [`Vector::clmul`] for a CPU without the instruction.
+#[inline(always)]
+pub(super) fn soft_clmul<V: Vector, const HIGH: bool, const OTHER_HIGH: bool>(a: V, b: V) -> V {
+    let half = |lane: V::Lane, high: bool| {
+        (u128::from_le_bytes(lane.to_bytes()) >> (64 * u32::from(high))) as u64
+    };
+    let mut lanes = [V::Lane::zero(a.token()); 4];
+    for index in 0..V::LANES {
+        let product = clmul::multiply(half(a.lane(index), HIGH), half(b.lane(index), OTHER_HIGH));
+        lanes[index] = V::Lane::constant(a.token(), product);
+    }
+    V::from_lanes(lanes)
+}

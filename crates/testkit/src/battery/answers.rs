@@ -1,0 +1,80 @@
+//! Good input gives the right bytes.
+
+use super::{Keyed, assert_case, assert_case_in};
+use crate::subject::Subject;
+use crate::vectors::{self, Rows};
+use crate::{check_property, noise, pattern};
+use proptest::collection::vec;
+use proptest::prelude::any;
+
+fn assert_rows(subject: &Subject, rows: Rows) {
+    for case in vectors::cases(rows) {
+        for cipher in subject.ciphers(&case.key) {
+            assert_case(&*cipher, &case);
+        }
+    }
+}
+
+/// The project's vectors.
+pub fn generated_vectors(subject: &Subject) {
+    assert_rows(subject, vectors::generated(subject.spec.name));
+}
+
+/// Other people's vectors, where there are any.
+pub fn published_vectors(subject: &Subject) {
+    if subject.spec.published {
+        assert_rows(subject, vectors::published(subject.spec.name));
+    }
+}
+
+/// The type's digest in `sweeps.txt`.
+pub fn sweep(subject: &Subject) {
+    let nonce = pattern(64, subject.spec.sizes[1]);
+    for cipher in subject.ciphers(&pattern(0, subject.spec.sizes[0])) {
+        vectors::assert_sweep(subject.spec.name, |header, message| {
+            cipher.seal_to_vec(&nonce, header, message).unwrap()
+        });
+    }
+}
+
+/// Every length of message, and of associated data, to past twice the widest stride.
+pub fn every_length(subject: &Subject) {
+    let keyed = Keyed::new(subject, 1);
+    for len in 0..=2 * subject.spec.stride + 33 {
+        keyed.assert_case(&keyed.case(13 * (len % 2), len));
+        keyed.assert_case(&keyed.case(len, 7 * (len % 2)));
+    }
+}
+
+/// Header, input and output at every offset from a cache line, with the bytes around them intact.
+pub fn unaligned_buffers(subject: &Subject) {
+    let keyed = Keyed::new(subject, 4);
+    let (header_len, len) = (subject.spec.stride + 21, subject.spec.stride + 85);
+    let case = keyed.case(header_len, len);
+    for offset in 0..64 {
+        let header = [noise(0, offset), case.header.clone()].concat();
+        for cipher in &keyed.ciphers {
+            let (mut first, mut second) = (vec![0x55; len + 128], vec![0x55; len + 128]);
+            let (first_at, second_at) = (offset, 7 * offset % 64);
+            let buffers = (&mut first[first_at..][..len], &mut second[second_at..][..len]);
+            assert_case_in(&**cipher, &case, &header[offset..], buffers.0, buffers.1);
+            for (memory, at) in [(first, first_at), (second, second_at)] {
+                assert!(memory[..at].iter().chain(&memory[at + len..]).all(|&byte| byte == 0x55));
+            }
+        }
+    }
+}
+
+/// Random keys, nonces and contents against the reference.
+pub fn random_cases(subject: &Subject) {
+    let bytes = |longest: usize| vec(any::<u8>(), 0..longest);
+    let stride = subject.spec.stride;
+    check_property(
+        24,
+        (any::<u64>(), bytes(2 * stride), bytes(5 * stride)),
+        |(seed, header, message)| {
+            let keyed = Keyed::new(subject, seed);
+            keyed.assert_case(&keyed.case_of(header, message));
+        },
+    );
+}

@@ -1,0 +1,124 @@
+//! Looks at memory: after a drop, beside an inaccessible page, on the heap and on the stack.
+#![allow(unsafe_code)]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::mem::MaybeUninit;
+
+/// The bytes that `value` leaves behind when it is dropped, padding included.
+pub fn bytes_after_drop<T>(value: T) -> Vec<u8> {
+    let mut slot = Box::new(MaybeUninit::new(value));
+    // SAFETY: the slot holds a value, which is dropped only here.
+    unsafe { slot.assume_init_drop() };
+    let start = std::hint::black_box(slot.as_ptr()).cast::<u8>();
+    // SAFETY: the bytes are inside the box. The types under test overwrite all of theirs on drop;
+    // for one that does not, a volatile read shows what the machine holds.
+    (0..size_of::<T>()).map(|at| unsafe { start.add(at).read_volatile() }).collect()
+}
+
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+// SAFETY: every request goes to the system allocator unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: the caller keeps the same contract.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: the pointer came from `System.alloc`.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+/// How many times `work` allocates on this thread.
+pub fn allocations(work: impl FnOnce()) -> usize {
+    let before = ALLOCATIONS.get();
+    work();
+    ALLOCATIONS.get() - before
+}
+
+/// Anonymous memory between two inaccessible pages.
+#[cfg(unix)]
+pub struct Fenced {
+    start: *mut u8,
+    len: usize,
+}
+
+/// A multiple of every page size in use.
+#[cfg(unix)]
+const PAGE: usize = 1 << 16;
+
+#[cfg(unix)]
+impl Fenced {
+    /// At least `len` writable bytes.
+    pub fn writable(len: usize) -> Self {
+        Self::map(len, libc::PROT_READ | libc::PROT_WRITE).expect("a small mapping")
+    }
+
+    /// At least `len` bytes that take no memory and kill the process if touched, if there is room.
+    pub fn untouchable(len: usize) -> Option<Self> {
+        Self::map(len, libc::PROT_NONE)
+    }
+
+    fn map(len: usize, protection: libc::c_int) -> Option<Self> {
+        let len = len.checked_next_multiple_of(PAGE)?;
+        let total = isize::try_from(len.checked_add(2 * PAGE)?).ok()?.unsigned_abs();
+        let flags = libc::MAP_PRIVATE | libc::MAP_ANON;
+        // SAFETY: a new anonymous mapping changes no other memory, and the inner part lies in it.
+        unsafe {
+            let base = libc::mmap(std::ptr::null_mut(), total, libc::PROT_NONE, flags, -1, 0);
+            if base == libc::MAP_FAILED {
+                return None;
+            }
+            assert_eq!(libc::mprotect(base.add(PAGE), len, protection), 0);
+            Some(Self { start: base.add(PAGE).cast(), len })
+        }
+    }
+
+    /// `len` bytes that end at the last page if `at_end`, and start after the first if not.
+    pub fn slice(&mut self, len: usize, at_end: bool) -> &mut [u8] {
+        let spare = self.len.checked_sub(len).expect("a slice that fits");
+        // SAFETY: the range lies in the mapping, which `self` owns. If it is untouchable, the code
+        // under test may only read its length, and a fault is the failure that we look for.
+        unsafe { std::slice::from_raw_parts_mut(self.start.add(spare * usize::from(at_end)), len) }
+    }
+}
+
+#[cfg(unix)]
+impl Drop for Fenced {
+    fn drop(&mut self) {
+        // SAFETY: this is the whole mapping, and no slice outlives `self`.
+        unsafe { libc::munmap(self.start.sub(PAGE).cast(), self.len + 2 * PAGE) };
+    }
+}
+
+/// The most stack that `work` uses, in bytes. It runs on a stack that was painted first.
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+pub fn peak_stack(mut work: &mut dyn FnMut()) -> usize {
+    const PAINT: u8 = 0xa5;
+    extern "C" fn call(work: &mut &mut dyn FnMut()) {
+        work();
+    }
+    let mut memory = Fenced::writable(1 << 20);
+    let stack = memory.slice(1 << 20, false);
+    stack.fill(PAINT);
+    // SAFETY: the new stack is aligned and fenced, r12 survives the call and brings the old one
+    // back, and a panic cannot unwind out of `call`.
+    unsafe {
+        std::arch::asm!(
+            "mov r12, rsp", "mov rsp, {top}", "call {call}", "mov rsp, r12",
+            top = in(reg) stack.as_mut_ptr_range().end, call = sym call,
+            in("rdi") &raw mut work, out("r12") _, clobber_abi("C"),
+        );
+    }
+    stack.len() - stack.iter().take_while(|&&byte| byte == PAINT).count()
+}

@@ -1,0 +1,58 @@
+//! What each type must be, written down apart from the types.
+
+use crate::reference::{Sealer, gcm_siv};
+
+/// The sizes, limits and reference implementation of one type.
+#[derive(Clone, Copy)]
+pub struct Spec {
+    /// The type's name, which is also that of its vector files.
+    pub name: &'static str,
+    /// Key, nonce and tag in bytes.
+    pub sizes: [usize; 3],
+    /// The longest associated data and message.
+    pub limits: [u64; 2],
+    /// The most bytes that any back end handles in one step.
+    pub stride: usize,
+    /// Whether other people have published vectors.
+    pub published: bool,
+    /// Keys the reference implementation.
+    pub reference: fn(&[u8]) -> Sealer,
+}
+
+impl Spec {
+    /// The spec of the type called `name`.
+    pub fn named(name: &str) -> Self {
+        let found = all().into_iter().find(|spec| spec.name == name);
+        found.unwrap_or_else(|| panic!("{name} has no spec"))
+    }
+}
+
+/// One line for each type: name, sizes, whether vectors are published, and reference.
+macro_rules! family {
+    ($limits:expr, $stride:expr; $($name:ident $sizes:expr, $published:expr, $reference:expr;)+) => {
+        vec![$(Spec {
+            name: stringify!($name),
+            sizes: $sizes,
+            limits: $limits,
+            stride: $stride,
+            published: $published,
+            reference: $reference,
+        }),+]
+    };
+}
+
+/// Every type's spec.
+pub fn all() -> Vec<Spec> {
+    [
+        family! { [1 << 36, 1 << 36], 512;
+            Aes128GcmSiv [16, 12, 16], true, gcm_siv::rfc8452;
+            Aes256GcmSiv [32, 12, 16], true, gcm_siv::rfc8452;
+        },
+        family! { [(1 << 61) - 1, (1 << 36) - 16], 512;
+            GcmSivThreeKey [48, 16, 16], false, gcm_siv::paper;
+            GcmSivTwoKey [32, 15, 16], false, gcm_siv::paper;
+            GcmSivOneKey [16, 15, 16], false, gcm_siv::paper;
+        },
+    ]
+    .concat()
+}

@@ -1,0 +1,153 @@
+//! A type under test, with the type erased so that the battery is compiled once.
+
+use crate::memory::bytes_after_drop;
+use crate::spec::Spec;
+use aead::array::typenum::Unsigned;
+use aead::inout::InOutBuf;
+use aead::{Aead, AeadInOut, Buffer, Key, Nonce, Payload, Result, Tag};
+use mode_kit::{Backend, LengthLimits, WithBackend};
+use std::fmt::Debug;
+
+/// The traits that every type promises.
+pub trait Mode:
+    AeadInOut + WithBackend + LengthLimits + Clone + Debug + Send + Sync + 'static
+{
+}
+
+impl<A> Mode for A where
+    A: AeadInOut + WithBackend + LengthLimits + Clone + Debug + Send + Sync + 'static
+{
+}
+
+/// A keyed cipher of any type, on plain slices. Wrong sizes of nonce or tag panic.
+#[allow(missing_docs)]
+pub trait Cipher: Debug + Send + Sync {
+    fn backend(&self) -> Backend;
+    fn seal(
+        &self,
+        nonce: &[u8],
+        header: &[u8],
+        buffer: InOutBuf<'_, '_, u8>,
+        tag: &mut [u8],
+    ) -> Result<()>;
+    fn open(
+        &self,
+        nonce: &[u8],
+        header: &[u8],
+        buffer: InOutBuf<'_, '_, u8>,
+        tag: &[u8],
+    ) -> Result<()>;
+    /// Through `Aead`.
+    fn seal_to_vec(&self, nonce: &[u8], header: &[u8], message: &[u8]) -> Result<Vec<u8>>;
+    /// Through `Aead`.
+    fn open_to_vec(&self, nonce: &[u8], header: &[u8], sealed: &[u8]) -> Result<Vec<u8>>;
+    /// Through the deprecated `AeadInPlace`, which calls the methods of `AeadInOut`.
+    fn seal_buffer(&self, nonce: &[u8], header: &[u8], buffer: &mut dyn Buffer) -> Result<()>;
+    /// As `seal_buffer`.
+    fn open_buffer(&self, nonce: &[u8], header: &[u8], buffer: &mut dyn Buffer) -> Result<()>;
+}
+
+fn nonce_of<A: Mode>(bytes: &[u8]) -> &Nonce<A> {
+    bytes.try_into().expect("the type's nonce size")
+}
+
+fn key_of<A: Mode>(bytes: &[u8]) -> &Key<A> {
+    bytes.try_into().expect("the type's key size")
+}
+
+#[allow(deprecated)]
+impl<A: Mode> Cipher for A {
+    fn backend(&self) -> Backend {
+        WithBackend::backend(self)
+    }
+
+    fn seal(
+        &self,
+        nonce: &[u8],
+        header: &[u8],
+        buffer: InOutBuf<'_, '_, u8>,
+        tag: &mut [u8],
+    ) -> Result<()> {
+        tag.copy_from_slice(&self.encrypt_inout_detached(nonce_of::<A>(nonce), header, buffer)?);
+        Ok(())
+    }
+
+    fn open(
+        &self,
+        nonce: &[u8],
+        header: &[u8],
+        buffer: InOutBuf<'_, '_, u8>,
+        tag: &[u8],
+    ) -> Result<()> {
+        let tag: &Tag<A> = tag.try_into().expect("the type's tag size");
+        self.decrypt_inout_detached(nonce_of::<A>(nonce), header, buffer, tag)
+    }
+
+    fn seal_to_vec(&self, nonce: &[u8], aad: &[u8], msg: &[u8]) -> Result<Vec<u8>> {
+        self.encrypt(nonce_of::<A>(nonce), Payload { msg, aad })
+    }
+
+    fn open_to_vec(&self, nonce: &[u8], aad: &[u8], msg: &[u8]) -> Result<Vec<u8>> {
+        self.decrypt(nonce_of::<A>(nonce), Payload { msg, aad })
+    }
+
+    fn seal_buffer(&self, nonce: &[u8], header: &[u8], buffer: &mut dyn Buffer) -> Result<()> {
+        aead::AeadInPlace::encrypt_in_place(self, nonce_of::<A>(nonce), header, buffer)
+    }
+
+    fn open_buffer(&self, nonce: &[u8], header: &[u8], buffer: &mut dyn Buffer) -> Result<()> {
+        aead::AeadInPlace::decrypt_in_place(self, nonce_of::<A>(nonce), header, buffer)
+    }
+}
+
+/// A cipher of any type.
+pub type AnyCipher = Box<dyn Cipher>;
+
+/// A type's constructors, beside its spec.
+#[derive(Clone, Copy)]
+pub struct Subject {
+    /// What it must be.
+    pub spec: Spec,
+    /// `KeyInit::new`, then `clone`.
+    pub new: fn(&[u8]) -> AnyCipher,
+    /// `WithBackend::with_backend`.
+    pub with_backend: fn(&[u8], Backend) -> Option<AnyCipher>,
+    /// `LengthLimits::check_lengths`.
+    pub check_lengths: fn(u64, u64) -> Result<()>,
+    /// The memory of a cipher after it was dropped.
+    pub remains: fn(&[u8], Backend) -> Option<Vec<u8>>,
+    /// Builds a cipher and drops it, without a box.
+    pub set_up: fn(&[u8]),
+}
+
+impl Subject {
+    /// Erases `A`, whose spec is called `name`.
+    pub fn of<A: Mode>(name: &str) -> Self {
+        let spec = Spec::named(name);
+        assert_eq!([A::KeySize::USIZE, A::NonceSize::USIZE, A::TagSize::USIZE], spec.sizes);
+        assert_eq!(A::TAG_POSITION, aead::TagPosition::Postfix);
+        Self {
+            spec,
+            new: |key| Box::new(A::new(key_of::<A>(key)).clone()),
+            with_backend: |key, backend| {
+                Some(Box::new(A::with_backend(key_of::<A>(key), backend)?))
+            },
+            check_lengths: A::check_lengths,
+            remains: |key, backend| {
+                A::with_backend(key_of::<A>(key), backend).map(bytes_after_drop)
+            },
+            set_up: |key| drop(std::hint::black_box(A::new(key_of::<A>(key)))),
+        }
+    }
+
+    /// The type under `key`, on every back end that this CPU has.
+    pub fn ciphers(&self, key: &[u8]) -> Vec<AnyCipher> {
+        let build = |&backend: &Backend| {
+            (self.with_backend)(key, backend)
+                .inspect(|cipher| assert_eq!(cipher.backend(), backend))
+        };
+        let ciphers: Vec<AnyCipher> = Backend::ALL.iter().filter_map(build).collect();
+        assert_eq!(ciphers[0].backend(), Backend::Portable);
+        ciphers
+    }
+}
