@@ -22,7 +22,7 @@ pub enum Operation {
 }
 
 /// A keyed cipher that works in place on a message with its tag behind it.
-pub trait InPlace: 'static {
+pub trait InPlace: Send + 'static {
     /// The length of the tag.
     const TAG_LEN: usize;
     /// Seals all but the end of `buffer`, and puts the tag there.
@@ -33,7 +33,7 @@ pub trait InPlace: 'static {
 
 struct ThroughAead<A>(A);
 
-impl<A: AeadInOut + 'static> InPlace for ThroughAead<A> {
+impl<A: AeadInOut + Send + 'static> InPlace for ThroughAead<A> {
     const TAG_LEN: usize = A::TagSize::USIZE;
 
     fn seal(&self, buffer: &mut [u8]) {
@@ -66,7 +66,7 @@ pub struct Contender {
 
 impl Contender {
     /// One of ours.
-    pub fn of<A: AeadInOut + WithBackend + 'static>(name: &'static str) -> Self {
+    pub fn of<A: AeadInOut + WithBackend + Send + 'static>(name: &'static str) -> Self {
         let key = || Key::<A>::from_fn(|i| i as u8);
         let make = move |operation: Operation, backend: Option<Backend>| {
             let key = key();
@@ -81,12 +81,15 @@ impl Contender {
     }
 
     /// A peer with the `aead` traits.
-    pub fn aead_peer<A: AeadInOut + KeyInit + 'static>(name: &'static str) -> Self {
+    pub fn aead_peer<A: AeadInOut + KeyInit + Send + 'static>(name: &'static str) -> Self {
         Self::peer(name, || ThroughAead(A::new(black_box(&Key::<A>::default()))))
     }
 
     /// Any other peer.
-    pub fn peer<C: InPlace>(name: &'static str, build: impl Fn() -> C + Copy + 'static) -> Self {
+    pub fn peer<C: InPlace>(
+        name: &'static str,
+        build: impl Fn() -> C + Copy + Send + 'static,
+    ) -> Self {
         let make = move |operation: Operation, _: Option<Backend>| Some(trial(operation, build));
         Self { name, backend: None, make: Box::new(make) }
     }
@@ -118,7 +121,7 @@ impl Aligned {
     }
 }
 
-fn trial<C: InPlace>(operation: Operation, build: impl Fn() -> C + 'static) -> Trial {
+fn trial<C: InPlace>(operation: Operation, build: impl Fn() -> C + Send + 'static) -> Trial {
     match operation {
         Operation::SetUp => repeat(move || _ = black_box(&build())),
         Operation::Seal(len) => {

@@ -2,6 +2,8 @@
 
 pub mod contender;
 pub mod peers;
+#[cfg(target_arch = "x86_64")]
+pub mod row_vector;
 pub mod timing;
 
 use contender::Contender;
@@ -17,6 +19,7 @@ macro_rules! ours {
 pub fn ours() -> Vec<Contender> {
     ours! {
         gcm_siv: Aes128GcmSiv, Aes256GcmSiv, GcmSivThreeKey, GcmSivTwoKey, GcmSivOneKey;
+        opp_mro: Opp4, Opp6, Mro4, Mro6, Mrs4, Mrs6, Mrso4, Mrso6;
     }
 }
 

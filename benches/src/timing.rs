@@ -4,13 +4,13 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 /// Does some operation the given number of times, and says how long that took.
-pub type Trial = Box<dyn FnMut(u64) -> Duration>;
+pub type Trial = Box<dyn FnMut(u64) -> Duration + Send>;
 
-const ROUNDS: usize = 120;
-const SAMPLE: Duration = Duration::from_micros(250);
+const ROUNDS: usize = 400;
+const SAMPLE: Duration = Duration::from_micros(100);
 
 /// A trial of `operation`.
-pub fn repeat(mut operation: impl FnMut() + 'static) -> Trial {
+pub fn repeat(mut operation: impl FnMut() + Send + 'static) -> Trial {
     Box::new(move |count| {
         let start = Instant::now();
         for _ in 0..count {

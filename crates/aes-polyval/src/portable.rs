@@ -9,7 +9,7 @@ use cipher::{
     ParBlocks,
 };
 use core::marker::PhantomData;
-use mode_kit::buffer::take;
+use mode_kit::buffer::{take, xor_front};
 use mode_kit::secret::Secret;
 use mode_kit::simd::{Absorb, Soft, Vector};
 use polyval::universal_hash::UniversalHash;
@@ -109,7 +109,7 @@ impl<N: Counter> BlockCipherEncClosure for CounterMode<'_, N> {
         while !buffer.is_empty() {
             let mut block = next_counter();
             backend.encrypt_block_inplace(&mut block);
-            crate::tuned::xor_front(&mut buffer, Soft::load((), &block));
+            xor_front(&mut buffer, Soft::load((), &block));
         }
     }
 }

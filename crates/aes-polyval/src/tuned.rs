@@ -10,7 +10,7 @@ use crate::{Cipher, Counter, Rekey, Variant, WithKeys};
 use cipher::inout::InOutBuf;
 use cipher::typenum::Unsigned;
 use core::marker::PhantomData;
-use mode_kit::buffer::take;
+use mode_kit::buffer::{take, xor_front};
 use mode_kit::secret::Secret;
 use mode_kit::simd::{Absorb, Aes, LANE, STRIDE, Vector};
 use mode_kit::unroll;
@@ -182,17 +182,5 @@ impl<V: Vector> Counters<V> {
         let blocks = N::blocks(self.first, self.index);
         self.index = self.index.add64(V::constant(blocks.token(), V::LANES as u128));
         blocks
-    }
-}
-
-/// Takes a vector, or the less that is left, off `buffer` and XORs `keystream` into it.
-#[inline(always)]
-pub(crate) fn xor_front<V: Vector>(buffer: &mut InOutBuf<'_, '_, u8>, keystream: V) {
-    let token = keystream.token();
-    let mut front = take(buffer, V::BYTES);
-    if front.len() == V::BYTES {
-        (V::load(token, front.get_in()) ^ keystream).store(front.get_out());
-    } else {
-        (V::load_partial(token, front.get_in()) ^ keystream).store_partial(front.get_out());
     }
 }

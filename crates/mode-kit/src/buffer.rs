@@ -1,5 +1,6 @@
-//! What happens to the caller's buffers when an operation fails.
+//! The caller's buffers: walking through them, and what they hold when an operation fails.
 
+use crate::simd::Vector;
 use aead::inout::InOutBuf;
 use aead::{AeadInOut, Buffer, Error, Nonce, Result};
 
@@ -56,4 +57,16 @@ pub fn take<'i, 'o>(buffer: &mut InOutBuf<'i, 'o, u8>, len: usize) -> InOutBuf<'
     let (front, rest) = core::mem::replace(buffer, InOutBuf::from(&mut [][..])).split_at(len);
     *buffer = rest;
     front
+}
+
+/// Takes a vector, or the less that is left, off `buffer` and XORs `keystream` into it.
+#[inline(always)]
+pub fn xor_front<V: Vector>(buffer: &mut InOutBuf<'_, '_, u8>, keystream: V) {
+    let token = keystream.token();
+    let mut front = take(buffer, V::BYTES);
+    if front.len() == V::BYTES {
+        (V::load(token, front.get_in()) ^ keystream).store(front.get_out());
+    } else {
+        (V::load_partial(token, front.get_in()) ^ keystream).store_partial(front.get_out());
+    }
 }

@@ -7,9 +7,13 @@ mod limits;
 #[doc(hidden)]
 pub mod buffer;
 #[doc(hidden)]
+pub mod passage;
+#[doc(hidden)]
 pub mod secret;
 #[doc(hidden)]
 pub mod simd;
+#[doc(hidden)]
+pub mod sponge;
 #[doc(hidden)]
 pub mod tag;
 

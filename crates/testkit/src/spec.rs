@@ -1,6 +1,6 @@
 //! What each type must be, written down apart from the types.
 
-use crate::reference::{Sealer, gcm_siv};
+use crate::reference::{Sealer, gcm_siv, mem};
 
 /// The sizes, limits and reference implementation of one type.
 #[derive(Clone, Copy)]
@@ -52,6 +52,16 @@ pub fn all() -> Vec<Spec> {
             GcmSivThreeKey [48, 16, 16], false, gcm_siv::paper;
             GcmSivTwoKey [32, 15, 16], false, gcm_siv::paper;
             GcmSivOneKey [16, 15, 16], false, gcm_siv::paper;
+        },
+        family! { [u64::MAX, u64::MAX], 2048;
+            Opp4 [32, 16, 32], true, mem::opp::<4>;
+            Opp6 [32, 16, 32], false, mem::opp::<6>;
+            Mro4 [32, 16, 32], true, mem::mro::<4>;
+            Mro6 [32, 16, 32], false, mem::mro::<6>;
+            Mrs4 [32, 16, 32], true, mem::mrs::<4>;
+            Mrs6 [32, 16, 32], false, mem::mrs::<6>;
+            Mrso4 [32, 16, 32], false, mem::mrso::<4>;
+            Mrso6 [32, 16, 32], false, mem::mrso::<6>;
         },
     ]
     .concat()

@@ -19,6 +19,7 @@ macro_rules! token {
             /// Calls `body`, which must be inlined, in a function compiled with the features.
             #[inline(always)]
             fn enter<A, R>(self, argument: A, body: impl FnOnce(A) -> R) -> R {
+                #[inline(never)]
                 $(#[target_feature(enable = $feature)])+
                 fn with_features<A, R>(argument: A, body: impl FnOnce(A) -> R) -> R {
                     body(argument)

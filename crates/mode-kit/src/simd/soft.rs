@@ -116,6 +116,7 @@ impl Vector for Soft {
         mul_high16: |a, b| multiply16(a, b, 16);
         add32: |a, b| add(a, b, HIGH_BITS32);
         add64: u64::wrapping_add;
+        sub64: u64::wrapping_sub;
     }
 
     #[inline(always)]

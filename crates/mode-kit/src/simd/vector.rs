@@ -64,6 +64,8 @@ pub trait Vector:
 
     /// Adds.
     fn add64(self, other: Self) -> Self;
+    /// Subtracts.
+    fn sub64(self, other: Self) -> Self;
     /// Shifts left.
     fn shl64(self, count: u32) -> Self;
     /// Shifts zeros in from the left.

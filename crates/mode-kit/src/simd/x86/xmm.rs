@@ -28,6 +28,7 @@ impl<T: HasAvx2> Vector for Xmm<T> {
         shr16(a; count) _mm_srl_epi16(a, _mm_cvtsi32_si128(count as i32));
         add32(a, b) _mm_add_epi32(a, b);
         add64(a, b) _mm_add_epi64(a, b);
+        sub64(a, b) _mm_sub_epi64(a, b);
         shl64(a; count) _mm_sll_epi64(a, _mm_cvtsi32_si128(count as i32));
         shr64(a; count) _mm_srl_epi64(a, _mm_cvtsi32_si128(count as i32));
         swap64(a) _mm_shuffle_epi32::<0x4e>(a);

@@ -26,6 +26,7 @@ impl<T: HasAvx512> Vector for Zmm<T> {
         shr16(a; count) _mm512_srl_epi16(a, _mm_cvtsi32_si128(count as i32));
         add32(a, b) _mm512_add_epi32(a, b);
         add64(a, b) _mm512_add_epi64(a, b);
+        sub64(a, b) _mm512_sub_epi64(a, b);
         shl64(a; count) _mm512_sll_epi64(a, _mm_cvtsi32_si128(count as i32));
         shr64(a; count) _mm512_srl_epi64(a, _mm_cvtsi32_si128(count as i32));
         swap64(a) _mm512_shuffle_epi32::<0x4e>(a);

@@ -1,0 +1,160 @@
+//! MEM over BLAKE2b and the (1024, 64) LFSR, in bulk, for `opp-mro`.
+//!
+//! E(δ; X) stands for P(X ⊕ δ) ⊕ δ. An operation on many blocks starts from the mask that it is
+//! given, steps it by α for each block, and leaves it at the next unused one.
+
+mod block;
+mod kernels;
+mod masks;
+mod scalar;
+mod sliced;
+mod wide;
+
+pub use crate::blake2b::permute;
+
+use crate::lfsr::Lfsr1024w64;
+use crate::{Masking, Xor};
+use aead::inout::InOutBuf;
+use mode_kit::Backend;
+use mode_kit::simd::WordEngine;
+
+/// The masking of the bulk operations.
+pub type Lfsr = Lfsr1024w64;
+/// A block or a mask.
+pub type Words = [u64; 16];
+/// The bytes in a block.
+pub const BLOCK_LEN: usize = 128;
+
+/// Reads up to a block of little-endian words, and adds zeros.
+#[inline(always)]
+pub fn read_words(bytes: &[u8]) -> Words {
+    let mut block = [[0; 8]; 16];
+    let len = bytes.len().min(BLOCK_LEN);
+    block.as_flattened_mut()[..len].copy_from_slice(&bytes[..len]);
+    let mut words = [0; 16];
+    for index in 0..16 {
+        words[index] = u64::from_le_bytes(block[index]);
+    }
+    words
+}
+
+/// Writes as many of the first bytes of `words` as fit.
+#[inline(always)]
+pub fn write_words(words: &Words, bytes: &mut [u8]) {
+    let len = bytes.len().min(BLOCK_LEN);
+    let mut block = [[0; 8]; 16];
+    for index in 0..16 {
+        block[index] = words[index].to_le_bytes();
+    }
+    bytes[..len].copy_from_slice(&block.as_flattened()[..len]);
+}
+
+/// Independent cipher calls. They may wait, to share a wide call, until [`Self::finish`].
+pub trait Bulk<'a> {
+    /// A block or a mask, as this back end holds it.
+    type Block: Xor;
+    /// [`Lfsr`] on such blocks.
+    type Lfsr: Masking<Mask = Self::Block>;
+
+    /// Brings words into the back end.
+    fn block(&self, words: &Words) -> Self::Block;
+
+    /// Brings them out again.
+    fn words(block: &Self::Block) -> Words;
+
+    /// A short block, with the byte 1 and then zeros after it.
+    fn pad(&self, short: &[u8]) -> Self::Block;
+
+    /// XORs `buffer`, of at most one block, with `block`.
+    fn xor_into(block: &Self::Block, buffer: InOutBuf<'_, '_, u8>);
+
+    /// E(`mask`; `block`), for when the next step cannot wait.
+    fn encrypt_now(&mut self, mask: &Self::Block, block: &Self::Block) -> Self::Block;
+
+    /// Adds E(`mask`; `block`) to the sum.
+    fn absorb_one(&mut self, mask: &Self::Block, block: &Self::Block);
+
+    /// XORs `buffer`, of at most one block, with E(`mask`; `block`).
+    fn xor_one(&mut self, mask: &Self::Block, block: &Self::Block, buffer: InOutBuf<'a, 'a, u8>);
+
+    /// Adds the encryptions of whole `blocks` to the sum.
+    fn absorb(&mut self, mask: &mut Self::Block, blocks: &[u8]);
+
+    /// Encrypts whole `blocks`, and XORs their plaintexts into `checksum` at once.
+    fn encrypt(
+        &mut self,
+        mask: &mut Self::Block,
+        blocks: InOutBuf<'a, 'a, u8>,
+        checksum: &mut Self::Block,
+    );
+
+    /// Decrypts whole `blocks`, and XORs their plaintexts into `checksum`. This never waits.
+    fn decrypt(
+        &mut self,
+        mask: &mut Self::Block,
+        blocks: InOutBuf<'_, '_, u8>,
+        checksum: &mut Self::Block,
+    );
+
+    /// XORs `buffer` with encryptions of `counter` under one mask. Its word 15 counts the blocks.
+    fn counter_mode(
+        &mut self,
+        mask: &Self::Block,
+        counter: &mut Words,
+        buffer: InOutBuf<'a, 'a, u8>,
+    );
+
+    /// Does all that waits, and gives the sum so far.
+    fn finish(&mut self) -> &mut Self::Block;
+}
+
+/// Work that is written once against [`Bulk`].
+pub trait Job<'a> {
+    /// Its result.
+    type Output;
+    /// Does it. Mark this `#[inline(always)]`.
+    fn run<B: Bulk<'a>>(self, bulk: &mut B) -> Self::Output;
+}
+
+/// A back end that this CPU has.
+#[derive(Clone, Copy)]
+pub struct Engine(Option<WordEngine>);
+
+impl Engine {
+    /// Any CPU.
+    pub const PORTABLE: Self = Self(None);
+
+    /// The fastest.
+    #[inline]
+    pub fn best() -> Self {
+        Self(WordEngine::best())
+    }
+
+    /// That of `backend`, if the CPU has it.
+    pub fn new(backend: Backend) -> Option<Self> {
+        Some(Self(WordEngine::new(backend))).filter(|engine| engine.backend() == backend)
+    }
+
+    /// Its back end.
+    pub fn backend(self) -> Backend {
+        self.0.map_or(Backend::Portable, WordEngine::backend)
+    }
+
+    /// Runs `job` with `rounds` rounds of BLAKE2b.
+    #[inline]
+    pub fn run<'a, J: Job<'a>>(self, rounds: usize, job: J) -> J::Output {
+        match self.0 {
+            Some(engine) => wide::run(engine, rounds, job),
+            None => scalar::run(rounds, job),
+        }
+    }
+
+    /// Runs the rounds of `blocks` blocks, a multiple of 16, with no masks and no loads or stores.
+    /// It is the ceiling that benchmarks hold the modes against.
+    pub fn bare_permutation(self, rounds: usize, blocks: usize, state: &mut Words) {
+        match self.0 {
+            Some(engine) => engine.run(kernels::Bare(state, rounds * blocks)),
+            None => permute(state, rounds * blocks),
+        }
+    }
+}

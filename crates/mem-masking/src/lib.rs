@@ -1,0 +1,16 @@
+#![no_std]
+#![forbid(unsafe_code)]
+#![doc = include_str!("../README.md")]
+
+mod blake2b;
+pub mod lfsr;
+mod masking;
+mod mem;
+mod seek;
+
+#[doc(hidden)]
+pub mod bulk;
+
+pub use blake2b::Blake2b;
+pub use masking::{Masking, TweakSpace, Xor};
+pub use mem::{InvalidTweak, Mem, Permutation, Tweak};

@@ -1,0 +1,76 @@
+//! OPP: each block is encrypted under its own mask, and the tag covers the plaintext's checksum.
+
+use crate::shared::{Keyed, Nonce, Tag, secret_words, tag_of, verify, whole};
+use aead::inout::InOutBuf;
+use mem_masking::bulk::{Bulk, Job};
+use mem_masking::{Masking, Xor};
+use mode_kit::buffer::take;
+use mode_kit::secret::Secret;
+
+pub(crate) fn seal(key: &Keyed, nonce: &Nonce, header: &[u8], buffer: InOutBuf<'_, '_, u8>) -> Tag {
+    key.engine.run(key.rounds, Pass::<false> { key, nonce, header, buffer })
+}
+
+pub(crate) fn open(
+    key: &Keyed,
+    nonce: &Nonce,
+    header: &[u8],
+    mut buffer: InOutBuf<'_, '_, u8>,
+    tag: &Tag,
+) -> aead::Result<()> {
+    let pass = Pass::<true> { key, nonce, header, buffer: buffer.reborrow() };
+    verify(key.engine.run(key.rounds, pass), tag, buffer, |buffer| {
+        _ = seal(key, nonce, &[], buffer)
+    })
+}
+
+struct Pass<'a, const OPEN: bool> {
+    key: &'a Keyed,
+    nonce: &'a Nonce,
+    header: &'a [u8],
+    buffer: InOutBuf<'a, 'a, u8>,
+}
+
+impl<'a, const OPEN: bool> Job<'a> for Pass<'a, OPEN> {
+    type Output = Tag;
+
+    #[inline(always)]
+    fn run<B: Bulk<'a>>(self, bulk: &mut B) -> Tag {
+        let Self { key, nonce, header, buffer: mut tail } = self;
+        let zero = bulk.block(&[0; 16]);
+        let mut base = secret_words();
+        key.base_mask(nonce, &mut base);
+        let mut header_mask = Secret::new(bulk.block(&base));
+        let mut mask = Secret::new(B::Lfsr::gamma(&header_mask));
+        let mut checksum = Secret::new(zero);
+
+        let whole_len = whole(tail.len());
+        let blocks = take(&mut tail, whole_len);
+        #[cfg(feature = "rayon")]
+        let blocks = crate::threads::crypt::<B, OPEN>(key, bulk, &mut mask, blocks, &mut checksum);
+        if const { OPEN } {
+            bulk.decrypt(&mut mask, blocks, &mut checksum);
+        } else {
+            bulk.encrypt(&mut mask, blocks, &mut checksum);
+        }
+
+        let (header_blocks, header_tail) = header.split_at(whole(header.len()));
+        bulk.absorb(&mut header_mask, header_blocks);
+        if !header_tail.is_empty() {
+            bulk.absorb_one(&B::Lfsr::beta(&header_mask), &bulk.pad(header_tail));
+        }
+
+        if !tail.is_empty() {
+            *mask = B::Lfsr::beta(&mask);
+            if const { OPEN } {
+                B::xor_into(&bulk.encrypt_now(&mask, &zero), tail.reborrow());
+                *checksum = checksum.xor(&bulk.pad(tail.get_out()));
+            } else {
+                *checksum = checksum.xor(&bulk.pad(tail.get_in()));
+                bulk.xor_one(&mask, &zero, tail);
+            }
+        }
+        bulk.absorb_one(&B::Lfsr::beta(&B::Lfsr::beta(&mask)), &checksum);
+        tag_of(&B::words(bulk.finish()))
+    }
+}

@@ -1,0 +1,76 @@
+//! What the four modes share.
+
+use aead::array::Array;
+use aead::consts::U32;
+use aead::inout::InOutBuf;
+use mem_masking::bulk::{BLOCK_LEN, Engine, Words, permute, read_words, write_words};
+use mode_kit::buffer::reject;
+use mode_kit::secret::Secret;
+
+pub(crate) type Nonce = [u8; 16];
+pub(crate) type Tag = Array<u8, U32>;
+/// The tag's length in bits, which is part of every starting state.
+pub(crate) const TAG_BITS: u64 = 256;
+
+#[derive(Clone)]
+pub(crate) struct Keyed {
+    pub(crate) engine: Engine,
+    pub(crate) rounds: usize,
+    key: [u8; 32],
+}
+
+impl Keyed {
+    #[inline]
+    pub(crate) fn new(engine: Engine, rounds: usize, key: &[u8; 32]) -> Self {
+        Self { engine, rounds, key: *key }
+    }
+
+    /// Sets `state` to `front`, then zeros, `parameters` in words 9 to 11, and the key.
+    #[inline(always)]
+    pub(crate) fn lay_out(&self, state: &mut Words, front: &[u8], parameters: [u64; 3]) {
+        *state = read_words(front);
+        state[9..12].copy_from_slice(&parameters);
+        state[12..].copy_from_slice(&read_words(&self.key)[..4]);
+    }
+
+    /// Sets `mask` to L.
+    #[inline(always)]
+    pub(crate) fn base_mask(&self, nonce: &Nonce, mask: &mut Words) {
+        self.lay_out(mask, nonce, [0, self.rounds as u64, TAG_BITS]);
+        permute(mask, self.rounds);
+    }
+}
+
+/// Zeros that will hold a secret.
+#[inline(always)]
+pub(crate) fn secret_words() -> Secret<Words> {
+    Secret::new([0; 16])
+}
+
+/// The length of the whole blocks in `len` bytes.
+#[inline(always)]
+pub(crate) fn whole(len: usize) -> usize {
+    len - len % BLOCK_LEN
+}
+
+#[inline(always)]
+pub(crate) fn tag_of(words: &Words) -> Tag {
+    let mut tag = Tag::default();
+    write_words(words, &mut tag);
+    tag
+}
+
+/// Accepts the plaintext in `buffer`, or applies the failure rule.
+#[inline(always)]
+pub(crate) fn verify(
+    computed: Tag,
+    received: &Tag,
+    buffer: InOutBuf<'_, '_, u8>,
+    reseal: impl FnOnce(InOutBuf<'_, '_, u8>),
+) -> aead::Result<()> {
+    if mode_kit::tag::matches(&Secret::new(computed), received) {
+        Ok(())
+    } else {
+        Err(reject(buffer, reseal))
+    }
+}

@@ -1,0 +1,44 @@
+//! One test program, so that the kernels are compiled once.
+
+#[cfg(feature = "rayon")]
+mod threads;
+
+use testkit::battery::{assert_case, assert_refused};
+use testkit::subject::Subject;
+use testkit::{noise, vectors::Case};
+
+testkit::battery!(opp_mro: Opp4, Opp6, Mro4, Mro6, Mrs4, Mrs6, Mrso4, Mrso6);
+
+fn case(subject: &Subject, header_len: usize, message: Vec<u8>) -> Case {
+    let (key, nonce, header) = (noise(1, 32), noise(2, 16), noise(3, header_len));
+    let sealed = (subject.spec.reference)(&key)(&nonce, &header, &message);
+    Case { key, nonce, header, message, sealed }
+}
+
+/// The tag as the paper prints it does not bind the message's length, and would accept this.
+#[test]
+fn a_last_block_of_zeros_cannot_be_cut_off() {
+    for subject in [Subject::of::<opp_mro::Opp4>("Opp4"), Subject::of::<opp_mro::Opp6>("Opp6")] {
+        for kept in [0, 128, 1024] {
+            let case = case(&subject, 128, [noise(4, kept), vec![0; 128]].concat());
+            for cipher in subject.ciphers(&case.key) {
+                assert_case(&*cipher, &case);
+                let (shorter, tag) = (&case.sealed[..kept], &case.sealed[kept + 128..]);
+                assert_refused(&*cipher, &case.nonce, &case.header, shorter, tag);
+            }
+        }
+    }
+}
+
+#[test]
+fn header_and_message_share_wide_calls_in_every_proportion() {
+    for subject in [Subject::of::<opp_mro::Opp4>("Opp4"), Subject::of::<opp_mro::Mro4>("Mro4")] {
+        let lengths = || (0..20).map(|half_blocks| 64 * half_blocks);
+        for (header_len, len) in lengths().flat_map(|a| lengths().map(move |m| (a, m))) {
+            let case = case(&subject, header_len, noise(5, len));
+            for cipher in subject.ciphers(&case.key) {
+                assert_case(&*cipher, &case);
+            }
+        }
+    }
+}
