@@ -1,8 +1,10 @@
 //! The speed targets of each family.
 
 use crate::row::{OnBackend, Row, by_default, on_backend};
+use aead_benches::contender::Aligned;
 use aead_benches::contender::Operation::{self, Open, Seal};
 use aead_benches::timing::repeat;
+use clhash::ClHash64;
 use mem_masking::bulk::{self, Engine};
 use mode_kit::Backend;
 use std::hint::black_box;
@@ -14,6 +16,7 @@ pub(crate) fn all() -> Vec<Row> {
     let mut rows = Vec::new();
     gcm_siv_rows(&mut rows);
     mem_rows(&mut rows);
+    riv_rows(&mut rows);
     #[cfg(feature = "rayon")]
     rayon_rows(&mut rows);
     rows
@@ -91,4 +94,26 @@ fn rayon_rows(rows: &mut Vec<Row>) {
             rows.push(Row::new(what, two, "one thread", one).same_backend().floor(1.6));
         }
     }
+}
+
+fn riv_rows(rows: &mut Vec<Row>) {
+    const PEER: &str = "aws-lc-rs AES-128-GCM-SIV";
+    rows.extend([
+        Row::ratio("Riv1024", Seal(16384), PEER).floor(1.5).aim(1.75),
+        Row::ratio("Riv1024", Seal(1500), PEER).floor(1.5),
+        Row::ratio("Riv1024", Seal(64), PEER).floor(1.4),
+    ]);
+    for len in [16384, 1500, 64] {
+        let sealing = on_backend("Riv1024", Seal(len));
+        rows.push(Row::paired("Riv1024", Open(len), "its sealing", sealing).floor(0.9));
+    }
+    let hash: OnBackend = Box::new(|backend| {
+        let key = ClHash64::with_backend(&[7; ClHash64::KEY_LEN], backend).ok()?;
+        let mut input = Aligned::new(16384);
+        Some(repeat(move || _ = black_box(key.hash(black_box(input.bytes())))))
+    });
+    rows.push(
+        Row::new("`ClHash64` hash 16384 B".into(), hash, PEER, by_default(PEER, Seal(16384)))
+            .floor(9.0),
+    );
 }

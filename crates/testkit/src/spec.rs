@@ -1,6 +1,6 @@
 //! What each type must be, written down apart from the types.
 
-use crate::reference::{Sealer, gcm_siv, mem};
+use crate::reference::{Sealer, gcm_siv, mem, riv};
 
 /// The sizes, limits and reference implementation of one type.
 #[derive(Clone, Copy)]
@@ -62,6 +62,13 @@ pub fn all() -> Vec<Spec> {
             Mrs6 [32, 16, 32], false, mem::mrs::<6>;
             Mrso4 [32, 16, 32], false, mem::mrso::<4>;
             Mrso6 [32, 16, 32], false, mem::mrso::<6>;
+        },
+        family! { [(1 << 60) - 1, (1 << 60) - 1], 1024;
+            Riv1024 [16, 16, 16], false, riv::riv::<128, 3>;
+            Riv256 [16, 16, 16], false, riv::riv::<32, 3>;
+            Riv1024TwoPass [16, 16, 16], false, riv::riv::<128, 2>;
+            Riv256TwoPass [16, 16, 16], false, riv::riv::<32, 2>;
+            Riv1024Deterministic [16, 0, 16], true, riv::riv::<128, 3>;
         },
     ]
     .concat()
