@@ -26,6 +26,9 @@ const STOPS: &[(&str, Visit)] = stops! {
     gcm_siv: Aes128GcmSiv, Aes256GcmSiv, GcmSivThreeKey, GcmSivTwoKey, GcmSivOneKey;
     opp_mro: Opp4, Opp6, Mro4, Mro6, Mrs4, Mrs6, Mrso4, Mrso6;
     riv_aead: Riv1024, Riv256, Riv1024TwoPass, Riv256TwoPass, Riv1024Deterministic;
+    saeb: Aes128Saeb, Aes128SaebFast, Speck128Saeb,
+        Saeaes128A64T64, Saeaes128A64T128, Saeaes128A120T64, Saeaes128A120T128, Saeaes192A64T64,
+        Saeaes192A64T128, Saeaes192A120T128, Saeaes256A64T64, Saeaes256A64T128, Saeaes256A120T128;
 };
 
 /// Megabytes a second over `len` bytes, in the fastest of the runs that fit in a short while.

@@ -17,6 +17,7 @@ pub(crate) fn all() -> Vec<Row> {
     gcm_siv_rows(&mut rows);
     mem_rows(&mut rows);
     riv_rows(&mut rows);
+    rows.extend(BOTH.map(|operation| Row::cycles("Aes128Saeb", operation(1500)).floor(6.0)));
     #[cfg(feature = "rayon")]
     rayon_rows(&mut rows);
     rows

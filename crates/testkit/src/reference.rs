@@ -4,6 +4,7 @@ pub mod aes;
 pub mod gcm_siv;
 pub mod mem;
 pub mod riv;
+pub mod saeb;
 
 /// A keyed algorithm: from nonce, associated data and message to ciphertext and tag, joined.
 pub type Sealer = Box<dyn Fn(&[u8], &[u8], &[u8]) -> Vec<u8>>;

@@ -1,6 +1,6 @@
 //! What each type must be, written down apart from the types.
 
-use crate::reference::{Sealer, gcm_siv, mem, riv};
+use crate::reference::{Sealer, gcm_siv, mem, riv, saeb};
 
 /// The sizes, limits and reference implementation of one type.
 #[derive(Clone, Copy)]
@@ -69,6 +69,22 @@ pub fn all() -> Vec<Spec> {
             Riv1024TwoPass [16, 16, 16], false, riv::riv::<128, 2>;
             Riv256TwoPass [16, 16, 16], false, riv::riv::<32, 2>;
             Riv1024Deterministic [16, 0, 16], true, riv::riv::<128, 3>;
+        },
+        family! { [u64::MAX, u64::MAX], 16;
+            Aes128Saeb [16, 8, 16], false, saeb::aes::<15, 8, 16>;
+            Aes128SaebFast [16, 8, 16], false, saeb::aes::<15, 10, 16>;
+            Speck128Saeb [16, 8, 16], false, saeb::speck;
+            Simon128Saeb [16, 8, 16], false, saeb::simon;
+            Saeaes128A64T64 [16, 15, 8], true, saeb::aes::<8, 8, 8>;
+            Saeaes128A64T128 [16, 15, 16], true, saeb::aes::<8, 8, 16>;
+            Saeaes128A120T64 [16, 15, 8], true, saeb::aes::<15, 8, 8>;
+            Saeaes128A120T128 [16, 15, 16], true, saeb::aes::<15, 8, 16>;
+            Saeaes192A64T64 [24, 15, 8], true, saeb::aes::<8, 8, 8>;
+            Saeaes192A64T128 [24, 15, 16], true, saeb::aes::<8, 8, 16>;
+            Saeaes192A120T128 [24, 15, 16], true, saeb::aes::<15, 8, 16>;
+            Saeaes256A64T64 [32, 15, 8], true, saeb::aes::<8, 8, 8>;
+            Saeaes256A64T128 [32, 15, 16], true, saeb::aes::<8, 8, 16>;
+            Saeaes256A120T128 [32, 15, 16], true, saeb::aes::<15, 8, 16>;
         },
     ]
     .concat()

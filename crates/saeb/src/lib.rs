@@ -1,0 +1,22 @@
+#![no_std]
+#![forbid(unsafe_code)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
+#![doc = include_str!("../README.md")]
+
+#[cfg(any(feature = "aes", feature = "speck"))]
+mod aliases;
+mod duplex;
+#[cfg(feature = "hazmat")]
+pub mod hazmat;
+mod one_shot;
+mod online;
+mod parameters;
+
+pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser};
+#[cfg(any(feature = "aes", feature = "speck"))]
+pub use aliases::*;
+pub use cipher;
+pub use mode_kit::{Backend, LengthLimits, WithBackend};
+pub use one_shot::{FixedHeader, Saeb};
+pub use online::{Header, Sealer, Verifier};
+pub use parameters::{Parameters, Recommended, Sizes};
