@@ -1,8 +1,10 @@
 //! The caller's buffers: walking through them, and what they hold when an operation fails.
 
+use crate::SMALL_CPU;
 use crate::simd::Vector;
 use aead::inout::InOutBuf;
 use aead::{AeadInOut, Buffer, Error, Nonce, Result};
+use core::sync::atomic::{Ordering, compiler_fence};
 
 /// The failure rule of opening: one buffer gets its ciphertext back from `reseal`, and a separate
 /// output becomes zeros.
@@ -11,12 +13,29 @@ pub fn reject(
     mut buffer: InOutBuf<'_, '_, u8>,
     reseal: impl FnOnce(InOutBuf<'_, '_, u8>),
 ) -> Error {
-    if buffer.get_in().as_ptr() == buffer.get_out().as_ptr() {
+    if needs_resealing(&mut buffer) {
         reseal(buffer);
+    }
+    Error
+}
+
+/// The first half of [`reject`]: zeroes a separate output, or says that there is none.
+#[inline(always)]
+#[must_use]
+pub fn needs_resealing(buffer: &mut InOutBuf<'_, '_, u8>) -> bool {
+    if buffer.get_in().as_ptr() == buffer.get_out().as_ptr() {
+        return true;
+    }
+    if SMALL_CPU {
+        for byte in buffer.get_out() {
+            *byte = 0;
+            // Keeps this a loop: `memset` is over a hundred bytes of flash.
+            compiler_fence(Ordering::SeqCst);
+        }
     } else {
         buffer.get_out().fill(0);
     }
-    Error
+    false
 }
 
 /// Seals `buffer` and appends the tag. If the tag does not fit, the message is put back, where

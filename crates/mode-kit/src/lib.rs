@@ -19,3 +19,7 @@ pub mod tag;
 
 pub use backend::{Backend, WithBackend};
 pub use limits::LengthLimits;
+
+/// Whether to choose the smallest code over the fastest.
+#[doc(hidden)]
+pub const SMALL_CPU: bool = !cfg!(target_pointer_width = "64");

@@ -1,6 +1,7 @@
 //! Memory that is wiped when it goes out of scope.
 #![allow(unsafe_code)]
 
+use aead::array::{Array, ArraySize};
 use core::mem::MaybeUninit;
 use core::ops::{Deref, DerefMut};
 
@@ -55,5 +56,16 @@ impl<T> Drop for Secret<T> {
             unsafe { self.0.as_mut_ptr().write_bytes(0, 1) };
             zeroize::optimization_barrier(&self.0);
         }
+    }
+}
+
+/// An array of one byte. `Array::default` builds one a byte at a time, and then calls `memcpy`.
+#[inline(always)]
+pub fn filled<N: ArraySize>(byte: u8) -> Array<u8, N> {
+    let mut array = MaybeUninit::<Array<u8, N>>::uninit();
+    // SAFETY: the type is a transparent wrapper of `N` bytes, and all of them are written.
+    unsafe {
+        array.as_mut_ptr().write_bytes(byte, 1);
+        array.assume_init()
     }
 }

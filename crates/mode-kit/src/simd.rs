@@ -10,6 +10,7 @@
 #[macro_use]
 mod macros;
 
+mod baseline;
 mod clmul;
 mod engine;
 mod partial;
@@ -32,6 +33,7 @@ mod vector;
 mod arch;
 
 pub use arch::{AesEngine, ClmulEngine, MixedEngine, TUNED_LANES, WordEngine};
+pub use baseline::merge;
 pub use engine::{AesKernel, Kernel};
 pub use soft::Soft;
 pub use vector::{Aes, Vector};

@@ -44,7 +44,7 @@ pub trait Sponge {
         at
     }
 
-    /// Permutes and exchanges for as long as `data` has a whole rate.
+    /// Permutes and exchanges for as long as `data` has a whole rate, which is at least once.
     #[inline(always)]
     fn whole_blocks(&mut self, rate: usize, data: &mut Passage<'_>, input: Input) {
         while data.len() >= rate {

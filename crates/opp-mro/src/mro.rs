@@ -33,6 +33,7 @@ fn mac(key: &Keyed, base: &Words, header: &[u8], message: &[u8]) -> Tag {
 }
 
 struct Mac<'a> {
+    #[cfg_attr(not(feature = "rayon"), expect(dead_code, reason = "only threads need it"))]
     key: &'a Keyed,
     base: &'a Words,
     header: &'a [u8],

@@ -4,111 +4,150 @@ use cipher::typenum::Unsigned;
 use cipher::{
     Block, BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser,
 };
+use mode_kit::SMALL_CPU;
 use mode_kit::passage::Passage;
+use mode_kit::secret::filled;
+use mode_kit::simd::merge;
 use mode_kit::sponge::{Input, Sponge};
 
 const LAST_FULL: u8 = 1;
 const LAST_SHORT: u8 = 2;
 const NONCE: u8 = 3;
 
-/// Small CPUs get the smallest code, and large ones the fastest.
-const SMALL: bool = !cfg!(target_pointer_width = "64");
-
 pub(crate) struct Duplex<'a, B: BlockSizeUser> {
-    backend: &'a B,
-    state: &'a mut Block<B>,
+    pub(crate) backend: &'a B,
+    pub(crate) state: &'a mut Block<B>,
+}
+
+/// XORs as far as the shorter goes. Firmware also copies with this, to do without `memcpy`.
+#[inline(always)]
+pub(crate) fn xor_into(bytes: &mut [u8], other: &[u8]) {
+    for (byte, other) in bytes.iter_mut().zip(other) {
+        *byte ^= other;
+    }
+}
+
+/// In words, so that the compiler sees no XOR in common with the state's. It can then fold the
+/// message into AES's first round key, off the chain from block to block.
+#[inline(always)]
+fn write_xor(output: &mut [u8], a: &[u8], b: &[u8]) {
+    let (words, bytes) = output.as_chunks_mut::<8>();
+    let ((a_words, a_bytes), (b_words, b_bytes)) = (a.as_chunks(), b.as_chunks());
+    for (word, (a, b)) in words.iter_mut().zip(a_words.iter().zip(b_words)) {
+        *word = (u64::from_ne_bytes(*a) ^ u64::from_ne_bytes(*b)).to_ne_bytes();
+    }
+    for (byte, (a, b)) in bytes.iter_mut().zip(a_bytes.iter().zip(b_bytes)) {
+        *byte = a ^ b;
+    }
 }
 
 impl<B: BlockCipherEncBackend> Duplex<'_, B> {
-    /// Ends a string, of whose last block `at` bytes were taken in.
-    #[inline(always)]
-    pub(crate) fn end(&mut self, at: usize, rate: usize) {
-        let mut domain = LAST_FULL;
-        if let Some(byte) = self.state.get_mut(at).filter(|_| at < rate) {
-            *byte ^= 0x80;
-            domain = LAST_SHORT;
-        }
-        self.close(domain);
-    }
-
-    #[inline(always)]
-    fn close(&mut self, domain: u8) {
-        self.state[B::BlockSize::USIZE - 1] ^= domain;
-        self.permute();
-    }
-
     /// Takes in a whole string.
     #[inline(always)]
     pub(crate) fn take_in(&mut self, rate: usize, data: Passage<'_>, input: Input) {
-        if SMALL {
-            return take_in_shared(self.backend, self.state, rate, data, input);
-        }
         let at = self.duplex(0, rate, data, input);
         self.end(at, rate);
     }
 
+    /// Ends a string, of whose last block `at` bytes were taken in.
+    #[inline(always)]
+    pub(crate) fn end(&mut self, at: usize, rate: usize) {
+        self.mix_and_permute(|block| {
+            let mut domain = LAST_FULL;
+            if let Some(byte) = block.get_mut(at).filter(|_| at < rate) {
+                *byte ^= 0x80;
+                domain = LAST_SHORT;
+            }
+            block[B::BlockSize::USIZE - 1] ^= domain;
+        });
+    }
+
     #[inline(always)]
     pub(crate) fn take_nonce(&mut self, nonce: &[u8]) {
-        for (byte, other) in self.state.iter_mut().zip(nonce) {
-            *byte ^= other;
+        self.mix_and_permute(|block| {
+            xor_into(block, nonce);
+            block[B::BlockSize::USIZE - 1] ^= NONCE;
+        });
+    }
+
+    /// A large CPU collects the XORs beside the state: single bytes would stall the next block.
+    #[inline(always)]
+    fn mix_and_permute(&mut self, xor_some_bytes: impl FnOnce(&mut Block<B>)) {
+        if SMALL_CPU {
+            xor_some_bytes(self.state);
+        } else {
+            let mut change = filled(0);
+            xor_some_bytes(&mut change);
+            merge(self.state, &change, None);
         }
-        self.close(NONCE);
+        self.permute();
+    }
+
+    /// The exchange on all bytes of the state alike, as vector instructions need it.
+    #[inline(always)]
+    fn exchange_block(state: &mut Block<B>, at: usize, mut piece: Passage<'_>, input: Input) {
+        let (mut given, mut kept): (Block<B>, Block<B>) = (filled(0), filled(0xff));
+        let span = at..at.wrapping_add(piece.len());
+        if let Some(place) = given.get_mut(span.clone()).filter(|place| place.len() == piece.len())
+        {
+            place.copy_from_slice(piece.input());
+        }
+        if let Some(place) = kept.get_mut(span.clone()) {
+            place.fill(0);
+        }
+        let before = state.clone();
+        merge(state, &given, (input == Input::Replaces).then_some(&kept));
+        if let (Some(output), Some(a), Some(b)) =
+            (piece.output(), before.get(span.clone()), given.get(span))
+        {
+            write_xor(output, a, b);
+        }
     }
 }
 
-/// One copy of the loop, for header and message, sealing and opening.
-#[inline(never)]
-fn take_in_shared<B: BlockCipherEncBackend>(
-    backend: &B,
-    state: &mut Block<B>,
-    rate: usize,
-    data: Passage<'_>,
-    input: Input,
-) {
-    let mut sponge = Duplex { backend, state };
-    let at = sponge.duplex(0, rate, data, input);
-    sponge.end(at, rate);
-}
-
 impl<B: BlockCipherEncBackend> Sponge for Duplex<'_, B> {
-    const BYTEWISE: bool = SMALL;
+    const BYTEWISE: bool = SMALL_CPU;
 
     #[inline(always)]
     fn permute(&mut self) {
-        self.backend.encrypt_block_inplace(self.state);
+        /// Some ciphers insist on being inlined, and firmware has room for one copy.
+        #[inline(never)]
+        fn shared<B: BlockCipherEncBackend>(backend: &B, state: &mut Block<B>) {
+            backend.encrypt_block_inplace(state);
+        }
+        if const { SMALL_CPU } {
+            shared(self.backend, self.state);
+        } else {
+            self.backend.encrypt_block_inplace(self.state);
+        }
     }
 
     #[inline(always)]
     fn exchange(&mut self, at: usize, mut piece: Passage<'_>, input: Input) {
-        for (index, byte) in self.state.iter_mut().skip(at).take(piece.len()).enumerate() {
-            let Some(&given) = piece.input().get(index) else { break };
+        if !Self::BYTEWISE {
+            return Self::exchange_block(self.state, at, piece, input);
+        }
+        // The remainder changes nothing, and is cheaper than a bounds check.
+        let byte = &mut self.state[at % B::BlockSize::USIZE];
+        if let [given] = *piece.input() {
             let sum = *byte ^ given;
             *byte = if input == Input::Replaces { given } else { sum };
-            if let Some(output) = piece.output().and_then(|output| output.get_mut(index)) {
+            if let Some([output]) = piece.output() {
                 *output = sum;
             }
         }
     }
 
-    /// Works on a copy of the state and on all of its bytes alike, so that it stays in a register.
+    /// Works on a copy of the state, which stays in a register.
     #[inline(always)]
     fn whole_blocks(&mut self, rate: usize, data: &mut Passage<'_>, input: Input) {
         let mut state = self.state.clone();
-        let kept =
-            Block::<B>::from_fn(|at| if input == Input::Replaces && at < rate { 0 } else { 0xff });
-        while data.len() >= rate {
-            let (mut piece, mut given) = (data.take(rate), Block::<B>::default());
-            given[..rate].copy_from_slice(piece.input());
+        self.backend.encrypt_block_inplace(&mut state);
+        while data.len() >= 2 * rate {
+            Self::exchange_block(&mut state, 0, data.take(rate), input);
             self.backend.encrypt_block_inplace(&mut state);
-            let mut sum = state.clone();
-            for at in 0..B::BlockSize::USIZE {
-                sum[at] ^= given[at];
-                state[at] = state[at] & kept[at] ^ given[at];
-            }
-            if let Some(output) = piece.output() {
-                output.copy_from_slice(&sum[..rate]);
-            }
         }
+        Self::exchange_block(&mut state, 0, data.take(rate), input);
         *self.state = state;
     }
 }

@@ -24,7 +24,8 @@
 //! # Ok::<(), saeb::Error>(())
 //! ```
 
-use crate::online::{Nonce, Stage, Tag};
+use crate::message::{Nonce, Tag};
+use crate::online::Stage;
 use crate::{FixedHeader, Header, Parameters};
 use aead::inout::InOutBuf;
 use cipher::BlockCipherEncrypt;

@@ -8,6 +8,7 @@ mod aliases;
 mod duplex;
 #[cfg(feature = "hazmat")]
 pub mod hazmat;
+mod message;
 mod one_shot;
 mod online;
 mod parameters;

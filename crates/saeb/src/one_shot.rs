@@ -1,18 +1,20 @@
 //! Sealing and opening whole messages, through the `aead` traits.
 
-use crate::duplex::{self, Duplex, Steps};
+use crate::message::{Message, run, tag_matches};
 use crate::{Parameters, parameters};
 use aead::array::Array;
 use aead::array::typenum::Unsigned;
 use aead::inout::InOutBuf;
-use aead::{AeadCore, AeadInOut, Key, KeyInit, KeySizeUser, Nonce, Result, Tag, TagPosition};
-use cipher::{Block, BlockCipherEncBackend, BlockCipherEncrypt};
+use aead::{
+    AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Result, Tag, TagPosition,
+};
+use cipher::{Block, BlockCipherEncrypt};
 use core::fmt;
 use core::marker::PhantomData;
-use mode_kit::buffer::reject;
-use mode_kit::secret::Secret;
+use mode_kit::buffer::needs_resealing;
+use mode_kit::secret::{Secret, filled};
 use mode_kit::sponge::Input;
-use mode_kit::{Backend, LengthLimits, WithBackend, tag};
+use mode_kit::{Backend, LengthLimits, WithBackend};
 
 /// SAEB over the block cipher `C`, with the [`Sizes`](crate::Sizes) `P`.
 ///
@@ -59,15 +61,8 @@ impl<C: BlockCipherEncrypt, P: Parameters> Saeb<C, P> {
     }
 
     #[inline(always)]
-    fn pass<const OPEN: bool>(
-        &self,
-        state: &mut Block<C>,
-        nonce: &Nonce<Self>,
-        header: &[u8],
-        buffer: InOutBuf<'_, '_, u8>,
-    ) {
-        *state = Block::<C>::default();
-        duplex::run(&*self.cipher, state, Pass::<P, true, OPEN> { header, nonce, buffer });
+    fn pass(&self, state: &mut Block<C>, message: &mut Message<'_, P>, input: Input) {
+        run::<C, P, true>(&self.cipher, state, message, input);
     }
 }
 
@@ -78,48 +73,10 @@ impl<C: BlockCipherEncrypt, P: Parameters> FixedHeader<C, P> {
     }
 
     #[inline(always)]
-    fn pass<const OPEN: bool>(
-        &self,
-        state: &mut Block<C>,
-        nonce: &Nonce<Self>,
-        header: &[u8],
-        buffer: InOutBuf<'_, '_, u8>,
-    ) {
+    fn pass(&self, state: &mut Block<C>, message: &mut Message<'_, P>, input: Input) {
         state.clone_from(&self.fixed.1);
-        duplex::run(&self.fixed.0, state, Pass::<P, false, OPEN> { header, nonce, buffer });
+        run::<C, P, false>(&self.fixed.0, state, message, input);
     }
-}
-
-/// A whole message. It leaves the tag in the state.
-struct Pass<'a, P: Parameters, const HEADER: bool, const OPEN: bool> {
-    header: &'a [u8],
-    nonce: &'a Array<u8, P::NonceSize>,
-    buffer: InOutBuf<'a, 'a, u8>,
-}
-
-impl<P: Parameters, const HEADER: bool, const OPEN: bool> Steps for Pass<'_, P, HEADER, OPEN> {
-    #[inline(always)]
-    fn run<B: BlockCipherEncBackend>(self, sponge: &mut Duplex<'_, B>) {
-        if HEADER {
-            sponge.take_in(P::HEADER_RATE, self.header.into(), Input::Mixes);
-        }
-        sponge.take_nonce(self.nonce);
-        let input = if OPEN { Input::Replaces } else { Input::Mixes };
-        sponge.take_in(P::MESSAGE_RATE, self.buffer.into(), input);
-    }
-}
-
-#[inline(always)]
-pub(crate) fn tag_of<P: Parameters>(state: &[u8]) -> Array<u8, P::TagSize> {
-    let mut tag = Array::<u8, P::TagSize>::default();
-    tag.copy_from_slice(&state[..P::TagSize::USIZE]);
-    tag
-}
-
-#[inline(always)]
-pub(crate) fn tag_matches<P: Parameters>(state: &[u8], received: &Array<u8, P::TagSize>) -> bool {
-    let computed = <&Array<u8, P::TagSize>>::try_from(&state[..P::TagSize::USIZE]);
-    computed.is_ok_and(|computed| tag::matches(computed, received))
 }
 
 macro_rules! aead {
@@ -128,29 +85,44 @@ macro_rules! aead {
             fn encrypt_inout_detached(
                 &self,
                 nonce: &Nonce<Self>,
-                associated_data: &[u8],
+                header: &[u8],
                 buffer: InOutBuf<'_, '_, u8>,
             ) -> Result<Tag<Self>> {
-                Self::check_lengths(associated_data.len() as u64, buffer.len() as u64)?;
-                let mut state = Secret::new(Block::<C>::default());
-                self.pass::<false>(&mut state, nonce, associated_data, buffer);
-                Ok(tag_of::<P>(&state))
+                Self::check_lengths(header.len() as u64, buffer.len() as u64)?;
+                let message = &mut Message { header, nonce, buffer };
+                // Firmware has no room for `memcpy` or `memset`. So the tag is made in place, from
+                // a filler that the compiler cannot merge with the zero that stands for `Ok`.
+                let mut result: Result<Tag<Self>> = Ok(filled(0xff));
+                if let Ok(tag) = &mut result {
+                    if let Some(state) = Array::slice_as_mut_array(tag) {
+                        self.pass(state, message, Input::Mixes);
+                    } else {
+                        let mut state = Secret::new(filled(0));
+                        self.pass(&mut state, message, Input::Mixes);
+                        tag.iter_mut().zip(&*state).for_each(|(place, byte)| *place &= byte);
+                    }
+                }
+                result
             }
 
             fn decrypt_inout_detached(
                 &self,
                 nonce: &Nonce<Self>,
-                associated_data: &[u8],
-                mut buffer: InOutBuf<'_, '_, u8>,
+                header: &[u8],
+                buffer: InOutBuf<'_, '_, u8>,
                 tag: &Tag<Self>,
             ) -> Result<()> {
-                Self::check_lengths(associated_data.len() as u64, buffer.len() as u64)?;
-                let mut state = Secret::new(Block::<C>::default());
-                self.pass::<true>(&mut state, nonce, associated_data, buffer.reborrow());
+                Self::check_lengths(header.len() as u64, buffer.len() as u64)?;
+                let mut state = Secret::new(filled(0));
+                let mut message = Message { header, nonce, buffer };
+                self.pass(&mut state, &mut message, Input::Replaces);
                 if tag_matches::<P>(&state, tag) {
                     return Ok(());
                 }
-                Err(reject(buffer, |buffer| self.pass::<false>(&mut state, nonce, associated_data, buffer)))
+                if needs_resealing(&mut message.buffer) {
+                    self.pass(&mut state, &mut message, Input::Mixes);
+                }
+                Err(Error)
             }
 
             mode_kit::encrypt_in_place!();

@@ -1,20 +1,16 @@
 //! Header and message in pieces of any size. Each stage is a type that the next one consumes.
 
-use crate::duplex::{self, Duplex, Steps};
-use crate::one_shot::{tag_matches, tag_of};
+use crate::duplex::{self, Duplex, Steps, xor_into};
+use crate::message::{Nonce, Tag, tag_matches};
 use crate::{FixedHeader, Parameters, Saeb};
-use aead::array::Array;
 use aead::inout::InOutBuf;
 use aead::{Error, Result};
 use cipher::{Block, BlockCipherEncBackend, BlockCipherEncrypt};
 use core::fmt;
 use core::marker::PhantomData;
 use mode_kit::passage::Passage;
-use mode_kit::secret::Secret;
+use mode_kit::secret::{Secret, filled};
 use mode_kit::sponge::{Input, Sponge};
-
-pub(crate) type Nonce<P> = Array<u8, <P as Parameters>::NonceSize>;
-pub(crate) type Tag<P> = Array<u8, <P as Parameters>::TagSize>;
 
 /// One block and a position in it, beside the borrowed cipher.
 pub(crate) struct Stage<'c, C: BlockCipherEncrypt, P>(
@@ -127,7 +123,7 @@ pub struct Verifier<'c, C: BlockCipherEncrypt, P>(Stage<'c, C, P>);
 impl<C: BlockCipherEncrypt, P: Parameters> Saeb<C, P> {
     /// Starts a message whose header and text come in pieces.
     pub fn start(&self) -> Header<'_, C, P> {
-        Header(Stage::new(&self.cipher, Block::<C>::default()))
+        Header(Stage::new(&self.cipher, filled(0)))
     }
 }
 
@@ -188,7 +184,9 @@ impl<C: BlockCipherEncrypt, P: Parameters> Sealer<'_, C, P> {
     /// Ends the message, and gives its tag.
     #[must_use]
     pub fn finish(mut self) -> Tag<P> {
-        tag_of::<P>(self.0.end(P::MESSAGE_RATE))
+        let mut tag: Tag<P> = filled(0);
+        xor_into(&mut tag, self.0.end(P::MESSAGE_RATE));
+        tag
     }
 }
 

@@ -18,10 +18,19 @@ pub type Speck128Saeb = Saeb<Speck, Recommended>;
 /// Two big-endian words, in the order that the designers print them.
 type Pair = (u64, u64);
 
+/// The same as 32-bit words, which a Cortex-M loads and stores in one instruction each.
+type Words = [u32; 4];
+
 #[inline(always)]
-fn pair(bytes: &[u8; 16]) -> Pair {
-    let value = u128::from_be_bytes(*bytes);
-    ((value >> 64) as u64, value as u64)
+fn words(bytes: &[u8; 16]) -> Words {
+    let word =
+        |at: usize| u32::from_be_bytes([bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]]);
+    [word(0), word(4), word(8), word(12)]
+}
+
+#[inline(always)]
+fn pair([a, b, c, d]: Words) -> Pair {
+    (u64::from(a) << 32 | u64::from(b), u64::from(c) << 32 | u64::from(d))
 }
 
 #[inline(always)]
@@ -53,7 +62,7 @@ macro_rules! block_cipher {
     ($(#[$doc:meta])+ $name:ident, $encrypt:ident) => {
         $(#[$doc])+
         #[derive(Clone)]
-        pub struct $name(Pair);
+        pub struct $name(Words);
 
         impl KeySizeUser for $name {
             type KeySize = U16;
@@ -61,7 +70,7 @@ macro_rules! block_cipher {
 
         impl KeyInit for $name {
             fn new(key: &Key<Self>) -> Self {
-                Self(pair(&key.0))
+                Self(words(&key.0))
             }
         }
 
@@ -84,7 +93,7 @@ macro_rules! block_cipher {
         impl BlockCipherEncBackend for $name {
             #[inline(never)]
             fn encrypt_block(&self, mut block: InOut<'_, '_, Block<Self>>) {
-                let (x, y) = $encrypt(pair(&block.get_in().0), self.0);
+                let (x, y) = $encrypt(pair(words(&block.get_in().0)), pair(self.0));
                 block.get_out().0 = (u128::from(x) << 64 | u128::from(y)).to_be_bytes();
             }
         }

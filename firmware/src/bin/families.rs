@@ -1,0 +1,14 @@
+//! One type from each family passes its known answers.
+#![no_std]
+#![no_main]
+
+#[cortex_m_rt::entry]
+fn main() -> ! {
+    firmware::check_known_answers!(
+        gcm_siv::Aes128GcmSiv,
+        opp_mro::Opp4,
+        riv_aead::Riv256,
+        saeb::Aes128Saeb
+    );
+    firmware::console::exit(true)
+}
