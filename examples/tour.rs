@@ -29,6 +29,7 @@ const STOPS: &[(&str, Visit)] = stops! {
     saeb: Aes128Saeb, Aes128SaebFast, Speck128Saeb,
         Saeaes128A64T64, Saeaes128A64T128, Saeaes128A120T64, Saeaes128A120T128, Saeaes192A64T64,
         Saeaes192A64T128, Saeaes192A120T128, Saeaes256A64T64, Saeaes256A64T128, Saeaes256A120T128;
+    lae: Lae1, Lae2, Lae3;
 };
 
 /// Megabytes a second over `len` bytes, in the fastest of the runs that fit in a short while.

@@ -24,6 +24,7 @@ pub fn ours() -> Vec<Contender> {
         saeb: Aes128Saeb, Aes128SaebFast, Speck128Saeb,
             Saeaes128A64T64, Saeaes128A64T128, Saeaes128A120T64, Saeaes128A120T128, Saeaes192A64T64,
             Saeaes192A64T128, Saeaes192A120T128, Saeaes256A64T64, Saeaes256A64T128, Saeaes256A120T128;
+        lae: Lae1, Lae2, Lae3;
     }
 }
 

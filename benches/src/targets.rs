@@ -17,6 +17,7 @@ pub(crate) fn all() -> Vec<Row> {
     gcm_siv_rows(&mut rows);
     mem_rows(&mut rows);
     riv_rows(&mut rows);
+    lae_rows(&mut rows);
     rows.extend(BOTH.map(|operation| Row::cycles("Aes128Saeb", operation(1500)).floor(6.0)));
     #[cfg(feature = "rayon")]
     rayon_rows(&mut rows);
@@ -117,4 +118,13 @@ fn riv_rows(rows: &mut Vec<Row>) {
         Row::new("`ClHash64` hash 16384 B".into(), hash, PEER, by_default(PEER, Seal(16384)))
             .floor(9.0),
     );
+}
+
+fn lae_rows(rows: &mut Vec<Row>) {
+    for (name, floor, aim, spring_keys) in
+        [("Lae2", 10.0, 6.0, 1.0), ("Lae3", 39.0, 20.0, 1.0), ("Lae1", 62.0, 40.0, 2.0)]
+    {
+        rows.extend(BOTH.map(|operation| Row::cycles(name, operation(1500)).floor(floor).aim(aim)));
+        rows.push(Row::cycles(name, Operation::SetUp).floor(500.0 * spring_keys));
+    }
 }

@@ -35,6 +35,9 @@ impl Variant for aes::Aes256 {
 pub struct Engine(pub(crate) Option<AesEngine>);
 
 impl Engine {
+    /// Any CPU.
+    pub const PORTABLE: Self = Self(None);
+
     /// The fastest.
     #[inline]
     pub fn best() -> Self {

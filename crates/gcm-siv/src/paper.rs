@@ -9,9 +9,9 @@ use aes::Aes128;
 use aes_polyval::{Aes, BigEndian32, Engine, Ghash, GhashHasher};
 use core::fmt;
 use core::marker::PhantomData;
-use mode_kit::buffer::reject;
+use mode_kit::buffer::verify;
 use mode_kit::secret::Secret;
-use mode_kit::{Backend, LengthLimits, WithBackend, tag};
+use mode_kit::{Backend, LengthLimits, WithBackend};
 
 /// One of the paper's three ways to key [`GcmSiv`].
 pub trait Keying: sealed::Keying {}
@@ -125,12 +125,8 @@ impl Keys {
             buffer.reborrow(),
             &mut hasher,
         );
-        let computed = Secret::new(self.finish(&mut hasher, nonce, [header.len(), buffer.len()]));
-        if tag::matches(&computed, tag) {
-            Ok(())
-        } else {
-            Err(reject(buffer, |buffer| self.apply_keystream(tag, buffer)))
-        }
+        let computed = self.finish(&mut hasher, nonce, [header.len(), buffer.len()]);
+        verify(computed, tag, buffer, |buffer| self.apply_keystream(tag, buffer))
     }
 }
 

@@ -8,10 +8,9 @@ use aes_polyval::{
     Aes, Block, Cipher, Engine, Job, LittleEndian32, Polyval, Rekey, Variant, WithKeys,
 };
 use core::fmt;
-use mode_kit::buffer::reject;
-use mode_kit::secret::Secret;
+use mode_kit::buffer::verify;
 use mode_kit::simd::Vector;
-use mode_kit::{Backend, LengthLimits, WithBackend, tag};
+use mode_kit::{Backend, LengthLimits, WithBackend};
 
 const TOP_BIT: u128 = 1 << 127;
 /// Up to this many bytes, wide vectors and their powers of H take longer to set up than they save.
@@ -151,12 +150,7 @@ impl<A: Variant> AeadInOut for AesGcmSiv<A> {
     ) -> Result<()> {
         Self::check_lengths(associated_data.len() as u64, buffer.len() as u64)?;
         let message = Message::open(nonce, associated_data, buffer.reborrow(), tag);
-        let computed = Secret::new(self.run(message));
-        if tag::matches(&computed, tag) {
-            Ok(())
-        } else {
-            Err(reject(buffer, |buffer| self.restore(nonce, buffer, tag)))
-        }
+        verify(self.run(message), tag, buffer, |buffer| self.restore(nonce, buffer, tag))
     }
 
     mode_kit::encrypt_in_place!();

@@ -1,25 +1,32 @@
 //! The caller's buffers: walking through them, and what they hold when an operation fails.
 
-use crate::SMALL_CPU;
+use crate::secret::Secret;
 use crate::simd::Vector;
+use crate::{SMALL_CPU, tag};
+use aead::array::{Array, ArraySize};
 use aead::inout::InOutBuf;
 use aead::{AeadInOut, Buffer, Error, Nonce, Result};
 use core::sync::atomic::{Ordering, compiler_fence};
 
-/// The failure rule of opening: one buffer gets its ciphertext back from `reseal`, and a separate
-/// output becomes zeros.
-#[inline]
-pub fn reject(
+/// Accepts the plaintext in `buffer` if the tags match. If not, applies the failure rule: one buffer
+/// gets its ciphertext back from `reseal`, and a separate output becomes zeros.
+#[inline(always)]
+pub fn verify<N: ArraySize>(
+    computed: Array<u8, N>,
+    received: &Array<u8, N>,
     mut buffer: InOutBuf<'_, '_, u8>,
     reseal: impl FnOnce(InOutBuf<'_, '_, u8>),
-) -> Error {
+) -> Result<()> {
+    if tag::matches(&Secret::new(computed), received) {
+        return Ok(());
+    }
     if needs_resealing(&mut buffer) {
         reseal(buffer);
     }
-    Error
+    Err(Error)
 }
 
-/// The first half of [`reject`]: zeroes a separate output, or says that there is none.
+/// The first half of the failure rule: zeroes a separate output, or says that there is none.
 #[inline(always)]
 #[must_use]
 pub fn needs_resealing(buffer: &mut InOutBuf<'_, '_, u8>) -> bool {

@@ -1,9 +1,10 @@
 //! MRO: a parallel MAC of header and message, whose tag starts a counter mode.
 
-use crate::shared::{Keyed, Nonce, Tag, secret_words, tag_of, verify, whole};
+use crate::shared::{Keyed, Nonce, Tag, secret_words, tag_of, whole};
 use aead::inout::InOutBuf;
 use mem_masking::bulk::{Bulk, Job, Words, read_words};
 use mem_masking::{Masking, Xor};
+use mode_kit::buffer::verify;
 use mode_kit::secret::Secret;
 
 pub(crate) fn seal(key: &Keyed, nonce: &Nonce, header: &[u8], buffer: InOutBuf<'_, '_, u8>) -> Tag {

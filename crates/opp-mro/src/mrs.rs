@@ -1,9 +1,10 @@
 //! MRS, which is two passes of a sponge, and MRSO, which takes its second pass from MRO.
 
 use crate::mro::apply_keystream;
-use crate::shared::{Keyed, Nonce, TAG_BITS, Tag, secret_words, tag_of, verify};
+use crate::shared::{Keyed, Nonce, TAG_BITS, Tag, secret_words, tag_of};
 use aead::inout::InOutBuf;
 use mem_masking::bulk::{BLOCK_LEN, Words, permute};
+use mode_kit::buffer::verify;
 use mode_kit::passage::Passage;
 use mode_kit::sponge::{Input, Sponge};
 

@@ -1,10 +1,10 @@
 //! OPP: each block is encrypted under its own mask, and the tag covers the plaintext's checksum.
 
-use crate::shared::{Keyed, Nonce, Tag, secret_words, tag_of, verify, whole};
+use crate::shared::{Keyed, Nonce, Tag, secret_words, tag_of, whole};
 use aead::inout::InOutBuf;
 use mem_masking::bulk::{Bulk, Job};
 use mem_masking::{Masking, Xor};
-use mode_kit::buffer::take;
+use mode_kit::buffer::{take, verify};
 use mode_kit::secret::Secret;
 
 pub(crate) fn seal(key: &Keyed, nonce: &Nonce, header: &[u8], buffer: InOutBuf<'_, '_, u8>) -> Tag {

@@ -2,9 +2,7 @@
 
 use aead::array::Array;
 use aead::consts::U32;
-use aead::inout::InOutBuf;
 use mem_masking::bulk::{BLOCK_LEN, Engine, Words, permute, read_words, write_words};
-use mode_kit::buffer::reject;
 use mode_kit::secret::Secret;
 
 pub(crate) type Nonce = [u8; 16];
@@ -58,19 +56,4 @@ pub(crate) fn tag_of(words: &Words) -> Tag {
     let mut tag = Tag::default();
     write_words(words, &mut tag);
     tag
-}
-
-/// Accepts the plaintext in `buffer`, or applies the failure rule.
-#[inline(always)]
-pub(crate) fn verify(
-    computed: Tag,
-    received: &Tag,
-    buffer: InOutBuf<'_, '_, u8>,
-    reseal: impl FnOnce(InOutBuf<'_, '_, u8>),
-) -> aead::Result<()> {
-    if mode_kit::tag::matches(&Secret::new(computed), received) {
-        Ok(())
-    } else {
-        Err(reject(buffer, reseal))
-    }
 }

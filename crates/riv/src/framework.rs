@@ -5,7 +5,7 @@ use aead::consts::U16;
 use aead::inout::InOutBuf;
 use aead::{AeadCore, AeadInOut, Key, KeyInit, KeySizeUser, Nonce, Result, Tag, TagPosition};
 use core::fmt;
-use mode_kit::buffer::reject;
+use mode_kit::buffer::verify;
 use mode_kit::secret::Secret;
 use mode_kit::{Backend, LengthLimits, WithBackend, tag};
 
@@ -92,18 +92,6 @@ fn xor(a: &Block, b: &Block) -> Block {
     core::array::from_fn(|index| a[index] ^ b[index])
 }
 
-/// Decrypts under `iv`, and says whether the plaintext leads back to it.
-#[inline(always)]
-fn decrypt(
-    parts: &impl Parts,
-    iv: &Block,
-    buffer: InOutBuf<'_, '_, u8>,
-    context: Context<'_>,
-) -> bool {
-    let computed = Secret::new(parts.apply_and_evaluate(iv, buffer, context));
-    tag::matches::<U16>((&*computed).into(), iv.into())
-}
-
 impl<P: Parts> Riv<P> {
     #[inline(always)]
     fn tag_of(&self, iv: &Block, buffer: InOutBuf<'_, '_, u8>, context: Context<'_>) -> Block {
@@ -130,7 +118,9 @@ impl<P: Parts> Riv<P> {
     ) -> Result<Decrypted<'out>> {
         let context = Self::context(nonce, associated_data, buffer.len())?;
         let iv = Secret::new(self.iv_of(&tag.0, buffer.get_in(), context));
-        Ok(if decrypt(&self.0, &iv, buffer.reborrow(), context) {
+        let computed =
+            Secret::new(self.0.apply_and_evaluate(&iv, buffer.reborrow(), context).into());
+        Ok(if tag::matches::<U16>(&computed, (&*iv).into()) {
             Decrypted::Authentic(buffer.into_out())
         } else {
             Decrypted::Forged(buffer.into_out())
@@ -184,11 +174,8 @@ macro_rules! aead {
             ) -> Result<()> {
                 let context = Self::context(nonce, associated_data, buffer.len())?;
                 let iv = Secret::new(self.iv_of(&tag.0, buffer.get_in(), context));
-                if decrypt(&self.0, &iv, buffer.reborrow(), context) {
-                    Ok(())
-                } else {
-                    Err(reject(buffer, |buffer| self.0.apply(&iv, buffer)))
-                }
+                let computed = self.0.apply_and_evaluate(&iv, buffer.reborrow(), context).into();
+                verify::<U16>(computed, (&*iv).into(), buffer, |buffer| self.0.apply(&iv, buffer))
             }
 
             mode_kit::encrypt_in_place!();

@@ -2,9 +2,11 @@
 
 pub mod aes;
 pub mod gcm_siv;
+pub mod lae;
 pub mod mem;
 pub mod riv;
 pub mod saeb;
+pub mod spring;
 
 /// A keyed algorithm: from nonce, associated data and message to ciphertext and tag, joined.
 pub type Sealer = Box<dyn Fn(&[u8], &[u8], &[u8]) -> Vec<u8>>;

@@ -1,6 +1,6 @@
 //! What each type must be, written down apart from the types.
 
-use crate::reference::{Sealer, gcm_siv, mem, riv, saeb};
+use crate::reference::{Sealer, gcm_siv, lae, mem, riv, saeb};
 
 /// The sizes, limits and reference implementation of one type.
 #[derive(Clone, Copy)]
@@ -85,6 +85,11 @@ pub fn all() -> Vec<Spec> {
             Saeaes256A64T64 [32, 15, 8], true, saeb::aes::<8, 8, 8>;
             Saeaes256A64T128 [32, 15, 16], true, saeb::aes::<8, 8, 16>;
             Saeaes256A120T128 [32, 15, 16], true, saeb::aes::<15, 8, 16>;
+        },
+        family! { [(1 << 31) - 1, (127 << 29) - 16], 127;
+            Lae1 [32, 12, 15], false, lae::lae1;
+            Lae2 [32, 12, 15], false, lae::lae2;
+            Lae3 [32, 12, 15], false, lae::lae3;
         },
     ]
     .concat()

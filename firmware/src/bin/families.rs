@@ -8,7 +8,7 @@ fn main() -> ! {
         gcm_siv::Aes128GcmSiv,
         opp_mro::Opp4,
         riv_aead::Riv256,
-        saeb::Aes128Saeb
+        saeb::Aes128Saeb, lae::Lae2
     );
     firmware::console::exit(true)
 }

@@ -168,6 +168,7 @@ fn main() -> ! {
         "Opp4" => aead::<opp_mro::Opp4>(),
         "Mrs4" => aead::<opp_mro::Mrs4>(),
         "Riv256" => aead::<riv_aead::Riv256>(),
+        "Lae2" => aead::<lae::Lae2>(),
     }
     print("set SUBJECT at build time\n");
     exit(false)

@@ -1,0 +1,89 @@
+//! The battery, and what is special to these modes.
+
+use lae::KeyInit;
+use testkit::battery::{assert_case, assert_refused};
+use testkit::reference::spring::expand;
+use testkit::subject::{Cipher, Subject};
+use testkit::{noise, vectors::Case};
+
+testkit::battery!(lae: Lae1, Lae2, Lae3);
+
+fn subjects() -> [Subject; 3] {
+    [
+        Subject::of::<lae::Lae1>("Lae1"),
+        Subject::of::<lae::Lae2>("Lae2"),
+        Subject::of::<lae::Lae3>("Lae3"),
+    ]
+}
+
+fn cases(subject: &Subject, lengths: impl Iterator<Item = usize>) -> impl Iterator<Item = Case> {
+    let (key, nonce) = (noise(1, 32), noise(2, 12));
+    let reference = (subject.spec.reference)(&key);
+    lengths.map(move |len| {
+        let (header, message) = (noise(3, 5), noise(4, len));
+        let sealed = reference(&nonce, &header, &message);
+        Case { key: key.clone(), nonce: nonce.clone(), header, message, sealed }
+    })
+}
+
+/// A group of blocks ends at each multiple of 127 bytes, and LAE3 renews δ after 3,810 and 7,620.
+#[test]
+fn lengths_around_each_group_and_each_new_delta() {
+    let groups = (1..=60).filter(|&groups| !testkit::emulated() || groups < 5);
+    let around_groups = groups.flat_map(|groups| 127 * groups - 1..=127 * groups + 1);
+    let around_deltas =
+        [3810, 7620].map(|at| [at - 16, at - 1, at, at + 1, at + 15, at + 16, at + 32]);
+    for subject in subjects() {
+        let ciphers = subject.ciphers(&noise(1, 32));
+        for case in cases(&subject, around_groups.clone().chain(around_deltas.concat())) {
+            ciphers.iter().for_each(|cipher| assert_case(&**cipher, &case));
+        }
+    }
+}
+
+/// As the paper prints LAE1, its tag sees only the XOR of the last two blocks.
+#[test]
+fn the_same_flip_in_the_last_two_blocks_of_lae1_is_refused() {
+    let subject = subjects()[0];
+    for case in cases(&subject, [31, 40, 127].into_iter()) {
+        let (ciphertext, tag) = case.sealed.split_at(case.message.len());
+        let last_block = (8 * ciphertext.len() - 1) / 127 * 127;
+        for cipher in subject.ciphers(&case.key) {
+            for bit in last_block..8 * ciphertext.len() {
+                let mut forged = ciphertext.to_vec();
+                [bit, bit - 127].iter().for_each(|bit| forged[bit / 8] ^= 0x80 >> (bit % 8));
+                assert_refused(&*cipher, &case.nonce, &case.header, &forged, tag);
+            }
+        }
+    }
+}
+
+#[test]
+fn full_material_gives_the_cipher_of_its_key() {
+    let material = |label, len| expand(label, &noise(1, 32), len);
+    let ciphers: [Box<dyn Cipher>; 3] = [
+        Box::new(lae::Lae1::from_material(material("LAE1", 37168)[..].try_into().unwrap())),
+        Box::new(lae::Lae2::from_material(material("LAE2", 18592)[..].try_into().unwrap())),
+        Box::new(lae::Lae3::from_material(material("LAE3", 18576)[..].try_into().unwrap())),
+    ];
+    for (subject, cipher) in subjects().iter().zip(ciphers) {
+        cases(subject, [0, 200].into_iter()).for_each(|case| assert_case(&*cipher, &case));
+    }
+}
+
+#[test]
+fn keys_have_their_documented_size_and_set_up_in_256_kib_of_stack() {
+    fn size_after_use<A: KeyInit + lae::AeadInOut>() -> usize {
+        let work = || {
+            let cipher = A::new(&Default::default());
+            cipher
+                .encrypt_inout_detached(&Default::default(), b"header", (&mut [0; 300][..]).into())
+                .unwrap();
+            size_of_val(&cipher).div_ceil(1024)
+        };
+        std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join().unwrap()
+    }
+    assert!(size_after_use::<lae::Lae1>() <= 41);
+    assert!(size_after_use::<lae::Lae2>() <= 22);
+    assert!(size_after_use::<lae::Lae3>() <= 21);
+}

@@ -1,0 +1,198 @@
+//! The product of the elements that an input selects. Every element is read, whatever the input.
+
+use crate::key::{Element, QUARTER_BITS, QUARTERS, Row, Tables, cyclic_product};
+use crate::round::round;
+use mode_kit::simd::{Kernel, LANE, Vector};
+use mode_kit::unroll;
+
+const EVERY_BYTE: u128 = u128::MAX / 0xff;
+
+/// A ring element in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Product<V> {
+    pub(crate) logarithms: [V; 8],
+    pub(crate) parity: V,
+}
+
+impl<V: Vector> Product<V> {
+    #[inline(always)]
+    fn one(token: V::Token) -> Self {
+        Self { logarithms: [V::zero(token); 8], parity: V::constant(token, 1) }
+    }
+
+    /// `element` in every lane.
+    #[inline(always)]
+    pub(crate) fn load(token: V::Token, element: &Element) -> Self {
+        let mut product = Self::one(token);
+        for index in 0..8 {
+            product.logarithms[index] = V::splat(V::Lane::load(token, &element.logarithms[index]));
+        }
+        product.parity = V::splat(V::Lane::load(token, &element.parity));
+        product
+    }
+
+    /// Stores the first lane.
+    #[inline(always)]
+    pub(crate) fn store(&self, element: &mut Element) {
+        for index in 0..8 {
+            element.logarithms[index] = self.logarithms[index].to_bytes();
+        }
+        element.parity = self.parity.to_bytes();
+    }
+
+    #[inline(always)]
+    fn lane(&self, lane: usize) -> Product<V::Lane> {
+        let mut product = Product::one(self.parity.token());
+        for index in 0..8 {
+            product.logarithms[index] = self.logarithms[index].lane(lane);
+        }
+        product.parity = self.parity.lane(lane);
+        product
+    }
+
+    #[inline(always)]
+    fn times(mut self, other: Self) -> Self {
+        for index in 0..8 {
+            self.logarithms[index] = self.logarithms[index].add8(other.logarithms[index]);
+        }
+        self.parity = cyclic_product(self.parity, other.parity);
+        self
+    }
+
+    /// Adds the logarithms of input bits `2 * pair` and the next, in the lanes where `masks` are
+    /// set, and returns the parity that is to be multiplied in.
+    ///
+    /// With `SPREAD`, the lanes stand for consecutive quarters. Without, all stand for one.
+    #[inline(always)]
+    pub(crate) fn select_pair<const SPREAD: bool>(
+        &mut self,
+        tables: &Tables,
+        quarter: usize,
+        pair: usize,
+        masks: [V; 2],
+    ) -> V {
+        let token = self.parity.token();
+        for bit in 0..2 {
+            for index in 0..8 {
+                let row =
+                    fetch::<V, SPREAD>(token, &tables.logarithms[2 * pair + bit][index], quarter);
+                self.logarithms[index] = self.logarithms[index].add8(row & masks[bit]);
+            }
+        }
+        let [first, second, both] = &tables.pairs[pair];
+        let first = fetch::<V, SPREAD>(token, first, quarter) & masks[0];
+        let both = fetch::<V, SPREAD>(token, both, quarter) & masks[0];
+        V::constant(token, 1)
+            ^ first
+            ^ (fetch::<V, SPREAD>(token, second, quarter) ^ both) & masks[1]
+    }
+
+    /// Multiplies by the elements that `input` selects: in each lane its own input, or with
+    /// `SPREAD` its share of the one input that every lane holds.
+    #[inline(always)]
+    fn select<const SPREAD: bool>(mut self, tables: &Tables, input: V) -> Self {
+        let token = input.token();
+        let span = if SPREAD { V::LANES } else { 1 };
+        let mut byte_index = lane_numbers::<V>(token, if SPREAD { 4 } else { 0 });
+        // Two chains of products, because one would wait on its own latency.
+        let mut parities = [self.parity, V::constant(token, 1)];
+        for step in 0..QUARTERS / span {
+            for byte in 0..QUARTER_BITS / 8 {
+                let bits = input.shuffle8(byte_index);
+                byte_index = byte_index.add8(V::constant(token, EVERY_BYTE));
+                unroll!(pair in [0, 1, 2, 3] {
+                    let masks = [has_bit(bits, 7 - 2 * pair), has_bit(bits, 6 - 2 * pair)];
+                    let parity = self.select_pair::<SPREAD>(tables, step * span, 4 * byte + pair, masks);
+                    parities[pair % 2] = cyclic_product(parities[pair % 2], parity);
+                });
+            }
+            byte_index = byte_index.add8(V::constant(token, 4 * (span as u128 - 1) * EVERY_BYTE));
+        }
+        self.parity = cyclic_product(parities[0], parities[1]);
+        self
+    }
+}
+
+#[inline(always)]
+fn fetch<V: Vector, const SPREAD: bool>(token: V::Token, row: &Row, quarter: usize) -> V {
+    if const { SPREAD } {
+        V::load(token, row[quarter.min(QUARTERS - V::LANES)..].as_flattened())
+    } else {
+        V::splat(V::Lane::load(token, &row[quarter % QUARTERS]))
+    }
+}
+
+/// Each byte holds the index of its lane, times `scale`.
+#[inline(always)]
+pub(crate) fn lane_numbers<V: Vector>(token: V::Token, scale: u128) -> V {
+    let mut lanes = [V::Lane::zero(token); 4];
+    for lane in 1..4 {
+        lanes[lane] = V::Lane::constant(token, lane as u128 * scale * EVERY_BYTE);
+    }
+    V::from_lanes(lanes)
+}
+
+/// All ones in the bytes that have `bit` set.
+#[inline(always)]
+pub(crate) fn has_bit<V: Vector>(bytes: V, bit: usize) -> V {
+    let bit = V::constant(bytes.token(), EVERY_BYTE << bit);
+    (bytes & bit).eq8(bit)
+}
+
+/// The product for one input, with the lanes sharing the work.
+#[inline(always)]
+pub(crate) fn product_of<V: Vector>(
+    token: V::Token,
+    tables: &Tables,
+    input: &[u8; LANE],
+) -> Product<V::Lane> {
+    let shares =
+        Product::<V>::one(token).select::<true>(tables, V::splat(V::Lane::load(token, input)));
+    let mut product = Product::load(token, &tables.base);
+    if const { V::LANES == 4 } {
+        product = product.times(shares.lane(2)).times(shares.lane(3));
+    }
+    if const { V::LANES >= 2 } {
+        product.times(shares.lane(0).times(shares.lane(1)))
+    } else {
+        product.times(shares.lane(0))
+    }
+}
+
+pub(crate) struct EvaluateOne<'a>(pub(crate) &'a Tables, pub(crate) &'a [u8; LANE]);
+
+impl Kernel for EvaluateOne<'_> {
+    type Output = [u8; LANE];
+
+    #[inline(always)]
+    fn run<V: Vector>(self, token: V::Token) -> [u8; LANE] {
+        round(&product_of::<V>(token, self.0, self.1)).to_bytes()
+    }
+}
+
+/// Evaluates up to a vector of inputs in place.
+pub(crate) struct EvaluateLanes<'a>(pub(crate) &'a Tables, pub(crate) &'a mut [[u8; LANE]]);
+
+impl Kernel for EvaluateLanes<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self, token: V::Token) {
+        let Self(tables, blocks) = self;
+        // With one lane this is `EvaluateOne`, and is not called.
+        if const { V::LANES > 1 } {
+            let mut inputs = [V::Lane::zero(token); 4];
+            for (input, block) in inputs.iter_mut().zip(&*blocks) {
+                *input = V::Lane::load(token, block);
+            }
+            let product =
+                Product::load(token, &tables.base).select::<false>(tables, V::from_lanes(inputs));
+            let outputs = round(&product);
+            for lane in 0..V::LANES {
+                if let Some(block) = blocks.get_mut(lane) {
+                    outputs.lane(lane).store(block);
+                }
+            }
+        }
+    }
+}
