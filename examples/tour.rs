@@ -16,22 +16,6 @@ type Visit = fn(&[u8]) -> Result<String>;
 
 const HEADER: &[u8] = b"tour";
 
-macro_rules! stops {
-    ($($home:ident: $($name:ident),+;)+) => {
-        &[$($((stringify!($name), visit::<$home::$name>)),+),+]
-    };
-}
-
-const STOPS: &[(&str, Visit)] = stops! {
-    gcm_siv: Aes128GcmSiv, Aes256GcmSiv, GcmSivThreeKey, GcmSivTwoKey, GcmSivOneKey;
-    opp_mro: Opp4, Opp6, Mro4, Mro6, Mrs4, Mrs6, Mrso4, Mrso6;
-    riv_aead: Riv1024, Riv256, Riv1024TwoPass, Riv256TwoPass, Riv1024Deterministic;
-    saeb: Aes128Saeb, Aes128SaebFast, Speck128Saeb,
-        Saeaes128A64T64, Saeaes128A64T128, Saeaes128A120T64, Saeaes128A120T128, Saeaes192A64T64,
-        Saeaes192A64T128, Saeaes192A120T128, Saeaes256A64T64, Saeaes256A64T128, Saeaes256A120T128;
-    lae: Lae1, Lae2, Lae3;
-};
-
 /// Megabytes a second over `len` bytes, in the fastest of the runs that fit in a short while.
 fn speed(len: usize, mut operation: impl FnMut() -> Result<()>) -> Result<f64> {
     let (begun, mut best) = (Instant::now(), Duration::MAX);
@@ -86,7 +70,7 @@ fn tour() -> Result<()> {
     let name = path.file_name().unwrap_or_default().display();
     writeln!(out, "{name}, {} bytes\n", file.len())?;
     writeln!(out, "{:21} back end   seal MB/s  open MB/s  opened  changed byte", "algorithm")?;
-    for (name, visit) in STOPS {
+    for (name, visit) in catalog::each_type!(|A, name| (name, visit::<A> as Visit)) {
         let row = visit(&file).map_err(|error| format!("{name}: {error}"))?;
         writeln!(out, "{name:21} {row}")?;
     }

@@ -8,24 +8,9 @@ pub mod timing;
 
 use contender::Contender;
 
-/// Our types on their default back ends, by name.
-macro_rules! ours {
-    ($($home:ident: $($name:ident),+;)+) => {
-        vec![$($(Contender::of::<$home::$name>(stringify!($name))),+),+]
-    };
-}
-
 /// Our types, as `KeyInit::new` builds them.
 pub fn ours() -> Vec<Contender> {
-    ours! {
-        gcm_siv: Aes128GcmSiv, Aes256GcmSiv, GcmSivThreeKey, GcmSivTwoKey, GcmSivOneKey;
-        opp_mro: Opp4, Opp6, Mro4, Mro6, Mrs4, Mrs6, Mrso4, Mrso6;
-        riv_aead: Riv1024, Riv256, Riv1024TwoPass, Riv256TwoPass, Riv1024Deterministic;
-        saeb: Aes128Saeb, Aes128SaebFast, Speck128Saeb,
-            Saeaes128A64T64, Saeaes128A64T128, Saeaes128A120T64, Saeaes128A120T128, Saeaes192A64T64,
-            Saeaes192A64T128, Saeaes192A120T128, Saeaes256A64T64, Saeaes256A64T128, Saeaes256A120T128;
-        lae: Lae1, Lae2, Lae3;
-    }
+    catalog::each_type!(|A, name| Contender::of::<A>(name)).into()
 }
 
 /// One of ours or one of the peers.

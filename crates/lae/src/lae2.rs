@@ -43,7 +43,11 @@ impl Keys {
         let (mut group, mut widened): (Group, _) = ([0; 8], [[[0; 16]; 8]; GROUPS]);
         for part in ciphertext.chunks(GROUPS * GROUP_LEN) {
             for (bytes, widened) in part.chunks(GROUP_LEN).zip(&mut widened) {
-                blocks::read(bytes, &mut group);
+                match bytes.first_chunk::<GROUP_LEN>() {
+                    // With the length known, the reading unrolls into plain loads.
+                    Some(whole) => blocks::read(whole, &mut group),
+                    None => blocks::read(bytes, &mut group),
+                }
                 *widened = group.map(u128::to_be_bytes);
             }
             let count = (8 * part.len()).div_ceil(blocks::BLOCK_BITS).min(8 * GROUPS);

@@ -16,7 +16,7 @@ use crate::lfsr::Lfsr1024w64;
 use crate::{Masking, Xor};
 use aead::inout::InOutBuf;
 use mode_kit::Backend;
-use mode_kit::simd::WordEngine;
+use mode_kit::simd::{WORD_VECTORS_PAY, WordEngine};
 
 /// The masking of the bulk operations.
 pub type Lfsr = Lfsr1024w64;
@@ -127,7 +127,7 @@ impl Engine {
     /// The fastest.
     #[inline]
     pub fn best() -> Self {
-        Self(WordEngine::best())
+        Self(WordEngine::best().filter(|_| WORD_VECTORS_PAY))
     }
 
     /// That of `backend`, if the CPU has it.

@@ -16,6 +16,9 @@ pub mod simd;
 pub mod sponge;
 #[doc(hidden)]
 pub mod tag;
+#[cfg(aead_valgrind)]
+#[doc(hidden)]
+pub mod valgrind;
 
 pub use backend::{Backend, WithBackend};
 pub use limits::LengthLimits;

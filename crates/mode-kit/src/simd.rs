@@ -32,7 +32,7 @@ mod vector;
 )]
 mod arch;
 
-pub use arch::{AesEngine, ClmulEngine, MixedEngine, TUNED_LANES, WordEngine};
+pub use arch::{AesEngine, ClmulEngine, MixedEngine, TUNED_LANES, WORD_VECTORS_PAY, WordEngine};
 pub use baseline::merge;
 pub use engine::{AesKernel, Kernel};
 pub use soft::Soft;

@@ -26,14 +26,17 @@ impl Cursor {
         Self { nonce: *nonce, first: None, shared: Element::ZERO, outputs: [[0; LANE]; MAX_LANES] }
     }
 
-    /// The block at `counter`. It is cheap within the current batch and the next.
+    /// Fills `blocks` from `counter` on. That is cheap from the current batch or the next.
     #[inline]
-    pub(crate) fn block(&mut self, spring: &Spring, counter: u32) -> u128 {
-        let lane = counter & (spring.0.engine.lanes() as u32 - 1);
-        if self.first != Some(counter - lane) {
-            self.move_to(spring, counter - lane);
+    pub(crate) fn blocks(&mut self, spring: &Spring, mut counter: u32, blocks: &mut [u128]) {
+        let lane_mask = spring.0.engine.lanes() as u32 - 1;
+        for block in blocks {
+            if self.first != Some(counter & !lane_mask) {
+                self.move_to(spring, counter & !lane_mask);
+            }
+            *block = u128::from_be_bytes(self.outputs[(counter & lane_mask) as usize % MAX_LANES]);
+            counter = counter.wrapping_add(1);
         }
-        u128::from_be_bytes(self.outputs[lane as usize % MAX_LANES])
     }
 
     fn move_to(&mut self, spring: &Spring, first: u32) {

@@ -2,8 +2,8 @@
 
 use crate::key::{Element, QUARTER_BITS, QUARTERS, Row, Tables, cyclic_product};
 use crate::round::round;
+use mode_kit::secret::Secret;
 use mode_kit::simd::{Kernel, LANE, Vector};
-use mode_kit::unroll;
 
 const EVERY_BYTE: u128 = u128::MAX / 0xff;
 
@@ -28,6 +28,23 @@ impl<V: Vector> Product<V> {
             product.logarithms[index] = V::splat(V::Lane::load(token, &element.logarithms[index]));
         }
         product.parity = V::splat(V::Lane::load(token, &element.parity));
+        product
+    }
+
+    /// One of `elements` in each lane.
+    #[inline(always)]
+    fn gather(token: V::Token, elements: &[Element; 4]) -> Self {
+        let (mut product, mut lanes) = (Self::one(token), [V::Lane::zero(token); 4]);
+        for index in 0..8 {
+            for lane in 0..V::LANES {
+                lanes[lane] = V::Lane::load(token, &elements[lane].logarithms[index]);
+            }
+            product.logarithms[index] = V::from_lanes(lanes);
+        }
+        for lane in 0..V::LANES {
+            lanes[lane] = V::Lane::load(token, &elements[lane].parity);
+        }
+        product.parity = V::from_lanes(lanes);
         product
     }
 
@@ -76,7 +93,7 @@ impl<V: Vector> Product<V> {
             for index in 0..8 {
                 let row =
                     fetch::<V, SPREAD>(token, &tables.logarithms[2 * pair + bit][index], quarter);
-                self.logarithms[index] = self.logarithms[index].add8(row & masks[bit]);
+                self.logarithms[index] = self.logarithms[index].add8_where(row, masks[bit]);
             }
         }
         let [first, second, both] = &tables.pairs[pair];
@@ -87,29 +104,33 @@ impl<V: Vector> Product<V> {
             ^ (fetch::<V, SPREAD>(token, second, quarter) ^ both) & masks[1]
     }
 
-    /// Multiplies by the elements that `input` selects: in each lane its own input, or with
-    /// `SPREAD` its share of the one input that every lane holds.
+    /// The product of the elements that `input` selects, as one factor in each lane.
     #[inline(always)]
-    fn select<const SPREAD: bool>(mut self, tables: &Tables, input: V) -> Self {
-        let token = input.token();
-        let span = if SPREAD { V::LANES } else { 1 };
-        let mut byte_index = lane_numbers::<V>(token, if SPREAD { 4 } else { 0 });
-        // Two chains of products, because one would wait on its own latency.
-        let mut parities = [self.parity, V::constant(token, 1)];
-        for step in 0..QUARTERS / span {
-            for byte in 0..QUARTER_BITS / 8 {
-                let bits = input.shuffle8(byte_index);
-                byte_index = byte_index.add8(V::constant(token, EVERY_BYTE));
-                unroll!(pair in [0, 1, 2, 3] {
-                    let masks = [has_bit(bits, 7 - 2 * pair), has_bit(bits, 6 - 2 * pair)];
-                    let parity = self.select_pair::<SPREAD>(tables, step * span, 4 * byte + pair, masks);
-                    parities[pair % 2] = cyclic_product(parities[pair % 2], parity);
-                });
+    fn factors(token: V::Token, tables: &Tables, input: &[u8; LANE]) -> Self {
+        let input = V::splat(V::Lane::load(token, input));
+        let mut factors = Self::one(token);
+        let mut byte_index = lane_numbers::<V>(token, 4);
+        // Two chains of products take turns, because one would wait on its own latency.
+        let mut other_parity = factors.parity;
+        for step in 0..QUARTERS / V::LANES {
+            let mut bits = input;
+            // One pair at a time: unrolled, the sums are reordered until they spill.
+            for pair in 0..QUARTER_BITS / 2 {
+                if pair % 4 == 0 {
+                    bits = input.shuffle8(byte_index);
+                    byte_index = byte_index.add8(V::constant(token, EVERY_BYTE));
+                }
+                let masks = [has_bit(bits, 7), has_bit(bits, 6)];
+                bits = bits.shl16(2);
+                let parity = factors.select_pair::<true>(tables, step * V::LANES, pair, masks);
+                (factors.parity, other_parity) =
+                    (other_parity, cyclic_product(factors.parity, parity));
             }
-            byte_index = byte_index.add8(V::constant(token, 4 * (span as u128 - 1) * EVERY_BYTE));
+            byte_index =
+                byte_index.add8(V::constant(token, 4 * (V::LANES as u128 - 1) * EVERY_BYTE));
         }
-        self.parity = cyclic_product(parities[0], parities[1]);
-        self
+        factors.parity = cyclic_product(factors.parity, other_parity);
+        factors
     }
 }
 
@@ -146,8 +167,7 @@ pub(crate) fn product_of<V: Vector>(
     tables: &Tables,
     input: &[u8; LANE],
 ) -> Product<V::Lane> {
-    let shares =
-        Product::<V>::one(token).select::<true>(tables, V::splat(V::Lane::load(token, input)));
+    let shares = Product::<V>::factors(token, tables, input);
     let mut product = Product::load(token, &tables.base);
     if const { V::LANES == 4 } {
         product = product.times(shares.lane(2)).times(shares.lane(3));
@@ -181,12 +201,11 @@ impl Kernel for EvaluateLanes<'_> {
         let Self(tables, blocks) = self;
         // With one lane this is `EvaluateOne`, and is not called.
         if const { V::LANES > 1 } {
-            let mut inputs = [V::Lane::zero(token); 4];
-            for (input, block) in inputs.iter_mut().zip(&*blocks) {
-                *input = V::Lane::load(token, block);
+            let mut products = Secret::new([Element::ZERO; 4]);
+            for (product, block) in products.iter_mut().zip(&*blocks) {
+                product_of::<V>(token, tables, block).store(product);
             }
-            let product =
-                Product::load(token, &tables.base).select::<false>(tables, V::from_lanes(inputs));
+            let product = Product::<V>::gather(token, &products);
             let outputs = round(&product);
             for lane in 0..V::LANES {
                 if let Some(block) = blocks.get_mut(lane) {

@@ -12,6 +12,7 @@ use core::borrow::Borrow;
 use core::fmt;
 use mode_kit::buffer::{take, xor_front};
 use mode_kit::secret::Secret;
+use mode_kit::unroll;
 
 /// SPRING in Gray-code counter mode, under a key that it owns or borrows.
 ///
@@ -43,7 +44,9 @@ impl<K: Borrow<Spring>> SpringCtr<K> {
     /// The block at counter 0, which is not part of the keystream.
     #[doc(hidden)]
     pub fn block_zero(&mut self) -> u128 {
-        self.place.cursor.block(self.key.borrow(), 0)
+        let mut block = [0];
+        self.place.cursor.blocks(self.key.borrow(), 0, &mut block);
+        block[0]
     }
 }
 
@@ -55,14 +58,16 @@ impl Place {
         self.position = self.position.saturating_add(buffer.len() as u64);
         while !buffer.is_empty() {
             let mut piece = take(&mut buffer, GROUP_LEN - offset);
-            for index in 8 * offset / BLOCK_BITS..blocks::count(offset + piece.len()) {
-                group[index % 8] =
-                    self.cursor.block(spring, first_counter.wrapping_add(index as u32));
-            }
-            if offset == 0 {
-                for index in 0..8 {
+            let (start, end) = (8 * offset / BLOCK_BITS, blocks::count(offset + piece.len()));
+            let needed = group.get_mut(start..end).unwrap_or_default();
+            self.cursor.blocks(spring, first_counter.wrapping_add(start as u32), needed);
+            // The same loop twice: with the length known, it unrolls into plain XORs.
+            if piece.len() == GROUP_LEN {
+                unroll!(index in [0, 1, 2, 3, 4, 5, 6, 7] {
                     xor_front(&mut piece, blocks::word(&group, index));
-                }
+                });
+            } else if offset == 0 {
+                (0..8).for_each(|index| xor_front(&mut piece, blocks::word(&group, index)));
             } else {
                 let mut keystream = Secret::new([0; GROUP_LEN]);
                 blocks::write(&group, &mut *keystream);

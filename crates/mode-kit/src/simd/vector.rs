@@ -102,6 +102,12 @@ pub trait Vector:
         self.lane(0)
     }
 
+    /// Adds `other` in the bytes where `mask` is all ones. In the rest it must be zero.
+    #[inline(always)]
+    fn add8_where(self, other: Self, mask: Self) -> Self {
+        self.add8(other & mask)
+    }
+
     /// Rotates right by 1 to 63 bits.
     #[inline(always)]
     fn rotr64(self, count: u32) -> Self {

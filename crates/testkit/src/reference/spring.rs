@@ -64,6 +64,9 @@ impl Spring {
     /// From 128 bits to 127.
     pub fn evaluate(&self, input: &[bool]) -> Bits {
         assert_eq!(input.len(), 128);
+        if self.1.borrow().len() > 50_000 {
+            self.1.take();
+        }
         let compute = || {
             let chosen = self.0[1..].iter().zip(input).filter(|&(_, &bit)| bit);
             let product = chosen.fold(self.0[0].clone(), |product, (s, _)| multiply(&product, s));

@@ -12,6 +12,9 @@ use zmm::Zmm;
 /// The lanes of this target's widest tuned vector. It sizes buffers that only tuned code uses.
 pub const TUNED_LANES: usize = 4;
 
+/// Whether [`WordEngine`] is clearly ahead of scalar code.
+pub const WORD_VECTORS_PAY: bool = true;
+
 token!(Avx2, has_avx2: "avx2");
 token!(Avx2Clmul, has_avx2_clmul: "avx2", "pclmulqdq");
 token!(Avx2Aes, has_avx2_aes: "avx2", "pclmulqdq", "aes");

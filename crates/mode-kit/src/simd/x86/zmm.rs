@@ -93,6 +93,15 @@ impl<T: HasAvx512> Vector for Zmm<T> {
     }
 
     #[inline(always)]
+    fn add8_where(self, other: Self, mask: Self) -> Self {
+        // SAFETY: the token proves AVX-512 BW.
+        Self(
+            unsafe { _mm512_mask_add_epi8(self.0, _mm512_movepi8_mask(mask.0), self.0, other.0) },
+            self.1,
+        )
+    }
+
+    #[inline(always)]
     fn load_partial(token: T, bytes: &[u8]) -> Self {
         let mask = byte_mask(bytes.len());
         // SAFETY: the token proves AVX-512 BW, and the mask selects only bytes of the slice.

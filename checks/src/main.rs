@@ -1,0 +1,50 @@
+//! Checks of the compiled code. `docs/security.md` says what each shows, and how to run it.
+
+#[cfg(aead_valgrind)]
+mod constant_time;
+mod large;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod stack;
+mod timing;
+
+use mode_kit::Backend;
+use std::process::ExitCode;
+use testkit::subject::Subject;
+
+const USAGE: &str =
+    "usage: checks stack | timing | large | constant-time [plant] | seal TYPE BACKEND BYTES";
+
+/// Seals once, for an emulator that counts instructions. Nothing else depends on the length.
+fn seal(subjects: &[Subject], name: &str, backend: &str, len: &str) -> Option<bool> {
+    let subject = subjects.iter().find(|subject| subject.spec.name == name)?;
+    let backend = Backend::ALL.iter().find(|known| known.to_string() == backend)?;
+    let [key, nonce, mut tag] = subject.spec.sizes.map(|len| vec![1; len]);
+    let mut buffer = vec![0; 1 << 14];
+    let message = buffer.get_mut(..len.parse().ok()?)?;
+    Some(
+        (subject.with_backend)(&key, *backend)?.seal(&nonce, b"", message.into(), &mut tag).is_ok(),
+    )
+}
+
+fn main() -> ExitCode {
+    let subjects = catalog::each_type!(|A, name| Subject::of::<A>(name));
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let passed = match arguments.iter().map(String::as_str).collect::<Vec<&str>>()[..] {
+        #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+        ["stack"] => Some(stack::run(&subjects)),
+        ["timing"] => Some(timing::run(&subjects)),
+        ["large"] => Some(large::run(&subjects)),
+        #[cfg(aead_valgrind)]
+        ["constant-time"] => Some(constant_time::run(&subjects)),
+        #[cfg(aead_valgrind)]
+        ["constant-time", "plant"] => Some(constant_time::planted_leak(&subjects[0])),
+        ["seal", name, backend, len] => seal(&subjects, name, backend, len),
+        _ => None,
+    };
+    match passed {
+        Some(true) => return ExitCode::SUCCESS,
+        Some(false) => eprintln!("checks: failed"),
+        None => eprintln!("{USAGE}"),
+    }
+    ExitCode::FAILURE
+}

@@ -1,0 +1,45 @@
+//! The peak stack of sealing, opening and a failed open, against each family's budget.
+
+use mode_kit::Backend;
+use testkit::memory::peak_stack;
+use testkit::subject::{Cipher, Subject};
+
+fn budget(name: &str, backend: Backend) -> Option<usize> {
+    let is_mem = ["Opp", "Mro", "Mrs"].iter().any(|prefix| name.starts_with(prefix));
+    match backend {
+        Backend::Portable => is_mem.then_some(1536),
+        _ => (is_mem || name.contains("GcmSiv")).then_some(4096),
+    }
+}
+
+fn peak(cipher: &dyn Cipher, subject: &Subject) -> usize {
+    let [_, nonce, mut tag] = subject.spec.sizes.map(|len| vec![1; len]);
+    let (header, mut buffer) = (vec![2; 3500], vec![3; 3500]);
+    let mut work = || {
+        for len in [0, 50, 700, 3500] {
+            let (header, buffer) = (&header[..len], &mut buffer[..len]);
+            assert!(cipher.seal(&nonce, header, buffer.into(), &mut tag).is_ok());
+            assert!(cipher.open(&nonce, b"other", buffer.into(), &tag).is_err());
+            assert!(cipher.open(&nonce, header, buffer.into(), &tag).is_ok());
+        }
+    };
+    // The first call of a C library function may go through the dynamic linker.
+    work();
+    peak_stack(&mut work)
+}
+
+pub(crate) fn run(subjects: &[Subject]) -> bool {
+    let mut passed = true;
+    for subject in subjects {
+        print!("{:22}", subject.spec.name);
+        for cipher in subject.ciphers(&vec![4; subject.spec.sizes[0]]) {
+            let bytes = peak(&*cipher, subject);
+            let over =
+                budget(subject.spec.name, cipher.backend()).is_some_and(|budget| bytes >= budget);
+            print!("  {} {bytes}{}", cipher.backend(), if over { " (OVER BUDGET)" } else { "" });
+            passed &= !over;
+        }
+        println!();
+    }
+    passed
+}

@@ -1,0 +1,6 @@
+//! The one list of every AEAD type, for the tour, the benchmarks, the checks and the fuzzers.
+#![no_std]
+
+mod list;
+
+pub use {gcm_siv, lae, opp_mro, riv_aead, saeb};

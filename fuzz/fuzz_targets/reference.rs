@@ -1,0 +1,11 @@
+//! Every type, on every back end, against the reference.
+#![no_main]
+
+use aead_fuzz::{Input, SUBJECTS};
+use testkit::battery::assert_case;
+
+libfuzzer_sys::fuzz_target!(|input: Input<'_>| {
+    let (keyed, mut case) = input.prepare(SUBJECTS.len());
+    case.sealed = (keyed.reference)(&case.nonce, &case.header, &case.message);
+    keyed.ciphers.iter().for_each(|cipher| assert_case(&**cipher, &case));
+});
