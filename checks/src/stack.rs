@@ -15,17 +15,22 @@ fn budget(name: &str, backend: Backend) -> Option<usize> {
 fn peak(cipher: &dyn Cipher, subject: &Subject) -> usize {
     let [_, nonce, mut tag] = subject.spec.sizes.map(|len| vec![1; len]);
     let (header, mut buffer) = (vec![2; 3500], vec![3; 3500]);
-    let mut work = || {
+    let mut peak = 0;
+    // Twice, because the first call of a C library function may go through the dynamic linker.
+    for counts in [false, true] {
         for len in [0, 50, 700, 3500] {
             let (header, buffer) = (&header[..len], &mut buffer[..len]);
-            assert!(cipher.seal(&nonce, header, buffer.into(), &mut tag).is_ok());
-            assert!(cipher.open(&nonce, b"other", buffer.into(), &tag).is_err());
-            assert!(cipher.open(&nonce, header, buffer.into(), &tag).is_ok());
+            let mut results = [Ok(()); 3];
+            let peaks = [
+                peak_stack(&mut || results[0] = cipher.seal(&nonce, header, buffer.into(), &mut tag)),
+                peak_stack(&mut || results[1] = cipher.open(&nonce, b"other", buffer.into(), &tag)),
+                peak_stack(&mut || results[2] = cipher.open(&nonce, header, buffer.into(), &tag)),
+            ];
+            assert_eq!(results.map(|result| result.is_ok()), [true, false, true]);
+            peak = peaks.into_iter().filter(|_| counts).fold(peak, usize::max);
         }
-    };
-    // The first call of a C library function may go through the dynamic linker.
-    work();
-    peak_stack(&mut work)
+    }
+    peak
 }
 
 pub(crate) fn run(subjects: &[Subject]) -> bool {

@@ -1,6 +1,7 @@
 //! The kernel, which `riv-aead` also runs between the rounds of AES.
 
 use mode_kit::simd::{Absorb, Kernel, LANE, STRIDE, Vector};
+use mode_kit::unroll;
 
 /// A key, laid out for loading.
 #[derive(Clone)]
@@ -188,13 +189,14 @@ impl<V: Vector, const M: usize, const T: usize> Absorb<V> for Running<'_, V, M, 
             let start = self.filled.min(Self::BLOCK_LEN);
             let room = Self::BLOCK_LEN - start;
             if room >= 4 * V::BYTES && bytes.len() >= 4 * V::BYTES {
-                for index in 0..4 {
-                    self.add_vector(
-                        V::load(token, &bytes[index * V::BYTES..]),
-                        start + index * V::BYTES,
-                    );
-                }
-                bytes = &bytes[4 * V::BYTES..];
+                // This changes nothing, but shows the compiler that the key is long enough.
+                let start = start.min(Self::BLOCK_LEN.saturating_sub(4 * V::BYTES));
+                let vectors;
+                (vectors, bytes) = bytes.split_at(4 * V::BYTES);
+                unroll!(index in [0, 1, 2, 3] {
+                    let offset = index * V::BYTES;
+                    self.add_vector(V::load(token, &vectors[offset..]), start + offset);
+                });
                 self.advance(4 * V::BYTES);
             } else if V::LANES > 1 && room >= V::BYTES && bytes.len() >= V::BYTES {
                 self.add_vector(V::load(token, bytes), start);

@@ -83,7 +83,8 @@ impl Pass {
         if OPEN {
             cross_over(pairs);
         }
-        for (step, round) in if OPEN { [1, 0] } else { [0, 1] }.into_iter().enumerate() {
+        for step in 0..2 {
+            let round = if OPEN { 1 - step } else { step };
             for index in 0..pair_count {
                 let mut input = pairs[index][round];
                 if round == 1 && final_pair == Some(index) {

@@ -13,13 +13,17 @@ mod wide;
 pub use crate::blake2b::permute;
 
 use crate::lfsr::Lfsr1024w64;
-use crate::{Masking, Xor};
+use crate::Xor;
 use aead::inout::InOutBuf;
 use mode_kit::Backend;
 use mode_kit::simd::{WORD_VECTORS_PAY, WordEngine};
 
 /// The masking of the bulk operations.
 pub type Lfsr = Lfsr1024w64;
+// Its feedback is x0 <<< ROTATION ^ x[TAP] << SHIFT, which the back ends spell out again.
+const ROTATION: u32 = 53;
+const TAP: usize = 5;
+const SHIFT: u32 = 13;
 /// A block or a mask.
 pub type Words = [u64; 16];
 /// The bytes in a block.
@@ -27,7 +31,7 @@ pub const BLOCK_LEN: usize = 128;
 
 /// Reads up to a block of little-endian words, and adds zeros.
 #[inline(always)]
-pub fn read_words(bytes: &[u8]) -> Words {
+pub(crate) fn read_words(bytes: &[u8]) -> Words {
     let mut block = [[0; 8]; 16];
     let len = bytes.len().min(BLOCK_LEN);
     block.as_flattened_mut()[..len].copy_from_slice(&bytes[..len]);
@@ -50,11 +54,11 @@ pub fn write_words(words: &Words, bytes: &mut [u8]) {
 }
 
 /// Independent cipher calls. They may wait, to share a wide call, until [`Self::finish`].
+///
+/// Everything works in place, because a block is large beside a small stack.
 pub trait Bulk<'a> {
     /// A block or a mask, as this back end holds it.
     type Block: Xor;
-    /// [`Lfsr`] on such blocks.
-    type Lfsr: Masking<Mask = Self::Block>;
 
     /// Brings words into the back end.
     fn block(&self, words: &Words) -> Self::Block;
@@ -62,20 +66,32 @@ pub trait Bulk<'a> {
     /// Brings them out again.
     fn words(block: &Self::Block) -> Words;
 
-    /// A short block, with the byte 1 and then zeros after it.
-    fn pad(&self, short: &[u8]) -> Self::Block;
+    /// The block that `fill` writes.
+    fn block_from(&mut self, fill: impl FnOnce(&mut Words)) -> Self::Block;
 
-    /// XORs `buffer`, of at most one block, with `block`.
-    fn xor_into(block: &Self::Block, buffer: InOutBuf<'_, '_, u8>);
+    /// Applies β.
+    fn beta(mask: &mut Self::Block);
 
-    /// E(`mask`; `block`), for when the next step cannot wait.
-    fn encrypt_now(&mut self, mask: &Self::Block, block: &Self::Block) -> Self::Block;
+    /// Applies γ.
+    fn gamma(mask: &mut Self::Block);
+
+    /// XORs `short`, with the byte 1 and then zeros after it, into `block`.
+    fn xor_padded(block: &mut Self::Block, short: &[u8]);
 
     /// Adds E(`mask`; `block`) to the sum.
     fn absorb_one(&mut self, mask: &Self::Block, block: &Self::Block);
 
-    /// XORs `buffer`, of at most one block, with E(`mask`; `block`).
-    fn xor_one(&mut self, mask: &Self::Block, block: &Self::Block, buffer: InOutBuf<'a, 'a, u8>);
+    /// Adds the encryption of `short`, padded, to the sum.
+    fn absorb_padded(&mut self, mask: &Self::Block, short: &[u8]);
+
+    /// XORs `buffer`, of less than a block, with E(`mask`; 0).
+    fn xor_tail(&mut self, mask: &Self::Block, buffer: InOutBuf<'a, 'a, u8>);
+
+    /// The same, for when the next step cannot wait.
+    fn xor_tail_now(&mut self, mask: &Self::Block, buffer: InOutBuf<'_, '_, u8>);
+
+    /// Finishes, XORs `last_words` into the sum, and replaces it by its encryption.
+    fn encrypt_sum(&mut self, mask: &Self::Block, last_words: [u64; 2]);
 
     /// Adds the encryptions of whole `blocks` to the sum.
     fn absorb(&mut self, mask: &mut Self::Block, blocks: &[u8]);
@@ -96,12 +112,8 @@ pub trait Bulk<'a> {
         checksum: &mut Self::Block,
     );
 
-    /// XORs `buffer` with encryptions of `counter` under one mask. Its word 15 counts the blocks.
-    fn counter_mode(
-        &mut self,
-        mask: &Self::Block,
-        counter: &mut Words,
-        buffer: InOutBuf<'a, 'a, u8>,
+    /// XORs `buffer` with encryptions under one mask of `tag`, zeros and a count from `first`.
+    fn counter_mode(&mut self, mask: &Self::Block, tag: &[u8; 32], first: u64, buffer: InOutBuf<'a, 'a, u8>,
     );
 
     /// Does all that waits, and gives the sum so far.

@@ -2,8 +2,7 @@
 
 use crate::shared::{Keyed, Nonce, Tag, secret_words, tag_of, whole};
 use aead::inout::InOutBuf;
-use mem_masking::bulk::{Bulk, Job, Words, read_words};
-use mem_masking::{Masking, Xor};
+use mem_masking::bulk::{Bulk, Job, Words};
 use mode_kit::buffer::verify;
 use mode_kit::secret::Secret;
 
@@ -29,6 +28,7 @@ pub(crate) fn open(
     verify(computed, tag, buffer, |buffer| apply_keystream(key, &base, tag, buffer))
 }
 
+#[inline]
 fn mac(key: &Keyed, base: &Words, header: &[u8], message: &[u8]) -> Tag {
     key.engine.run(key.rounds, Mac { key, base, header, message })
 }
@@ -49,7 +49,7 @@ impl<'a> Mac<'a> {
         let blocks = crate::threads::absorb(self.key, bulk, mask, blocks);
         bulk.absorb(mask, blocks);
         if !tail.is_empty() {
-            bulk.absorb_one(mask, &bulk.pad(tail));
+            bulk.absorb_padded(mask, tail);
         }
     }
 }
@@ -59,17 +59,18 @@ impl<'a> Job<'a> for Mac<'a> {
 
     #[inline(always)]
     fn run<B: Bulk<'a>>(self, bulk: &mut B) -> Tag {
-        let base = Secret::new(bulk.block(self.base));
-        let mut mask = Secret::new(*base);
-        self.absorb(bulk, &mut mask, self.header);
-        *mask = B::Lfsr::beta(&base);
+        // The message first: its wide loop wants an empty queue.
+        let mut mask = Secret::new(bulk.block(self.base));
+        B::beta(&mut mask);
         self.absorb(bulk, &mut mask, self.message);
+        *mask = bulk.block(self.base);
+        self.absorb(bulk, &mut mask, self.header);
 
-        let mut lengths = [0; 16];
-        (lengths[14], lengths[15]) = (self.header.len() as u64, self.message.len() as u64);
-        let sum = Secret::new(bulk.block(&lengths).xor(bulk.finish()));
-        *mask = B::Lfsr::beta(&B::Lfsr::beta(&base));
-        tag_of(&B::words(&bulk.encrypt_now(&mask, &sum)))
+        *mask = bulk.block(self.base);
+        B::beta(&mut mask);
+        B::beta(&mut mask);
+        bulk.encrypt_sum(&mask, [self.header.len() as u64, self.message.len() as u64]);
+        tag_of(&B::words(bulk.finish()))
     }
 }
 
@@ -93,10 +94,9 @@ impl<'a> Job<'a> for Keystream<'a> {
 
     #[inline(always)]
     fn run<B: Bulk<'a>>(self, bulk: &mut B) {
-        let mut counter = read_words(self.tag);
-        counter[15] = self.first_block;
-        let mask = Secret::new(B::Lfsr::gamma(&bulk.block(self.base)));
-        bulk.counter_mode(&mask, &mut counter, self.buffer);
+        let mut mask = Secret::new(bulk.block(self.base));
+        B::gamma(&mut mask);
+        bulk.counter_mode(&mask, &self.tag.0, self.first_block, self.buffer);
         bulk.finish();
     }
 }

@@ -69,8 +69,9 @@ fn mac(key: &Keyed, nonce: &Nonce, header: &[u8], message: &[u8]) -> Tag {
     tag_of(state.words)
 }
 
-#[inline(always)]
-fn crypt(key: &Keyed, tag: &Tag, buffer: InOutBuf<'_, '_, u8>, input: Input) {
+#[inline(never)]
+fn crypt<const OPEN: bool>(key: &Keyed, tag: &Tag, buffer: InOutBuf<'_, '_, u8>) {
+    let input = if OPEN { Input::Replaces } else { Input::Mixes };
     State::start(key, &mut secret_words(), tag, 1).duplex(
         MESSAGE_RATE,
         MESSAGE_RATE,
@@ -81,7 +82,7 @@ fn crypt(key: &Keyed, tag: &Tag, buffer: InOutBuf<'_, '_, u8>, input: Input) {
 
 pub(crate) fn seal(key: &Keyed, nonce: &Nonce, header: &[u8], buffer: InOutBuf<'_, '_, u8>) -> Tag {
     let tag = mac(key, nonce, header, buffer.get_in());
-    crypt(key, &tag, buffer, Input::Mixes);
+    crypt::<false>(key, &tag, buffer);
     tag
 }
 
@@ -92,11 +93,12 @@ pub(crate) fn open(
     mut buffer: InOutBuf<'_, '_, u8>,
     tag: &Tag,
 ) -> aead::Result<()> {
-    crypt(key, tag, buffer.reborrow(), Input::Replaces);
+    crypt::<true>(key, tag, buffer.reborrow());
     let computed = mac(key, nonce, header, buffer.get_out());
-    verify(computed, tag, buffer, |buffer| crypt(key, tag, buffer, Input::Mixes))
+    verify(computed, tag, buffer, |buffer| crypt::<false>(key, tag, buffer))
 }
 
+#[inline(never)]
 fn mro_keystream(key: &Keyed, nonce: &Nonce, tag: &Tag, buffer: InOutBuf<'_, '_, u8>) {
     let mut base = secret_words();
     key.base_mask(nonce, &mut base);

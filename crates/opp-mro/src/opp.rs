@@ -1,9 +1,8 @@
 //! OPP: each block is encrypted under its own mask, and the tag covers the plaintext's checksum.
 
-use crate::shared::{Keyed, Nonce, Tag, secret_words, tag_of, whole};
+use crate::shared::{Keyed, Nonce, Tag, tag_of, whole};
 use aead::inout::InOutBuf;
 use mem_masking::bulk::{Bulk, Job};
-use mem_masking::{Masking, Xor};
 use mode_kit::buffer::{take, verify};
 use mode_kit::secret::Secret;
 
@@ -37,12 +36,10 @@ impl<'a, const OPEN: bool> Job<'a> for Pass<'a, OPEN> {
     #[inline(always)]
     fn run<B: Bulk<'a>>(self, bulk: &mut B) -> Tag {
         let Self { key, nonce, header, buffer: mut tail } = self;
-        let zero = bulk.block(&[0; 16]);
-        let mut base = secret_words();
-        key.base_mask(nonce, &mut base);
-        let mut header_mask = Secret::new(bulk.block(&base));
-        let mut mask = Secret::new(B::Lfsr::gamma(&header_mask));
-        let mut checksum = Secret::new(zero);
+        let mut header_mask = Secret::new(bulk.block_from(|words| key.base_mask(nonce, words)));
+        let mut mask = Secret::new(*header_mask);
+        B::gamma(&mut mask);
+        let mut checksum = Secret::new(bulk.block(&[0; 16]));
 
         let whole_len = whole(tail.len());
         let blocks = take(&mut tail, whole_len);
@@ -57,20 +54,23 @@ impl<'a, const OPEN: bool> Job<'a> for Pass<'a, OPEN> {
         let (header_blocks, header_tail) = header.split_at(whole(header.len()));
         bulk.absorb(&mut header_mask, header_blocks);
         if !header_tail.is_empty() {
-            bulk.absorb_one(&B::Lfsr::beta(&header_mask), &bulk.pad(header_tail));
+            B::beta(&mut header_mask);
+            bulk.absorb_padded(&header_mask, header_tail);
         }
 
         if !tail.is_empty() {
-            *mask = B::Lfsr::beta(&mask);
+            B::beta(&mut mask);
             if const { OPEN } {
-                B::xor_into(&bulk.encrypt_now(&mask, &zero), tail.reborrow());
-                *checksum = checksum.xor(&bulk.pad(tail.get_out()));
+                bulk.xor_tail_now(&mask, tail.reborrow());
+                B::xor_padded(&mut checksum, tail.get_out());
             } else {
-                *checksum = checksum.xor(&bulk.pad(tail.get_in()));
-                bulk.xor_one(&mask, &zero, tail);
+                B::xor_padded(&mut checksum, tail.get_in());
+                bulk.xor_tail(&mask, tail);
             }
         }
-        bulk.absorb_one(&B::Lfsr::beta(&B::Lfsr::beta(&mask)), &checksum);
+        B::beta(&mut mask);
+        B::beta(&mut mask);
+        bulk.absorb_one(&mask, &checksum);
         tag_of(&B::words(bulk.finish()))
     }
 }

@@ -2,7 +2,7 @@
 
 use aead::array::Array;
 use aead::consts::U32;
-use mem_masking::bulk::{BLOCK_LEN, Engine, Words, permute, read_words, write_words};
+use mem_masking::bulk::{BLOCK_LEN, Engine, Words, permute, write_words};
 use mode_kit::secret::Secret;
 
 pub(crate) type Nonce = [u8; 16];
@@ -26,9 +26,13 @@ impl Keyed {
     /// Sets `state` to `front`, then zeros, `parameters` in words 9 to 11, and the key.
     #[inline(always)]
     pub(crate) fn lay_out(&self, state: &mut Words, front: &[u8], parameters: [u64; 3]) {
-        *state = read_words(front);
+        let read = |words: &mut [u64], bytes: &[u8]| {
+            words.iter_mut().zip(bytes.as_chunks().0).for_each(|(word, bytes)| *word = u64::from_le_bytes(*bytes));
+        };
+        state[..9].fill(0);
+        read(state, front);
         state[9..12].copy_from_slice(&parameters);
-        state[12..].copy_from_slice(&read_words(&self.key)[..4]);
+        read(&mut state[12..], &self.key);
     }
 
     /// Sets `mask` to L.

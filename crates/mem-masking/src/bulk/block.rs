@@ -1,6 +1,6 @@
 //! One block or mask in `N` vectors, for the work around the wide calls.
 
-use super::{BLOCK_LEN, Words, read_words, write_words};
+use super::{BLOCK_LEN, ROTATION, SHIFT, TAP, Words, read_words, write_words};
 use crate::{Masking, Xor};
 use aead::inout::InOutBuf;
 use mode_kit::buffer::xor_front;
@@ -20,6 +20,11 @@ impl<V: Vector, const N: usize> Block<V, N> {
     #[inline(always)]
     pub(super) fn zero(token: V::Token) -> Self {
         Self([V::zero(token); N])
+    }
+
+    #[inline(always)]
+    pub(super) fn token(&self) -> V::Token {
+        self.0[0].token()
     }
 
     /// Reads up to a block, and adds zeros.
@@ -97,7 +102,7 @@ impl<V: Vector, const N: usize> Masking for Block<V, N> {
 
     #[inline(always)]
     fn alpha(x: &Self) -> Self {
-        let feedback = x.lane(0).rotr64(64 - 53) ^ x.lane(2).swap64().shl64(13);
+        let feedback = x.lane(0).rotr64(64 - ROTATION) ^ x.lane(TAP / 2).swap64().shl64(SHIFT);
         let mut next = *x;
         for index in 0..N {
             let mut following = [feedback; 4];

@@ -3,12 +3,11 @@
 //! Each instruction of G waits for the one before, and a batch has only four G at a time. So the
 //! forward loops run two batches side by side. The inverse has shorter chains, and runs one.
 
-use super::Words;
-use super::masks::{Masks, Position};
-use super::sliced::{Batch, Checksum, batch_len, load, store};
+use super::{BLOCK_LEN, Words};
+use super::masks::{Masks, Position, RingMemory};
+use super::sliced::{Batch, add_blocks, batch_len, load, store};
 use aead::inout::InOutBuf;
 use mode_kit::buffer::take;
-use mode_kit::secret::Secret;
 use mode_kit::simd::{Kernel, Vector};
 use mode_kit::unroll;
 
@@ -46,7 +45,7 @@ impl Kernel for Bare<'_> {
 #[inline(always)]
 fn cipher<V: Vector, const INVERSE: bool, const N: usize>(
     batches: &mut [Batch<V>; N],
-    masks: &mut Masks,
+    masks: &mut Masks<'_>,
     position: &mut Position,
     rounds: usize,
 ) {
@@ -65,79 +64,76 @@ fn cipher<V: Vector, const INVERSE: bool, const N: usize>(
     *position = position.after::<V>(N);
 }
 
-pub(super) struct Absorb<'a> {
+/// Memory that the caller lends, and wipes.
+pub(super) struct Workspace<'a> {
     pub(super) rounds: usize,
-    pub(super) mask: &'a mut Words,
-    pub(super) batches: &'a [u8],
-    pub(super) sum: &'a mut Words,
+    /// The first mask, and afterwards the next unused one.
+    pub(super) mask: &'a mut [u8; BLOCK_LEN],
+    /// Gets the sum of the results, or the checksum of the plaintext.
+    pub(super) sum: &'a mut [u8; BLOCK_LEN],
+    pub(super) ring: &'a mut RingMemory,
 }
+
+pub(super) struct Absorb<'a>(pub(super) Workspace<'a>, pub(super) &'a [u8]);
 
 impl Kernel for Absorb<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self, token: V::Token) {
-        let mut masks = Secret::new(Masks::EMPTY);
-        let mut position = masks.start(self.mask);
-        let mut sum = Checksum::zero(token);
-        let mut pairs = self.batches.chunks_exact(2 * batch_len::<V>());
+        let Self(Workspace { rounds, mask, sum, ring }, batches) = self;
+        let (mut masks, mut position) = Masks::start(ring, mask);
+        *sum = [0; BLOCK_LEN];
+        let mut pairs = batches.chunks_exact(2 * batch_len::<V>());
         for bytes in &mut pairs {
             let (first, second) = (load(token, bytes), load(token, &bytes[batch_len::<V>()..]));
             let mut pair = [Batch::<V>::from_rows(&first), Batch::from_rows(&second)];
-            cipher::<V, false, 2>(&mut pair, &mut masks, &mut position, self.rounds);
+            cipher::<V, false, 2>(&mut pair, &mut masks, &mut position, rounds);
             let [mut first, second] = pair;
             first.xor(&second);
-            sum.add(&first.to_rows());
+            add_blocks(sum, &first.to_rows());
         }
         if let Some(bytes) = pairs.remainder().get(..batch_len::<V>()) {
             let mut batch = [Batch::<V>::from_rows(&load(token, bytes))];
-            cipher::<V, false, 1>(&mut batch, &mut masks, &mut position, self.rounds);
-            sum.add(&batch[0].to_rows());
+            cipher::<V, false, 1>(&mut batch, &mut masks, &mut position, rounds);
+            add_blocks(sum, &batch[0].to_rows());
         }
-        sum.xor_into(self.sum);
-        *self.mask = masks.mask_at(position);
+        masks.store(position, mask);
     }
 }
 
-pub(super) struct Crypt<'a, const INVERSE: bool> {
-    pub(super) rounds: usize,
-    pub(super) mask: &'a mut Words,
-    pub(super) batches: InOutBuf<'a, 'a, u8>,
-    pub(super) checksum: &'a mut Words,
-}
+pub(super) struct Crypt<'a, const INVERSE: bool>(pub(super) Workspace<'a>, pub(super) InOutBuf<'a, 'a, u8>);
 
-impl<const INVERSE: bool> Crypt<'_, INVERSE> {
-    #[inline(always)]
-    fn steps<V: Vector, const N: usize>(
-        &mut self,
-        token: V::Token,
-        masks: &mut Masks,
-        position: &mut Position,
-        checksum: &mut Checksum<V>,
-    ) {
-        while self.batches.len() >= N * batch_len::<V>() {
-            let mut bytes = take(&mut self.batches, N * batch_len::<V>());
-            let mut batches = [Batch::repeat(token, &[0; 16]); N];
-            unroll!(index in [0, 1] {
-                if index < N {
-                    let input = load::<V>(token, &bytes.get_in()[index * batch_len::<V>()..]);
-                    if !INVERSE {
-                        checksum.add(&input);
-                    }
-                    batches[index % N] = Batch::from_rows(&input);
+#[inline(always)]
+fn crypt<V: Vector, const INVERSE: bool, const N: usize>(
+    buffer: &mut InOutBuf<'_, '_, u8>,
+    (masks, position): (&mut Masks<'_>, &mut Position),
+    rounds: usize,
+    token: V::Token,
+    checksum: &mut [u8; BLOCK_LEN],
+) {
+    while buffer.len() >= N * batch_len::<V>() {
+        let mut bytes = take(buffer, N * batch_len::<V>());
+        let mut batches = [Batch::repeat(token, &[0; 16]); N];
+        unroll!(index in [0, 1] {
+            if index < N {
+                let input = load::<V>(token, &bytes.get_in()[index * batch_len::<V>()..]);
+                if !INVERSE {
+                    add_blocks(checksum, &input);
                 }
-            });
-            cipher::<V, INVERSE, N>(&mut batches, masks, position, self.rounds);
-            unroll!(index in [0, 1] {
-                if let Some(batch) = batches.get(index) {
-                    let output = batch.to_rows();
-                    if INVERSE {
-                        checksum.add(&output);
-                    }
-                    store(&output, &mut bytes.get_out()[index * batch_len::<V>()..]);
+                batches[index % N] = Batch::from_rows(&input);
+            }
+        });
+        cipher::<V, INVERSE, N>(&mut batches, masks, position, rounds);
+        unroll!(index in [0, 1] {
+            if let Some(batch) = batches.get(index) {
+                let output = batch.to_rows();
+                if INVERSE {
+                    add_blocks(checksum, &output);
                 }
-            });
-        }
+                store(&output, &mut bytes.get_out()[index * batch_len::<V>()..]);
+            }
+        });
     }
 }
 
@@ -145,16 +141,15 @@ impl<const INVERSE: bool> Kernel for Crypt<'_, INVERSE> {
     type Output = ();
 
     #[inline(always)]
-    fn run<V: Vector>(mut self, token: V::Token) {
-        let mut masks = Secret::new(Masks::EMPTY);
-        let mut position = masks.start(self.mask);
-        let mut checksum = Checksum::zero(token);
+    fn run<V: Vector>(self, token: V::Token) {
+        let Self(Workspace { rounds, mask, sum, ring }, mut buffer) = self;
+        let (mut masks, mut position) = Masks::start(ring, mask);
+        *sum = [0; BLOCK_LEN];
         if const { !INVERSE } {
-            self.steps::<V, 2>(token, &mut masks, &mut position, &mut checksum);
+            crypt::<V, INVERSE, 2>(&mut buffer, (&mut masks, &mut position), rounds, token, sum);
         }
-        self.steps::<V, 1>(token, &mut masks, &mut position, &mut checksum);
-        checksum.xor_into(self.checksum);
-        *self.mask = masks.mask_at(position);
+        crypt::<V, INVERSE, 1>(&mut buffer, (&mut masks, &mut position), rounds, token, sum);
+        masks.store(position, mask);
     }
 }
 

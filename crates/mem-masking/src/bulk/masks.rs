@@ -1,8 +1,7 @@
 //! Masks for a batch, made a vector at a time.
 
 use super::sliced::Batch;
-use super::{Lfsr, Words, read_words, write_words};
-use crate::Masking;
+use super::{BLOCK_LEN, ROTATION, SHIFT, TAP};
 use mode_kit::simd::Vector;
 
 /// The words that are ready: enough for the masks of two batches.
@@ -10,14 +9,15 @@ const READY: usize = 32;
 /// Those, and the words that are being made for the next two.
 const RING: usize = 48;
 
+pub(super) type RingMemory = [[u8; BLOCK_LEN]; 2 * RING / 16];
+
 /// The word sequence of the LFSR. The masks of consecutive blocks are overlapping windows of it,
 /// so word w of a batch's masks is one unaligned load.
 ///
 /// The ring is stored twice, so that no window wraps. Words are made a step before they are read,
 /// because a load that spans two recent stores would stall.
-#[repr(align(64))]
-pub(super) struct Masks {
-    ring: [[u8; 8]; 2 * RING],
+pub(super) struct Masks<'a> {
+    ring: &'a mut [[u8; 8]],
 }
 
 /// Where in the ring the next mask starts.
@@ -32,20 +32,17 @@ impl Position {
     }
 }
 
-impl Masks {
-    pub(super) const EMPTY: Self = Self { ring: [[0; 8]; 2 * RING] };
-
+impl<'a> Masks<'a> {
     #[inline(always)]
-    pub(super) fn start(&mut self, mask: &Words) -> Position {
-        let mut later = *mask;
-        for _ in 0..16 {
-            later = Lfsr::alpha(&later);
+    pub(super) fn start(memory: &'a mut RingMemory, mask: &[u8; BLOCK_LEN]) -> (Self, Position) {
+        let ring = memory.as_flattened_mut().as_chunks_mut().0;
+        ring[..16].as_flattened_mut().copy_from_slice(mask);
+        for at in 16..READY {
+            let (oldest, tap) = (u64::from_le_bytes(ring[at - 16]), u64::from_le_bytes(ring[at - 16 + TAP]));
+            ring[at] = (oldest.rotate_left(ROTATION) ^ tap << SHIFT).to_le_bytes();
         }
-        for copy in self.ring.chunks_exact_mut(RING) {
-            write_words(mask, copy[..16].as_flattened_mut());
-            write_words(&later, copy[16..READY].as_flattened_mut());
-        }
-        Position(0)
+        ring.copy_within(..READY, RING);
+        (Self { ring }, Position(0))
     }
 
     #[inline(always)]
@@ -65,15 +62,15 @@ impl Masks {
     #[inline(always)]
     pub(super) fn refill<V: Vector>(&mut self, token: V::Token, position: Position) {
         let oldest = V::load(token, self.window(position, READY - 16));
-        let tap = V::load(token, self.window(position, READY - 16 + 5));
-        let fresh = oldest.rotr64(64 - 53) ^ tap.shl64(13);
+        let tap = V::load(token, self.window(position, READY - 16 + TAP));
+        let fresh = oldest.rotr64(64 - ROTATION) ^ tap.shl64(SHIFT);
         let at = ((position.0 + READY) % RING).min(RING - 2 * V::LANES);
         fresh.store(self.ring[at..].as_flattened_mut());
         fresh.store(self.ring[at + RING..].as_flattened_mut());
     }
 
     #[inline(always)]
-    pub(super) fn mask_at(&self, position: Position) -> Words {
-        read_words(self.window(position, 0))
+    pub(super) fn store(&self, position: Position, mask: &mut [u8; BLOCK_LEN]) {
+        mask.copy_from_slice(&self.window(position, 0)[..BLOCK_LEN]);
     }
 }

@@ -1,6 +1,6 @@
 //! A batch of blocks with vector w holding word w of each.
 
-use super::{BLOCK_LEN, Words, read_words, write_words};
+use super::{BLOCK_LEN, Words};
 use crate::blake2b::{self, Sliced};
 use mode_kit::simd::Vector;
 use mode_kit::unroll;
@@ -29,33 +29,17 @@ pub(super) fn store<V: Vector>(rows: &Rows<V>, batch: &mut [u8]) {
     }
 }
 
-/// The XOR of blocks, in the vectors of one block.
-pub(super) struct Checksum<V>([V; 8]);
-
-impl<V: Vector> Checksum<V> {
-    const VECTORS: usize = BLOCK_LEN / V::BYTES;
-
-    #[inline(always)]
-    pub(super) fn zero(token: V::Token) -> Self {
-        Self([V::zero(token); 8])
-    }
-
-    #[inline(always)]
-    pub(super) fn add(&mut self, rows: &Rows<V>) {
-        for index in 0..16 {
-            self.0[index % Self::VECTORS] = self.0[index % Self::VECTORS] ^ rows[index];
+/// XORs every block of a batch into `sum`. It stays in memory: the registers are all taken.
+#[inline(always)]
+pub(super) fn add_blocks<V: Vector>(sum: &mut [u8; BLOCK_LEN], rows: &Rows<V>) {
+    let vectors = BLOCK_LEN / V::BYTES;
+    for column in 0..vectors {
+        let bytes = &mut sum[column * V::BYTES..];
+        let mut total = V::load(rows[0].token(), bytes);
+        for block in 0..16 / vectors {
+            total = total ^ rows[block * vectors + column];
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn xor_into(&self, sum: &mut Words) {
-        let mut bytes = [0; BLOCK_LEN];
-        write_words(sum, &mut bytes);
-        for index in 0..Self::VECTORS {
-            let bytes = &mut bytes[index * V::BYTES..];
-            (self.0[index] ^ V::load(self.0[0].token(), bytes)).store(bytes);
-        }
-        *sum = read_words(&bytes);
+        total.store(bytes);
     }
 }
 

@@ -2,9 +2,9 @@
 //! queue until it is full, so that a header, a tail and a tag share one call.
 
 use super::block::Block;
-use super::kernels::{Absorb, Crypt, Keystream, Permute};
+use super::kernels::{Absorb, Crypt, Keystream, Permute, Workspace};
 use super::sliced::batch_len;
-use super::{BLOCK_LEN, Bulk, Job, Words};
+use super::{BLOCK_LEN, Bulk, Job, Words, read_words};
 use crate::blake2b::permute_bytes;
 use crate::{Masking, Xor};
 use aead::inout::InOutBuf;
@@ -15,6 +15,8 @@ use mode_kit::simd::{Kernel, TUNED_LANES, Vector, WordEngine};
 
 /// The most blocks in a batch.
 const MAX_WIDTH: usize = 2 * TUNED_LANES;
+/// Enough for the widest batch, and for a kernel's mask, sum and ring of masks.
+const SLOTS: usize = 8;
 /// Up to this many blocks, scalar code is done sooner than one wide call.
 const FEW: usize = 2;
 
@@ -29,7 +31,7 @@ impl<'a, J: Job<'a>> Run<'a, J> {
     #[inline(always)]
     fn with_blocks_of<V: Vector, const N: usize>(self, token: V::Token) -> J::Output {
         let Self(engine, rounds, job, _) = self;
-        let mut slots = Secret::new(Slots([[0; BLOCK_LEN]; MAX_WIDTH]));
+        let mut slots = Secret::new(Slots([[0; BLOCK_LEN]; SLOTS]));
         let mut sum = Secret::new(Block::<V, N>::zero(token));
         let targets = [const { None }; MAX_WIDTH];
         job.run(&mut Wide {
@@ -60,7 +62,7 @@ impl<'a, J: Job<'a>> Kernel for Run<'a, J> {
 }
 
 #[repr(align(64))]
-struct Slots([[u8; BLOCK_LEN]; MAX_WIDTH]);
+struct Slots([[u8; BLOCK_LEN]; SLOTS]);
 
 impl Slots {
     /// Permutes the first `count` slots, and perhaps more.
@@ -118,32 +120,50 @@ impl<'a, V: Vector, const N: usize> Wide<'_, 'a, V, N> {
         }
     }
 
+    #[inline(always)]
+    fn xor_one(&mut self, mask: &Block<V, N>, block: &Block<V, N>, mut buffer: InOutBuf<'a, 'a, u8>) {
+        mask.xor_into(buffer.reborrow());
+        self.push(&block.xor(mask), Some(buffer.into_out()));
+    }
+
+    /// E(`mask`; `block`) in scalar code. The queue is never left full, so its next slot is free.
+    #[inline(always)]
+    fn encrypt_now(&mut self, mask: &Block<V, N>, block: &Block<V, N>) -> Block<V, N> {
+        let slot = &mut self.slots.0[self.waiting % (2 * V::LANES)];
+        block.xor(mask).write(slot);
+        permute_bytes::<false>(slot, self.rounds);
+        Block::read(self.token, slot).xor(mask)
+    }
+
+    /// Runs a kernel on whole batches, and gives what it summed. It works in the emptied slots.
+    #[inline(always)]
+    fn run_batches(&mut self, mask: &mut Block<V, N>, kernel: impl FnOnce(WordEngine, Workspace<'_>)) -> Block<V, N> {
+        self.flush();
+        let [first, second, ring @ ..] = &mut self.slots.0;
+        mask.write(first);
+        kernel(self.engine, Workspace { rounds: self.rounds, mask: first, sum: second, ring });
+        *mask = Block::read(self.token, first);
+        Block::read(self.token, second)
+    }
+
     /// Runs OPP's kernel on the whole batches at the front of `blocks`.
     #[inline(always)]
     fn crypt_batches<const INVERSE: bool>(
-        &self,
+        &mut self,
         mask: &mut Block<V, N>,
         blocks: &mut InOutBuf<'_, '_, u8>,
         checksum: &mut Block<V, N>,
     ) {
         let batches = take(blocks, Self::batched(blocks.len()));
         if !batches.is_empty() {
-            let mut words = Secret::new([mask.to_words(), checksum.to_words()]);
-            let [next, sum] = &mut *words;
-            self.engine.run(Crypt::<INVERSE> {
-                rounds: self.rounds,
-                mask: next,
-                batches,
-                checksum: sum,
-            });
-            (*mask, *checksum) = (self.block(next), self.block(sum));
+            let sum = self.run_batches(mask, |engine, space| engine.run(Crypt::<INVERSE>(space, batches)));
+            *checksum = checksum.xor(&sum);
         }
     }
 }
 
 impl<'a, V: Vector, const N: usize> Bulk<'a> for Wide<'_, 'a, V, N> {
     type Block = Block<V, N>;
-    type Lfsr = Block<V, N>;
 
     #[inline(always)]
     fn block(&self, words: &Words) -> Self::Block {
@@ -156,8 +176,25 @@ impl<'a, V: Vector, const N: usize> Bulk<'a> for Wide<'_, 'a, V, N> {
     }
 
     #[inline(always)]
-    fn pad(&self, short: &[u8]) -> Self::Block {
-        Block::pad(self.token, short)
+    fn block_from(&mut self, fill: impl FnOnce(&mut Words)) -> Self::Block {
+        let mut words = Secret::new([0; 16]);
+        fill(&mut words);
+        self.block(&words)
+    }
+
+    #[inline(always)]
+    fn beta(mask: &mut Self::Block) {
+        *mask = Block::beta(mask);
+    }
+
+    #[inline(always)]
+    fn gamma(mask: &mut Self::Block) {
+        *mask = Block::gamma(mask);
+    }
+
+    #[inline(always)]
+    fn xor_padded(block: &mut Self::Block, short: &[u8]) {
+        *block = block.xor(&Block::pad(block.token(), short));
     }
 
     #[inline(always)]
@@ -167,38 +204,34 @@ impl<'a, V: Vector, const N: usize> Bulk<'a> for Wide<'_, 'a, V, N> {
     }
 
     #[inline(always)]
-    fn xor_one(
-        &mut self,
-        mask: &Self::Block,
-        block: &Self::Block,
-        mut buffer: InOutBuf<'a, 'a, u8>,
-    ) {
-        mask.xor_into(buffer.reborrow());
-        self.push(&block.xor(mask), Some(buffer.into_out()));
+    fn absorb_padded(&mut self, mask: &Self::Block, short: &[u8]) {
+        self.absorb_one(mask, &Block::pad(self.token, short));
     }
 
     #[inline(always)]
-    fn encrypt_now(&mut self, mask: &Self::Block, block: &Self::Block) -> Self::Block {
-        // The queue is never left full, so its next slot is free.
-        let slot = &mut self.slots.0[self.waiting % (2 * V::LANES)];
-        block.xor(mask).write(slot);
-        permute_bytes::<false>(slot, self.rounds);
-        Block::read(self.token, slot).xor(mask)
+    fn xor_tail(&mut self, mask: &Self::Block, buffer: InOutBuf<'a, 'a, u8>) {
+        self.xor_one(mask, &Block::zero(self.token), buffer);
     }
 
     #[inline(always)]
-    fn xor_into(block: &Self::Block, buffer: InOutBuf<'_, '_, u8>) {
-        block.xor_into(buffer);
+    fn xor_tail_now(&mut self, mask: &Self::Block, buffer: InOutBuf<'_, '_, u8>) {
+        self.encrypt_now(mask, &Block::zero(self.token)).xor_into(buffer);
+    }
+
+    #[inline(always)]
+    fn encrypt_sum(&mut self, mask: &Self::Block, last_words: [u64; 2]) {
+        let mut words = [0; 16];
+        words[14..].copy_from_slice(&last_words);
+        let input = self.block(&words).xor(self.finish());
+        *self.sum = self.encrypt_now(mask, &input);
     }
 
     #[inline(always)]
     fn absorb(&mut self, mask: &mut Self::Block, blocks: &[u8]) {
         let (batches, rest) = blocks.split_at(Self::batched(blocks.len()));
         if !batches.is_empty() {
-            let mut words = Secret::new([mask.to_words(), self.sum.to_words()]);
-            let [next, sum] = &mut *words;
-            self.engine.run(Absorb { rounds: self.rounds, mask: next, batches, sum });
-            (*mask, *self.sum) = (self.block(next), self.block(sum));
+            let sum = self.run_batches(mask, |engine, space| engine.run(Absorb(space, batches)));
+            *self.sum = self.sum.xor(&sum);
         }
         for block in rest.chunks_exact(BLOCK_LEN) {
             self.absorb_one(mask, &Block::read(self.token, block));
@@ -260,9 +293,9 @@ impl<'a, V: Vector, const N: usize> Bulk<'a> for Wide<'_, 'a, V, N> {
     fn counter_mode(
         &mut self,
         mask: &Self::Block,
-        counter: &mut Words,
-        mut buffer: InOutBuf<'a, 'a, u8>,
-    ) {
+        tag: &[u8; 32], first: u64, mut buffer: InOutBuf<'a, 'a, u8>) {
+        let counter = &mut read_words(tag);
+        counter[15] = first;
         let batched = Self::batched(buffer.len());
         if batched > 0 {
             let (mask, batches) = (&*Secret::new(mask.to_words()), take(&mut buffer, batched));
