@@ -2,6 +2,7 @@
 
 use crate::contender::{Contender, HEADER, InPlace};
 use aegis::aegis128l::Aegis128L;
+use aes_gcm_soft::aead::{AeadInPlace, NewAead};
 use std::hint::black_box;
 
 /// `aws-lc-rs` copies the interface of `ring`, so one text serves both.
@@ -65,6 +66,31 @@ impl InPlace for Aegis {
     }
 }
 
+struct Software<A>(A);
+
+impl<A: AeadInPlace + NewAead + Send + 'static> Software<A> {
+    fn contender(name: &'static str) -> Contender {
+        Contender::peer(name, || Self(A::new(black_box(&Default::default()))))
+    }
+}
+
+impl<A: AeadInPlace + Send + 'static> InPlace for Software<A> {
+    const TAG_LEN: usize = 16;
+
+    fn seal(&self, buffer: &mut [u8]) {
+        let (message, tag) = buffer.split_at_mut(buffer.len() - 16);
+        let sealed = self.0.encrypt_in_place_detached(&Default::default(), HEADER, message);
+        tag.copy_from_slice(&sealed.expect("a length within the limits"));
+    }
+
+    fn open(&self, buffer: &mut [u8]) -> bool {
+        let (message, tag) = buffer.split_at_mut(buffer.len() - 16);
+        self.0
+            .decrypt_in_place_detached(&Default::default(), HEADER, message, (&*tag).into())
+            .is_ok()
+    }
+}
+
 /// Every peer.
 pub fn all() -> Vec<Contender> {
     use aws_lc_rs::aead as aws;
@@ -79,6 +105,8 @@ pub fn all() -> Vec<Contender> {
         Contender::aead_peer::<aes_gcm_siv::Aes256GcmSiv>("aes-gcm-siv 256"),
         Contender::aead_peer::<aes_gcm::Aes256Gcm>("aes-gcm 256"),
         Contender::aead_peer::<chacha20poly1305::ChaCha20Poly1305>("chacha20poly1305"),
+        Software::<aes_gcm_soft::Aes128Gcm>::contender("aes-gcm 0.9 128, software"),
+        Software::<aes_gcm_soft::Aes256Gcm>::contender("aes-gcm 0.9 256, software"),
         Contender::peer("aegis AEGIS-128L", || Aegis(black_box([7; 16]))),
     ]
 }

@@ -12,15 +12,18 @@ use std::hint::black_box;
 const BOTH: [fn(usize) -> Operation; 2] = [Seal, Open];
 const CHACHA: &str = "aws-lc-rs ChaCha20-Poly1305";
 
+/// The rows for threads if `rayon` is on, and all others if it is off.
 pub(crate) fn all() -> Vec<Row> {
     let mut rows = Vec::new();
-    gcm_siv_rows(&mut rows);
-    mem_rows(&mut rows);
-    riv_rows(&mut rows);
-    lae_rows(&mut rows);
-    rows.extend(BOTH.map(|operation| Row::cycles("Aes128Saeb", operation(1500)).floor(6.0)));
     #[cfg(feature = "rayon")]
     rayon_rows(&mut rows);
+    if rows.is_empty() {
+        gcm_siv_rows(&mut rows);
+        mem_rows(&mut rows);
+        riv_rows(&mut rows);
+        rows.extend(BOTH.map(|operation| Row::cycles("Aes128Saeb", operation(1500)).floor(6.0)));
+        lae_rows(&mut rows);
+    }
     rows
 }
 

@@ -22,7 +22,9 @@ fn peak(cipher: &dyn Cipher, subject: &Subject) -> usize {
             let (header, buffer) = (&header[..len], &mut buffer[..len]);
             let mut results = [Ok(()); 3];
             let peaks = [
-                peak_stack(&mut || results[0] = cipher.seal(&nonce, header, buffer.into(), &mut tag)),
+                peak_stack(&mut || {
+                    results[0] = cipher.seal(&nonce, header, buffer.into(), &mut tag)
+                }),
                 peak_stack(&mut || results[1] = cipher.open(&nonce, b"other", buffer.into(), &tag)),
                 peak_stack(&mut || results[2] = cipher.open(&nonce, header, buffer.into(), &tag)),
             ];

@@ -29,7 +29,11 @@ const TAG_LEN: usize = 16;
 fn derive(key: &[u8; 32], salt: &[u8; SALT_LEN]) -> Result<(StreamBE32<Aes256GcmSiv>, [u8; 32])> {
     let mut derived = Zeroizing::new([[0; 32]; 2]);
     let (nonce, header) = (salt[..12].try_into()?, [&MAGIC[..], salt].concat());
-    Aes256GcmSiv::new(key.into()).encrypt_inout_detached(nonce, &header, derived.as_flattened_mut().into())?;
+    Aes256GcmSiv::new(key.into()).encrypt_inout_detached(
+        nonce,
+        &header,
+        derived.as_flattened_mut().into(),
+    )?;
     Ok((StreamBE32::new((&derived[0]).into(), &Default::default()), derived[1]))
 }
 
@@ -93,8 +97,13 @@ pub(crate) fn open(key: &[u8; 32], mut input: impl Read, output: impl Write) -> 
             return Err("the stream is truncated: its last chunk is missing".into());
         }
         // A wrong tag cannot tell which of these it was.
-        let causes = if is_last { "truncated, extended or damaged" } else { "reordered, extended or damaged" };
-        let refusal = |_| format!("chunk {position} is not authentic: the stream is {causes}").into();
+        let causes = if is_last {
+            "truncated, extended or damaged"
+        } else {
+            "reordered, extended or damaged"
+        };
+        let refusal =
+            |_| format!("chunk {position} is not authentic: the stream is {causes}").into();
         stream.decrypt_in_place(position, is_last, &[], chunk).map_err(refusal)
     })
 }

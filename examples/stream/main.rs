@@ -29,9 +29,11 @@ fn create<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Re
     if path.symlink_metadata().is_ok() {
         return Err(format!("{} already exists", path.display()).into());
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Readable by its owner alone, and removed when dropped.
-    let mut partial = tempfile::Builder::new().prefix(".partial").tempfile_in(folder).map_err(about(path))?;
+    let mut partial =
+        tempfile::Builder::new().prefix(".partial").tempfile_in(folder).map_err(about(path))?;
     let partial_path = partial.path().to_owned();
     ctrlc::set_handler(move || {
         _ = fs::remove_file(&partial_path);
@@ -46,13 +48,15 @@ fn create<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Re
 fn read_key(path: &Path) -> Result<Zeroizing<[u8; 32]>> {
     let mut bytes = Zeroizing::new(Vec::with_capacity(64));
     File::open(path).and_then(|file| file.take(33).read_to_end(&mut bytes)).map_err(about(path))?;
-    let key = bytes[..].try_into().map_err(|_| format!("{} is not a key of 32 bytes", path.display()))?;
+    let key =
+        bytes[..].try_into().map_err(|_| format!("{} is not a key of 32 bytes", path.display()))?;
     Ok(Zeroizing::new(key))
 }
 
 /// The input, and a progress bar that is drawn only on a terminal.
 fn read_from(path: &Path) -> Result<(Box<dyn Read>, ProgressBar)> {
-    let spinner = ProgressBar::no_length().with_style(ProgressStyle::with_template("{bytes} ({bytes_per_sec})")?);
+    let spinner = ProgressBar::no_length()
+        .with_style(ProgressStyle::with_template("{bytes} ({bytes_per_sec})")?);
     if path == "-" {
         return Ok((Box::new(io::stdin().lock()), spinner));
     }
@@ -61,7 +65,8 @@ fn read_from(path: &Path) -> Result<(Box<dyn Read>, ProgressBar)> {
     if !metadata.is_file() {
         return Ok((Box::new(file), spinner));
     }
-    let style = ProgressStyle::with_template("{wide_bar} {bytes} of {total_bytes} ({bytes_per_sec})")?;
+    let style =
+        ProgressStyle::with_template("{wide_bar} {bytes} of {total_bytes} ({bytes_per_sec})")?;
     Ok((Box::new(file), ProgressBar::new(metadata.len()).with_style(style)))
 }
 
@@ -70,7 +75,11 @@ fn convert(sealing: bool, [key, input, output]: [&Path; 3], report_time: bool) -
     let (input, progress) = read_from(input)?;
     let run = |output: &mut dyn Write| {
         let input = progress.wrap_read(input);
-        let time = if sealing { format::seal(&key, input, &mut *output) } else { format::open(&key, input, &mut *output) };
+        let time = if sealing {
+            format::seal(&key, input, &mut *output)
+        } else {
+            format::open(&key, input, &mut *output)
+        };
         progress.finish_and_clear();
         time.and_then(|time| Ok(output.flush().map(|()| time)?))
     };
@@ -84,7 +93,8 @@ fn convert(sealing: bool, [key, input, output]: [&Path; 3], report_time: bool) -
 
 fn run(arguments: &[OsString]) -> Result<()> {
     let report_time = arguments.last().is_some_and(|last| last == "--time");
-    let paths: Vec<&Path> = arguments[..arguments.len() - usize::from(report_time)].iter().map(Path::new).collect();
+    let paths: Vec<&Path> =
+        arguments[..arguments.len() - usize::from(report_time)].iter().map(Path::new).collect();
     match paths[..] {
         [command, path] if command == "key" => {
             let key = Zeroizing::new(<[u8; 32]>::try_generate()?);
@@ -99,5 +109,7 @@ fn run(arguments: &[OsString]) -> Result<()> {
 
 fn main() -> ExitCode {
     let outcome = run(&std::env::args_os().skip(1).collect::<Vec<OsString>>());
-    outcome.inspect_err(|error| eprintln!("stream: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    outcome
+        .inspect_err(|error| eprintln!("stream: {error}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

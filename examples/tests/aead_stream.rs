@@ -14,11 +14,15 @@ impl<A: AeadInOut<NonceSize: Sub<U5, Output: ArraySize>> + KeyInit> Probe<A> {
     fn prefix_len(&self) -> Option<usize> {
         let (key, prefix) = (Default::default(), Default::default());
         let mut encryptor = EncryptorBE32::<A>::new(&key, &prefix);
-        let [first, second] = [b"one", b"two"].map(|chunk| encryptor.encrypt_next(&chunk[..]).unwrap());
+        let [first, second] =
+            [b"one", b"two"].map(|chunk| encryptor.encrypt_next(&chunk[..]).unwrap());
         let last = encryptor.encrypt_last(&b"end"[..]).unwrap();
 
         let decryptor = || DecryptorBE32::<A>::new(&key, &prefix);
-        assert!(decryptor().decrypt_next(&second[..]).is_err() && decryptor().decrypt_last(&first[..]).is_err());
+        assert!(
+            decryptor().decrypt_next(&second[..]).is_err()
+                && decryptor().decrypt_last(&first[..]).is_err()
+        );
         let mut decryptor = decryptor();
         assert_eq!(decryptor.decrypt_next(&first[..]).unwrap(), b"one");
         assert_eq!(decryptor.decrypt_next(&second[..]).unwrap(), b"two");
@@ -38,7 +42,11 @@ impl<A> NonceTooShort for Probe<A> {}
 
 #[test]
 fn all_but_the_type_without_a_nonce_stream() {
-    let results = catalog::each_type!(|A, name| (name, <A as AeadCore>::NonceSize::USIZE, Probe::<A>(PhantomData).prefix_len()));
+    let results = catalog::each_type!(|A, name| (
+        name,
+        <A as AeadCore>::NonceSize::USIZE,
+        Probe::<A>(PhantomData).prefix_len()
+    ));
     for (name, nonce_len, prefix_len) in results {
         assert_eq!(prefix_len, nonce_len.checked_sub(5), "{name}");
         assert_eq!(prefix_len.is_none(), name == "Riv1024Deterministic");

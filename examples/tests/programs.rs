@@ -32,7 +32,10 @@ impl Folder {
     fn new(len: usize) -> Self {
         let folder = Self(TempDir::new().unwrap());
         folder.write("plain", &(0..len).map(|at| (at % 251) as u8).collect::<Vec<u8>>());
-        assert!(folder.run("key key").status.success() && folder.run("seal key plain sealed").status.success());
+        assert!(
+            folder.run("key key").status.success()
+                && folder.run("seal key plain sealed").status.success()
+        );
         folder
     }
 
@@ -70,9 +73,14 @@ fn files_and_pipes_of_any_size_come_back() {
         let stream = |arguments| example("stream", folder.0.path(), arguments);
         let mut sealer = stream("seal key plain -").stdout(Stdio::piped()).spawn().unwrap();
         let opened = stream("open key - -").stdin(sealer.stdout.take().unwrap()).output().unwrap();
-        assert!(sealer.wait().unwrap().success() && opened.status.success() && opened.stderr.is_empty());
+        assert!(
+            sealer.wait().unwrap().success() && opened.status.success() && opened.stderr.is_empty()
+        );
         assert_eq!(opened.stdout, folder.read("plain"));
-        assert_ne!(folder.run("seal key plain -").stdout[HEADER..], folder.read("sealed")[HEADER..]);
+        assert_ne!(
+            folder.run("seal key plain -").stdout[HEADER..],
+            folder.read("sealed")[HEADER..]
+        );
     }
 }
 
@@ -105,7 +113,9 @@ fn a_damaged_stream_gets_a_clear_error_and_leaves_nothing() {
 fn no_file_is_ever_overwritten() {
     let folder = Folder::new(100);
     let before = ["key", "plain", "sealed"].map(|name| folder.read(name));
-    for arguments in ["key key", "seal key plain plain", "seal key plain ./plain", "open key sealed key"] {
+    for arguments in
+        ["key key", "seal key plain plain", "seal key plain ./plain", "open key sealed key"]
+    {
         folder.assert_refuses(arguments, "already exists");
     }
     assert_eq!(["key", "plain", "sealed"].map(|name| folder.read(name)), before);
@@ -115,12 +125,19 @@ fn no_file_is_ever_overwritten() {
 #[test]
 fn an_interrupted_run_leaves_nothing() {
     let folder = Folder::new(0);
-    let mut sealer = example("stream", folder.0.path(), "seal key - out").stdin(Stdio::piped()).spawn().unwrap();
+    let mut sealer =
+        example("stream", folder.0.path(), "seal key - out").stdin(Stdio::piped()).spawn().unwrap();
     let mut pipe = sealer.stdin.take().unwrap();
     // More than a pipe holds, so the program is under way.
     pipe.write_all(&vec![0; 4 << 20]).unwrap();
     assert_eq!(folder.files(), 4);
-    assert!(Command::new("sh").args(["-c", &format!("kill {}", sealer.id())]).status().unwrap().success());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill {}", sealer.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
     assert!(!sealer.wait().unwrap().success());
     assert_eq!(folder.files(), 3);
 }
@@ -134,15 +151,25 @@ fn the_tour_visits_every_type() {
         let table = String::from_utf8(output.stdout).unwrap();
         assert!(output.status.success());
         for name in catalog::each_type!(|_A, name| format!("{name} ")) {
-            assert!(table.lines().any(|row| row.starts_with(&name) && row.ends_with("refused")), "{name}");
+            assert!(
+                table.lines().any(|row| row.starts_with(&name) && row.ends_with("refused")),
+                "{name}"
+            );
         }
     }
-    assert_fails(example("tour", folder.path(), "missing").output().unwrap(), "cannot read missing");
+    assert_fails(
+        example("tour", folder.path(), "missing").output().unwrap(),
+        "cannot read missing",
+    );
 }
 
 #[test]
 fn the_hybrid_message_arrives() {
     let output = example("hybrid", Path::new("."), "").output().unwrap();
     assert!(output.status.success());
-    assert!(String::from_utf8(output.stdout).unwrap().ends_with("received: meet me by the shortest vector\n"));
+    assert!(
+        String::from_utf8(output.stdout)
+            .unwrap()
+            .ends_with("received: meet me by the shortest vector\n")
+    );
 }

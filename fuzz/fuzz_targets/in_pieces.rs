@@ -25,14 +25,16 @@ struct Input<'a> {
 
 impl Input<'_> {
     fn pieces(&self, len: usize) -> Vec<Range<usize>> {
-        let mut ends: Vec<usize> = self.cuts.iter().map(|&cut| usize::from(cut) % (len + 1)).collect();
+        let mut ends: Vec<usize> =
+            self.cuts.iter().map(|&cut| usize::from(cut) % (len + 1)).collect();
         ends.extend([0, len]);
         ends.sort_unstable();
         ends.windows(2).map(|pair| pair[0]..pair[1]).collect()
     }
 
     fn saeb<P: Parameters>(&self) {
-        let (cipher, nonce) = (Saeb::<catalog::gcm_siv::aes::Aes128, P>::new(&self.key.into()), Default::default());
+        let (cipher, nonce) =
+            (Saeb::<catalog::gcm_siv::aes::Aes128, P>::new(&self.key.into()), Default::default());
         let (header, message) = (self.header.bytes(), self.message.bytes());
         let sealed = cipher.encrypt(&nonce, Payload { msg: &message, aad: &header }).unwrap();
         let mut started = cipher.start();
@@ -55,9 +57,13 @@ impl Input<'_> {
     }
 
     fn clhash<const M: usize, const T: usize>(&self) {
-        let (key, message) = (testkit::noise(self.position, ClHash::<M, T>::KEY_LEN), self.message.bytes());
+        let (key, message) =
+            (testkit::noise(self.position, ClHash::<M, T>::KEY_LEN), self.message.bytes());
         let expected = words(&clhash(M, T, &key, &message));
-        for key in Backend::ALL.iter().filter_map(|&backend| ClHash::<M, T>::with_backend(&key, backend).ok()) {
+        for key in Backend::ALL
+            .iter()
+            .filter_map(|&backend| ClHash::<M, T>::with_backend(&key, backend).ok())
+        {
             let mut hasher = key.hasher();
             self.pieces(message.len()).into_iter().for_each(|piece| hasher.update(&message[piece]));
             assert_eq!(hasher.finalize()[..], expected);
@@ -66,7 +72,10 @@ impl Input<'_> {
 
     fn spring(&self) {
         static KEYS: LazyLock<Vec<Spring>> = LazyLock::new(|| {
-            Backend::ALL.iter().filter_map(|&backend| Spring::with_backend(&[1; 32].into(), backend)).collect()
+            Backend::ALL
+                .iter()
+                .filter_map(|&backend| Spring::with_backend(&[1; 32].into(), backend))
+                .collect()
         });
         let message = self.message.bytes();
         let start = self.position % (SpringCtr::MAX_LEN + 1 - message.len() as u64);

@@ -9,9 +9,18 @@ use testkit::battery::assert_refused;
 enum Damage {
     /// The message itself is offered as a ciphertext.
     NeverSealed,
-    Sealed { at: u16, xor: u8 },
-    Header { at: u16, xor: u8 },
-    Nonce { at: u16, xor: u8 },
+    Sealed {
+        at: u16,
+        xor: u8,
+    },
+    Header {
+        at: u16,
+        xor: u8,
+    },
+    Nonce {
+        at: u16,
+        xor: u8,
+    },
     Resize(u16),
 }
 

@@ -56,17 +56,32 @@ impl Input<'_> {
     pub fn prepare(&self, count: usize) -> (Rc<Keyed>, Case) {
         let subject = &SUBJECTS[usize::from(self.subject) % count];
         let [key_len, nonce_len, _] = subject.spec.sizes;
-        let keyed = |key: &[u8]| Rc::new(Keyed { ciphers: subject.ciphers(key), reference: (subject.spec.reference)(key) });
+        let keyed = |key: &[u8]| {
+            Rc::new(Keyed {
+                ciphers: subject.ciphers(key),
+                reference: (subject.spec.reference)(key),
+            })
+        };
         let mut key = self.key[..key_len].to_vec();
         // Setting up a lattice key takes milliseconds, so these have four keys, which are kept.
         let keyed = if subject.spec.name.starts_with("Lae") {
             key = vec![key[0] % 4; key_len];
             let name = (subject.spec.name, key[0]);
-            LATTICE_KEYS.with_borrow_mut(|keys| keys.entry(name).or_insert_with(|| keyed(&key)).clone())
+            LATTICE_KEYS
+                .with_borrow_mut(|keys| keys.entry(name).or_insert_with(|| keyed(&key)).clone())
         } else {
             keyed(&key)
         };
         let nonce = self.nonce[..nonce_len].to_vec();
-        (keyed, Case { key, nonce, header: self.header.bytes(), message: self.message.bytes(), sealed: vec![] })
+        (
+            keyed,
+            Case {
+                key,
+                nonce,
+                header: self.header.bytes(),
+                message: self.message.bytes(),
+                sealed: vec![],
+            },
+        )
     }
 }

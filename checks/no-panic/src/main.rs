@@ -3,9 +3,9 @@
 #![no_std]
 #![no_main]
 
-use core::hint::black_box;
 use ::gcm_siv::aead::inout::InOutBuf;
 use ::gcm_siv::aead::{AeadInOut, Nonce, Result, Tag};
+use core::hint::black_box;
 
 #[path = "../../../crates/catalog/src/list.rs"]
 mod list;

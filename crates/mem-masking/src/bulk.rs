@@ -12,8 +12,8 @@ mod wide;
 
 pub use crate::blake2b::permute;
 
-use crate::lfsr::Lfsr1024w64;
 use crate::Xor;
+use crate::lfsr::Lfsr1024w64;
 use aead::inout::InOutBuf;
 use mode_kit::Backend;
 use mode_kit::simd::{WORD_VECTORS_PAY, WordEngine};
@@ -113,7 +113,12 @@ pub trait Bulk<'a> {
     );
 
     /// XORs `buffer` with encryptions under one mask of `tag`, zeros and a count from `first`.
-    fn counter_mode(&mut self, mask: &Self::Block, tag: &[u8; 32], first: u64, buffer: InOutBuf<'a, 'a, u8>,
+    fn counter_mode(
+        &mut self,
+        mask: &Self::Block,
+        tag: &[u8; 32],
+        first: u64,
+        buffer: InOutBuf<'a, 'a, u8>,
     );
 
     /// Does all that waits, and gives the sum so far.

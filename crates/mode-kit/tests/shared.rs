@@ -15,7 +15,9 @@ fn tags_match_only_if_every_bit_does() {
     let tag: Array<u8, U15> = Array::from_fn(|at| 37u8.wrapping_mul(at as u8));
     assert!(tag::matches(&tag, &tag.clone()));
     // Two flips too: differences must not cancel.
-    for (first, second) in (0..120).flat_map(|first| (first..120).map(move |second| (first, second))) {
+    for (first, second) in
+        (0..120).flat_map(|first| (first..120).map(move |second| (first, second)))
+    {
         let mut flips: Array<u8, U15> = filled(0);
         [first, second].iter().for_each(|bit| flips[bit / 8] |= 1 << (bit % 8));
         assert!(!tag::matches(&tag, &Array::from_fn(|at| tag[at] ^ flips[at])));
@@ -56,7 +58,8 @@ fn limits_include_their_ends() {
         const MAX_MESSAGE_LEN: u64 = 1 << 36;
         const MAX_ASSOCIATED_DATA_LEN: u64 = 5;
     }
-    let fits = [(5, 1 << 36), (6, 0), (0, (1 << 36) + 1)].map(|(a, m)| Limited::check_lengths(a, m).is_ok());
+    let fits = [(5, 1 << 36), (6, 0), (0, (1 << 36) + 1)]
+        .map(|(a, m)| Limited::check_lengths(a, m).is_ok());
     assert_eq!(fits, [true, false, false]);
 }
 

@@ -13,7 +13,8 @@ fn input(seed: u64) -> [u8; 64] {
 }
 
 fn elements(bytes: &[u8], width: usize) -> Vec<u128> {
-    let value = |bytes: &[u8]| bytes.iter().rev().fold(0, |value, &byte| value << 8 | u128::from(byte));
+    let value =
+        |bytes: &[u8]| bytes.iter().rev().fold(0, |value, &byte| value << 8 | u128::from(byte));
     bytes.chunks(width).map(value).collect()
 }
 
@@ -39,7 +40,8 @@ impl Kernel for Check {
         let (a, b) = (V::load(token, x), V::load(token, y));
         let same = |result: V, width: usize, operation: &dyn Fn(u128, u128) -> u128| {
             let pairs = elements(x, width).into_iter().zip(elements(y, width));
-            let expected: Vec<u128> = pairs.map(|(a, b)| operation(a, b) & u128::MAX >> (128 - 8 * width)).collect();
+            let expected: Vec<u128> =
+                pairs.map(|(a, b)| operation(a, b) & u128::MAX >> (128 - 8 * width)).collect();
             assert_eq!(elements(&bytes(result), width), expected);
         };
         same(a ^ b, 1, &|a, b| a ^ b);
@@ -55,7 +57,9 @@ impl Kernel for Check {
         }
         same(a.mul_low16(b), 2, &|a, b| a * b);
         let odd = b | V::constant(token, u128::MAX / 0xffff);
-        same(a.mul_high16(odd), 2, &|a, b| ((i32::from(a as i16) * i32::from(b as i16 | 1)) >> 16) as u128);
+        same(a.mul_high16(odd), 2, &|a, b| {
+            ((i32::from(a as i16) * i32::from(b as i16 | 1)) >> 16) as u128
+        });
         for count in [1, 5, 8, 15] {
             same(a.shl16(count), 2, &|a, _| a << count);
             same(a.shr16(count), 2, &|a, _| a >> count);
@@ -69,25 +73,42 @@ impl Kernel for Check {
         same(a.clmul::<false, true>(b), 16, &|a, b| carry_less(a, b >> 64));
         same(a.clmul::<true, true>(b), 16, &|a, b| carry_less(a >> 64, b >> 64));
         same(a.shuffle8(b & V::constant(token, u128::MAX / 0x11)), 16, &|a, b| {
-            u128::from_le_bytes(b.to_le_bytes().map(|index| a.to_le_bytes()[usize::from(index % 16)]))
+            u128::from_le_bytes(
+                b.to_le_bytes().map(|index| a.to_le_bytes()[usize::from(index % 16)]),
+            )
         });
         for (halves, bits) in [(a.zip16(b), 16), (a.zip32(b), 32), (a.zip64(b), 64)] {
             for (half, start) in halves.into_iter().zip([0, 64]) {
-                let pick = |value: u128, at: usize| value >> (start + at) & u128::MAX >> (128 - bits);
-                let zip = |a, b| (0..64).step_by(bits).map(|at| (pick(a, at) | pick(b, at) << bits) << (2 * at)).sum();
+                let pick =
+                    |value: u128, at: usize| value >> (start + at) & u128::MAX >> (128 - bits);
+                let zip = |a, b| {
+                    (0..64)
+                        .step_by(bits)
+                        .map(|at| (pick(a, at) | pick(b, at) << bits) << (2 * at))
+                        .sum()
+                };
                 same(half, 16, &zip);
             }
         }
 
         let lanes = elements(x, 16);
-        assert_eq!(elements(&a.fold().to_bytes(), 16), [lanes.iter().fold(0, |sum, lane| sum ^ lane)]);
+        assert_eq!(
+            elements(&a.fold().to_bytes(), 16),
+            [lanes.iter().fold(0, |sum, lane| sum ^ lane)]
+        );
         assert_eq!(bytes(V::from_lanes([0, 1, 2, 3].map(|index| a.lane(index % V::LANES)))), x);
         same(V::splat(a.lane(0)), 16, &|_, _| lanes[0]);
         assert_eq!(bytes(V::widen(a.lane(0))), [&x[..16], &vec![0; V::BYTES - 16]].concat());
         let rows = [a, b, a ^ b, a.add8(b)];
         for (index, column) in V::transpose_lanes(rows).into_iter().enumerate() {
             let square = &rows[index / V::LANES * V::LANES..][..V::LANES];
-            assert_eq!(bytes(column), square.iter().flat_map(|row| row.lane(index % V::LANES).to_bytes()).collect::<Vec<u8>>());
+            assert_eq!(
+                bytes(column),
+                square
+                    .iter()
+                    .flat_map(|row| row.lane(index % V::LANES).to_bytes())
+                    .collect::<Vec<u8>>()
+            );
         }
         for len in 0..V::BYTES {
             let padded = [&x[..len], &vec![0; V::BYTES - len]].concat();
@@ -101,7 +122,9 @@ impl Kernel for Check {
 
 #[test]
 fn every_operation_on_every_engine() {
-    for (&backend, seed) in Backend::ALL.iter().flat_map(|backend| (0..20).map(move |seed| (backend, seed))) {
+    for (&backend, seed) in
+        Backend::ALL.iter().flat_map(|backend| (0..20).map(move |seed| (backend, seed)))
+    {
         WordEngine::new(backend).inspect(|engine| engine.run(Check(seed)));
         ClmulEngine::new(backend).inspect(|engine| engine.run(Check(seed)));
         MixedEngine::new(backend).inspect(|engine| engine.run(Check(seed)));

@@ -27,7 +27,10 @@ impl Keyed {
     #[inline(always)]
     pub(crate) fn lay_out(&self, state: &mut Words, front: &[u8], parameters: [u64; 3]) {
         let read = |words: &mut [u64], bytes: &[u8]| {
-            words.iter_mut().zip(bytes.as_chunks().0).for_each(|(word, bytes)| *word = u64::from_le_bytes(*bytes));
+            words
+                .iter_mut()
+                .zip(bytes.as_chunks().0)
+                .for_each(|(word, bytes)| *word = u64::from_le_bytes(*bytes));
         };
         state[..9].fill(0);
         read(state, front);

@@ -8,7 +8,8 @@ fn main() -> ! {
         gcm_siv::Aes128GcmSiv,
         opp_mro::Opp4,
         riv_aead::Riv256,
-        saeb::Aes128Saeb, lae::Lae2
+        saeb::Aes128Saeb,
+        lae::Lae2
     );
     firmware::console::exit(true)
 }

@@ -3,9 +3,9 @@
 //! Each instruction of G waits for the one before, and a batch has only four G at a time. So the
 //! forward loops run two batches side by side. The inverse has shorter chains, and runs one.
 
-use super::{BLOCK_LEN, Words};
 use super::masks::{Masks, Position, RingMemory};
 use super::sliced::{Batch, add_blocks, batch_len, load, store};
+use super::{BLOCK_LEN, Words};
 use aead::inout::InOutBuf;
 use mode_kit::buffer::take;
 use mode_kit::simd::{Kernel, Vector};
@@ -102,7 +102,10 @@ impl Kernel for Absorb<'_> {
     }
 }
 
-pub(super) struct Crypt<'a, const INVERSE: bool>(pub(super) Workspace<'a>, pub(super) InOutBuf<'a, 'a, u8>);
+pub(super) struct Crypt<'a, const INVERSE: bool>(
+    pub(super) Workspace<'a>,
+    pub(super) InOutBuf<'a, 'a, u8>,
+);
 
 #[inline(always)]
 fn crypt<V: Vector, const INVERSE: bool, const N: usize>(

@@ -38,7 +38,8 @@ impl<'a> Masks<'a> {
         let ring = memory.as_flattened_mut().as_chunks_mut().0;
         ring[..16].as_flattened_mut().copy_from_slice(mask);
         for at in 16..READY {
-            let (oldest, tap) = (u64::from_le_bytes(ring[at - 16]), u64::from_le_bytes(ring[at - 16 + TAP]));
+            let (oldest, tap) =
+                (u64::from_le_bytes(ring[at - 16]), u64::from_le_bytes(ring[at - 16 + TAP]));
             ring[at] = (oldest.rotate_left(ROTATION) ^ tap << SHIFT).to_le_bytes();
         }
         ring.copy_within(..READY, RING);

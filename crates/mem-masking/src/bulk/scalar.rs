@@ -26,7 +26,10 @@ fn xor(words: &mut Words, other: &Words) {
 
 #[inline(always)]
 fn xor_bytes(words: &mut Words, bytes: &[u8]) {
-    words.iter_mut().zip(bytes.as_chunks().0).for_each(|(word, bytes)| *word ^= u64::from_le_bytes(*bytes));
+    words
+        .iter_mut()
+        .zip(bytes.as_chunks().0)
+        .for_each(|(word, bytes)| *word ^= u64::from_le_bytes(*bytes));
 }
 
 /// Replaces each word by `mix` of it and the next two of the LFSR's sequence, with no copy.
@@ -49,7 +52,12 @@ fn alpha(mask: &mut Words) {
 impl Scalar {
     /// Leaves E(`mask`; X), or its inverse, in the state. `add_input` XORs X into its argument.
     #[inline(always)]
-    fn cipher(&mut self, mask: &Words, add_input: impl FnOnce(&mut Words), direction: fn(&mut Words, usize)) {
+    fn cipher(
+        &mut self,
+        mask: &Words,
+        add_input: impl FnOnce(&mut Words),
+        direction: fn(&mut Words, usize),
+    ) {
         self.state = *mask;
         add_input(&mut self.state);
         direction(&mut self.state, self.rounds);
@@ -69,10 +77,20 @@ impl Scalar {
     }
 
     #[inline(never)]
-    fn crypt(&mut self, inverse: bool, mask: &mut Words, mut blocks: InOutBuf<'_, '_, u8>, checksum: &mut Words) {
+    fn crypt(
+        &mut self,
+        inverse: bool,
+        mask: &mut Words,
+        mut blocks: InOutBuf<'_, '_, u8>,
+        checksum: &mut Words,
+    ) {
         while blocks.len() >= BLOCK_LEN {
             let mut block = take(&mut blocks, BLOCK_LEN);
-            self.cipher(mask, |state| xor_bytes(state, block.get_in()), if inverse { invert } else { permute });
+            self.cipher(
+                mask,
+                |state| xor_bytes(state, block.get_in()),
+                if inverse { invert } else { permute },
+            );
             if inverse {
                 xor(checksum, &self.state);
             } else {
@@ -118,7 +136,8 @@ impl<'a> Bulk<'a> for Scalar {
     fn xor_padded(block: &mut Words, short: &[u8]) {
         xor_bytes(block, short);
         let rest = short.as_chunks::<8>().1;
-        block[short.len() / 8 % 16] ^= rest.iter().rev().fold(1, |word, &byte| word << 8 | u64::from(byte));
+        block[short.len() / 8 % 16] ^=
+            rest.iter().rev().fold(1, |word, &byte| word << 8 | u64::from(byte));
     }
 
     fn absorb_one(&mut self, mask: &Words, block: &Words) {
@@ -163,7 +182,13 @@ impl<'a> Bulk<'a> for Scalar {
         self.crypt(true, mask, blocks, checksum);
     }
 
-    fn counter_mode(&mut self, mask: &Words, tag: &[u8; 32], first: u64, mut buffer: InOutBuf<'a, 'a, u8>) {
+    fn counter_mode(
+        &mut self,
+        mask: &Words,
+        tag: &[u8; 32],
+        first: u64,
+        mut buffer: InOutBuf<'a, 'a, u8>,
+    ) {
         let mut count = first;
         while !buffer.is_empty() {
             let add_counter = |state: &mut Words| {

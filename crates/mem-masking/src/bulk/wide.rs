@@ -121,7 +121,12 @@ impl<'a, V: Vector, const N: usize> Wide<'_, 'a, V, N> {
     }
 
     #[inline(always)]
-    fn xor_one(&mut self, mask: &Block<V, N>, block: &Block<V, N>, mut buffer: InOutBuf<'a, 'a, u8>) {
+    fn xor_one(
+        &mut self,
+        mask: &Block<V, N>,
+        block: &Block<V, N>,
+        mut buffer: InOutBuf<'a, 'a, u8>,
+    ) {
         mask.xor_into(buffer.reborrow());
         self.push(&block.xor(mask), Some(buffer.into_out()));
     }
@@ -137,7 +142,11 @@ impl<'a, V: Vector, const N: usize> Wide<'_, 'a, V, N> {
 
     /// Runs a kernel on whole batches, and gives what it summed. It works in the emptied slots.
     #[inline(always)]
-    fn run_batches(&mut self, mask: &mut Block<V, N>, kernel: impl FnOnce(WordEngine, Workspace<'_>)) -> Block<V, N> {
+    fn run_batches(
+        &mut self,
+        mask: &mut Block<V, N>,
+        kernel: impl FnOnce(WordEngine, Workspace<'_>),
+    ) -> Block<V, N> {
         self.flush();
         let [first, second, ring @ ..] = &mut self.slots.0;
         mask.write(first);
@@ -156,7 +165,8 @@ impl<'a, V: Vector, const N: usize> Wide<'_, 'a, V, N> {
     ) {
         let batches = take(blocks, Self::batched(blocks.len()));
         if !batches.is_empty() {
-            let sum = self.run_batches(mask, |engine, space| engine.run(Crypt::<INVERSE>(space, batches)));
+            let sum = self
+                .run_batches(mask, |engine, space| engine.run(Crypt::<INVERSE>(space, batches)));
             *checksum = checksum.xor(&sum);
         }
     }
@@ -293,7 +303,10 @@ impl<'a, V: Vector, const N: usize> Bulk<'a> for Wide<'_, 'a, V, N> {
     fn counter_mode(
         &mut self,
         mask: &Self::Block,
-        tag: &[u8; 32], first: u64, mut buffer: InOutBuf<'a, 'a, u8>) {
+        tag: &[u8; 32],
+        first: u64,
+        mut buffer: InOutBuf<'a, 'a, u8>,
+    ) {
         let counter = &mut read_words(tag);
         counter[15] = first;
         let batched = Self::batched(buffer.len());
