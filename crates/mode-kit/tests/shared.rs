@@ -97,3 +97,17 @@ fn a_sponge_permutes_only_when_more_data_comes() {
         assert_eq!(result, (3, "012|012|012|012".into()));
     }
 }
+
+/// Wrong lengths must not reach the vector instructions, which read 16 bytes of each.
+#[test]
+fn merging_stops_at_the_shortest_slice() {
+    for (state_len, given_len, kept_len) in [(15, 16, 16), (16, 15, 16), (16, 16, 15)] {
+        let mut state = [1; 16];
+        mode_kit::simd::merge(
+            &mut state[..state_len],
+            &[2; 16][..given_len],
+            Some(&[0; 16][..kept_len]),
+        );
+        assert_eq!((state[14], state[15]), (2, 1));
+    }
+}

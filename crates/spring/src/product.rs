@@ -31,21 +31,31 @@ impl<V: Vector> Product<V> {
         product
     }
 
-    /// One of `elements` in each lane.
+    /// Lane i gets the product of all the lanes of `factors[i]`.
     #[inline(always)]
-    fn gather(token: V::Token, elements: &[Element; 4]) -> Self {
-        let (mut product, mut lanes) = (Self::one(token), [V::Lane::zero(token); 4]);
+    fn multiply_across(factors: &[Self; 4]) -> Self {
+        let mut columns = *factors;
         for index in 0..8 {
-            for lane in 0..V::LANES {
-                lanes[lane] = V::Lane::load(token, &elements[lane].logarithms[index]);
+            let mut rows = [factors[0].parity; 4];
+            for row in 0..V::LANES {
+                rows[row] = factors[row].logarithms[index];
             }
-            product.logarithms[index] = V::from_lanes(lanes);
+            rows = V::transpose_lanes(rows);
+            for column in 0..V::LANES {
+                columns[column].logarithms[index] = rows[column];
+            }
         }
-        for lane in 0..V::LANES {
-            lanes[lane] = V::Lane::load(token, &elements[lane].parity);
+        let parities = V::transpose_lanes([
+            factors[0].parity,
+            factors[1].parity,
+            factors[2].parity,
+            factors[3].parity,
+        ]);
+        for column in 0..V::LANES {
+            columns[column].parity = parities[column];
         }
-        product.parity = V::from_lanes(lanes);
-        product
+        let product = columns[0].times(columns[1]);
+        if const { V::LANES == 4 } { product.times(columns[2].times(columns[3])) } else { product }
     }
 
     /// Stores the first lane.
@@ -201,11 +211,12 @@ impl Kernel for EvaluateLanes<'_> {
         let Self(tables, blocks) = self;
         // With one lane this is `EvaluateOne`, and is not called.
         if const { V::LANES > 1 } {
-            let mut products = Secret::new([Element::ZERO; 4]);
-            for (product, block) in products.iter_mut().zip(&*blocks) {
-                product_of::<V>(token, tables, block).store(product);
+            let mut factors = Secret::new([Product::<V>::one(token); 4]);
+            for (factors, block) in factors.iter_mut().zip(&*blocks) {
+                *factors = Product::factors(token, tables, block);
             }
-            let product = Product::<V>::gather(token, &products);
+            let product =
+                Product::multiply_across(&factors).times(Product::load(token, &tables.base));
             let outputs = round(&product);
             for lane in 0..V::LANES {
                 if let Some(block) = blocks.get_mut(lane) {

@@ -43,12 +43,12 @@ fn exponentiate<V: Vector>(logarithms: V) -> [Lanes<V>; 2] {
 fn transpose_bits<V: Vector>(mut bits: V) -> V {
     const SWAPS: [(u32, u128); 3] =
         [(7, 0x00aa_00aa_00aa_00aa), (14, 0xcccc_0000_cccc), (28, 0xf0f0_f0f0)];
-    for index in 0..3 {
+    unroll!(index in [0, 1, 2] {
         let (distance, mask) = SWAPS[index];
         let difference =
             (bits ^ bits.shr64(distance)) & V::constant(bits.token(), mask << 64 | mask);
         bits = bits ^ difference ^ difference.shl64(distance);
-    }
+    });
     bits
 }
 
@@ -58,11 +58,12 @@ fn parities<V: Vector>(coefficients: &[Lanes<V>; 16]) -> V {
     const BYTES_BY_HALF: u128 = 0x0103_0507_090b_0d0f_0002_0406_080a_0c0e;
     let token = coefficients[0].0.token();
     let (mut columns, top_bit) = (V::zero(token), V::constant(token, 0x8000 * EVERY_WORD));
-    for index in 0..16 {
+    // Unrolled, because a 64-bit shift by a variable is a library call on small CPUs.
+    unroll!(index in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] {
         // Adding 257 to a negative value, to make it the least residue, flips its parity.
         let value = coefficients[index].0;
         columns = columns | ((value ^ value.shl16(15)) & top_bit).shr16(index as u32);
-    }
+    });
     transpose_bits(columns.shuffle8(V::constant(token, BYTES_BY_HALF)))
 }
 

@@ -40,15 +40,16 @@ fn spread_top_bit(word: u64) -> u64 {
     mask | mask >> 4
 }
 
-/// Looks up each byte of `indices` by halving the table four times.
-fn look_up(table: &[u8; 16], indices: u64) -> u64 {
+/// Looks up each byte of `indices` by halving the table four times. In 32 bits, because repeating
+/// a byte is a multiplication, and a longer one is not constant-time on every Cortex-M.
+#[inline(never)]
+fn look_up(table: &[u8; 16], indices: u32) -> u32 {
     let mut entries = [0; 16];
     for (entry, &byte) in entries.iter_mut().zip(table) {
-        let half = u64::from(u32::from_le_bytes([byte; 4]));
-        *entry = half << 32 | half;
+        *entry = u32::from_le_bytes([byte; 4]);
     }
     for bit in 0..4 {
-        let odd = spread_top_bit(indices << (7 - bit));
+        let odd = spread_top_bit(u64::from(indices << (7 - bit))) as u32;
         for pair in 0..8 >> bit {
             let (first, second) = (entries[2 * pair % 16], entries[(2 * pair + 1) % 16]);
             entries[pair % 16] = first ^ (first ^ second) & odd;
@@ -142,7 +143,8 @@ impl Vector for Soft {
 
     fn shuffle8(self, indices: Self) -> Self {
         let table = self.to_bytes();
-        indices.each(indices, |word, _| look_up(&table, word))
+        let half = |indices: u64| u64::from(look_up(&table, indices as u32));
+        indices.each(indices, |word, _| half(word) | half(word >> 32) << 32)
     }
 
     #[inline(always)]
