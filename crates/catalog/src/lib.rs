@@ -4,3 +4,8 @@
 mod list;
 
 pub use {gcm_siv, lae, opp_mro, riv_aead, saeb};
+
+/// Tests the example in the workspace's README.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+pub struct Readme;

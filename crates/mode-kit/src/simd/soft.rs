@@ -175,9 +175,10 @@ impl Vector for Soft {
     #[inline]
     fn zip16(self, other: Self) -> [Self; 2] {
         // With whole pairs alternating already, the middle two elements of each word change places.
+        // By halves: the usual XOR trick compiles to a 64-bit multiplication.
         let finish = |word: u64, _: u64| {
-            let difference = (word ^ word >> 16) & 0xffff_0000;
-            word ^ difference ^ difference << 16
+            let (low, high) = (word as u32, (word >> 32) as u32);
+            u64::from(low & 0xffff | high << 16) | u64::from(low >> 16 | high & 0xffff_0000) << 32
         };
         let [low, high] = self.zip32(other);
         [low.each(low, finish), high.each(high, finish)]

@@ -115,7 +115,7 @@ fn extreme_values_give_the_right_coefficients() {
     // The signs that make each coefficient's sum largest, and every pattern of a Walsh function.
     let signs = |pattern: usize, k: usize| match pattern {
         0..128 => factor(k, pattern) > 0,
-        _ => (pattern & (k | 128)).count_ones() % 2 == 0,
+        _ => (pattern & (k | 128)).count_ones().is_multiple_of(2),
     };
     for pattern in 0..384 {
         let values: Vec<i16> =
