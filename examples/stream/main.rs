@@ -6,11 +6,15 @@ mod format;
 
 use gcm_siv::aead::Generate;
 use indicatif::{ProgressBar, ProgressStyle};
+use signal_hook::consts::{SIGINT, SIGTERM};
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 use zeroize::Zeroizing;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -24,6 +28,24 @@ fn about(path: &Path) -> impl Fn(io::Error) -> String {
     move |error| format!("{}: {error}", path.display())
 }
 
+/// Removes `path` and exits on SIGINT or SIGTERM, even while a read blocks. The flag that it
+/// returns is set by the signal itself. SIGHUP is left alone, so that `nohup` works.
+fn remove_on_signal(path: PathBuf) -> Result<Arc<AtomicBool>> {
+    let interrupted = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, Arc::clone(&interrupted))?;
+    }
+    let watched = Arc::clone(&interrupted);
+    std::thread::spawn(move || {
+        while !watched.load(Ordering::SeqCst) {
+            std::thread::sleep(Duration::from_millis(50));
+        }
+        _ = fs::remove_file(path);
+        std::process::exit(130);
+    });
+    Ok(interrupted)
+}
+
 /// Gives `write` a file that takes the name `path` only if it succeeds, and replaces nothing.
 fn create<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     if path.symlink_metadata().is_ok() {
@@ -34,14 +56,16 @@ fn create<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Re
     // Readable by its owner alone, and removed when dropped.
     let mut partial =
         tempfile::Builder::new().prefix(".partial").tempfile_in(folder).map_err(about(path))?;
-    let partial_path = partial.path().to_owned();
-    ctrlc::set_handler(move || {
-        _ = fs::remove_file(&partial_path);
-        std::process::exit(130);
-    })?;
+    let interrupted = remove_on_signal(partial.path().to_owned())?;
     let result = write(partial.as_file_mut())?;
     partial.as_file().sync_all().map_err(about(path))?;
+    // Ctrl-C also stops the writer of a pipe, which looks here like the end of the input.
+    if interrupted.load(Ordering::SeqCst) {
+        return Err("interrupted".into());
+    }
     partial.persist_noclobber(path).map_err(|failure| about(path)(failure.error))?;
+    // Makes the new name survive a power cut, where a folder can be synced.
+    _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(result)
 }
 

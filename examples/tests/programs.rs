@@ -138,6 +138,8 @@ fn an_interrupted_run_leaves_nothing() {
             .unwrap()
             .success()
     );
+    // As in a pipeline, the input ends right after the signal.
+    drop(pipe);
     assert!(!sealer.wait().unwrap().success());
     assert_eq!(folder.files(), 3);
 }

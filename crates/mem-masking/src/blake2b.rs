@@ -2,6 +2,7 @@
 
 use crate::Permutation;
 use crate::bulk::{BLOCK_LEN, read_words, write_words};
+use mode_kit::secret::Secret;
 use mode_kit::simd::Vector;
 use mode_kit::unroll;
 
@@ -36,7 +37,7 @@ pub(crate) fn invert(state: &mut [u64; 16], rounds: usize) {
 
 #[inline(never)]
 pub(crate) fn permute_bytes<const INVERSE: bool>(block: &mut [u8; BLOCK_LEN], rounds: usize) {
-    let mut state = [read_words(block)];
+    let mut state = Secret::new([read_words(block)]);
     run::<u64, INVERSE, 1>(&mut state, rounds);
     write_words(&state[0], block);
 }
