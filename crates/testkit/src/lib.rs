@@ -3,7 +3,7 @@
 //! | variable | effect |
 //! |---|---|
 //! | `AEAD_PUBLISHED_VECTORS` | the folder of other people's vectors; a missing file then fails |
-//! | `AEAD_EMULATED` | fewer property cases, and no 64 GiB mappings, for runs under QEMU |
+//! | `AEAD_EMULATED` | fewer cases, and no 64 GiB mappings, for runs under QEMU |
 //! | `AEAD_EXPECT_BACKENDS` | `prefix=backend` pairs, with commas: what `new` must choose for types so named |
 
 pub mod battery;

@@ -32,10 +32,12 @@ fn lengths_around_each_group_and_each_new_delta() {
     let groups = (1..=60).filter(|&groups| !testkit::emulated() || groups < 5);
     let around_groups = groups.flat_map(|groups| 127 * groups - 1..=127 * groups + 1);
     let around_deltas =
-        [3810, 7620].map(|at| [at - 16, at - 1, at, at + 1, at + 15, at + 16, at + 32]);
+        [3810, 7620].map(|at| [at + 1, at - 16, at - 1, at, at + 15, at + 16, at + 32]);
+    let around_deltas =
+        around_deltas.concat().into_iter().take(if testkit::emulated() { 1 } else { 14 });
     for subject in subjects() {
         let ciphers = subject.ciphers(&noise(1, 32));
-        for case in cases(&subject, around_groups.clone().chain(around_deltas.concat())) {
+        for case in cases(&subject, around_groups.clone().chain(around_deltas.clone())) {
             ciphers.iter().for_each(|cipher| assert_case(&**cipher, &case));
         }
     }

@@ -32,6 +32,10 @@ fn assert_online_equals_one_shot<C: BlockCipherEncrypt + KeyInit + Clone, P: Par
 
         let fixed = cipher.with_header(&header).clone();
         assert_eq!(fixed.decrypt(&nonce, &sealed[..]).unwrap(), message);
+        let (mut in_place, mut decryptor) =
+            (ciphertext.to_vec(), fixed.unverified_decryptor(&nonce));
+        decryptor.update(&mut in_place);
+        assert!(decryptor.finish(tag).is_ok() && in_place == message);
         for pieces in splits(&message) {
             for mut sealer in [fixed.sealer(&nonce), started(&[&header]).sealer(&nonce)] {
                 let mut output: Vec<Vec<u8>> = pieces.iter().map(|piece| piece.to_vec()).collect();

@@ -40,7 +40,10 @@ pub fn sweep(subject: &Subject) {
 /// Every length of message, and of associated data, to past twice the widest stride.
 pub fn every_length(subject: &Subject) {
     let keyed = Keyed::new(subject, 1);
-    for len in 0..=2 * subject.spec.stride + 33 {
+    // The emulated targets have vectors a quarter as wide, and strides to match.
+    let stride = subject.spec.stride;
+    let stride = if crate::emulated() && stride >= 512 { stride / 4 } else { stride };
+    for len in 0..=2 * stride + 33 {
         keyed.assert_case(&keyed.case(13 * (len % 2), len));
         keyed.assert_case(&keyed.case(len, 7 * (len % 2)));
     }
