@@ -33,7 +33,7 @@ mod vector;
 mod arch;
 
 pub use arch::{AesEngine, ClmulEngine, MixedEngine, TUNED_LANES, WORD_VECTORS_PAY, WordEngine};
-pub use baseline::merge;
+pub use baseline::{merge, prefetch};
 pub use engine::{AesKernel, Kernel};
 pub use soft::Soft;
 pub use vector::{Aes, Vector};

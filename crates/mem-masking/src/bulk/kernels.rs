@@ -2,13 +2,15 @@
 //!
 //! Each instruction of G waits for the one before, and a batch has only four G at a time. So the
 //! forward loops run two batches side by side. The inverse has shorter chains, and runs one.
+//!
+//! Loads come in bursts between long computations, so each step asks for the next one's bytes.
 
 use super::masks::{Masks, Position, RingMemory};
 use super::sliced::{Batch, add_blocks, batch_len, load, store};
 use super::{BLOCK_LEN, Words};
 use aead::inout::InOutBuf;
 use mode_kit::buffer::take;
-use mode_kit::simd::{Kernel, Vector};
+use mode_kit::simd::{Kernel, Vector, prefetch};
 use mode_kit::unroll;
 
 /// Permutes the first batch of some bytes, by a number of rounds.
@@ -84,16 +86,18 @@ impl Kernel for Absorb<'_> {
         let Self(Workspace { rounds, mask, sum, ring }, batches) = self;
         let (mut masks, mut position) = Masks::start(ring, mask);
         *sum = [0; BLOCK_LEN];
-        let mut pairs = batches.chunks_exact(2 * batch_len::<V>());
-        for bytes in &mut pairs {
+        let mut rest = batches;
+        while let Some((bytes, later)) = rest.split_at_checked(2 * batch_len::<V>()) {
+            rest = later;
             let (first, second) = (load(token, bytes), load(token, &bytes[batch_len::<V>()..]));
             let mut pair = [Batch::<V>::from_rows(&first), Batch::from_rows(&second)];
+            prefetch(rest, 2 * batch_len::<V>());
             cipher::<V, false, 2>(&mut pair, &mut masks, &mut position, rounds);
             let [mut first, second] = pair;
             first.xor(&second);
             add_blocks(sum, &first.to_rows());
         }
-        if let Some(bytes) = pairs.remainder().get(..batch_len::<V>()) {
+        if let Some(bytes) = rest.get(..batch_len::<V>()) {
             let mut batch = [Batch::<V>::from_rows(&load(token, bytes))];
             cipher::<V, false, 1>(&mut batch, &mut masks, &mut position, rounds);
             add_blocks(sum, &batch[0].to_rows());
@@ -127,6 +131,7 @@ fn crypt<V: Vector, const INVERSE: bool, const N: usize>(
                 batches[index % N] = Batch::from_rows(&input);
             }
         });
+        prefetch(buffer.get_in(), N * batch_len::<V>());
         cipher::<V, INVERSE, N>(&mut batches, masks, position, rounds);
         unroll!(index in [0, 1] {
             if let Some(batch) = batches.get(index) {
@@ -177,6 +182,7 @@ impl Keystream<'_> {
                 batch.xor(&Batch::repeat(token, self.mask));
                 self.counter[15] += 2 * V::LANES as u64;
             }
+            prefetch(self.batches.get_in(), N * batch_len::<V>());
             Batch::permute::<false, N>(&mut batches, self.rounds);
             unroll!(index in [0, 1] {
                 if let Some(batch) = batches.get_mut(index) {

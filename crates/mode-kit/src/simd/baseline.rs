@@ -1,4 +1,4 @@
-//! One vector operation that needs no token, for code that runs inside another crate's back end.
+//! Operations that every CPU of the target has, and so need no token.
 
 /// XORs `given` into `state`. With `kept`, takes `given` in place of the bits that it leaves out.
 ///
@@ -30,4 +30,19 @@ pub fn merge(state: &mut [u8], given: &[u8], kept: Option<&[u8]>) {
         }
         None => pairs.for_each(|(byte, given)| *byte ^= given),
     }
+}
+
+/// Asks for the first `len` bytes, if there are so many, to be brought into the cache.
+#[inline(always)]
+pub fn prefetch(bytes: &[u8], len: usize) {
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    for line in bytes.get(..len).unwrap_or_default().chunks_exact(64) {
+        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        #[allow(unsafe_code)]
+        // SAFETY: the target has SSE, and a prefetch cannot fault.
+        unsafe {
+            _mm_prefetch::<_MM_HINT_T0>(line.as_ptr().cast());
+        }
+    }
+    _ = (bytes, len);
 }
