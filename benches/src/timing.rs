@@ -22,7 +22,10 @@ pub fn repeat(mut operation: impl FnMut() + Send + 'static) -> Trial {
 
 /// Nanoseconds for one operation of each trial: the best of many rounds in which they take turns.
 pub fn race(mut trials: Vec<Trial>) -> Vec<f64> {
-    let count_for = |trial: &mut Trial| (0..40).map(|log| 1 << log).find(|&n| trial(n) >= SAMPLE);
+    // Three times over: one cold or interrupted run would settle on far too small a count.
+    let count_for = |trial: &mut Trial| {
+        (0..40).map(|log| 1 << log).find(|&n| (0..3).all(|_| trial(n) >= SAMPLE))
+    };
     let counts: Vec<u64> = trials.iter_mut().map(|trial| count_for(trial).unwrap_or(1)).collect();
     let mut best = vec![f64::INFINITY; trials.len()];
     for _ in 0..ROUNDS {
