@@ -2,8 +2,6 @@
 
 pub mod contender;
 pub mod peers;
-#[cfg(target_arch = "x86_64")]
-pub mod row_vector;
 pub mod timing;
 
 use contender::Contender;

@@ -5,7 +5,7 @@ use aead_benches::contender::Aligned;
 use aead_benches::contender::Operation::{self, Open, Seal};
 use aead_benches::timing::repeat;
 use clhash::ClHash64;
-use mem_masking::bulk::{self, Engine};
+use mem_masking::bulk::Engine;
 use mode_kit::Backend;
 use std::hint::black_box;
 
@@ -48,8 +48,8 @@ fn gcm_siv_rows(rows: &mut Vec<Row>) {
 /// The four-round permutation alone, on as many blocks as 16 KiB has.
 fn bare_permutation() -> OnBackend {
     Box::new(|backend| {
-        let (engine, mut state) = (Engine::new(backend)?, [1; 16]);
-        Some(repeat(move || engine.bare_permutation(4, 128, black_box(&mut state))))
+        let engine = Engine::new(backend)?;
+        Some(repeat(move || engine.bare_permutation(black_box(4), 128)))
     })
 }
 
@@ -65,19 +65,6 @@ fn mem_rows(rows: &mut Vec<Row>) {
             Row::ratio("Mrs4", operation(16384), CHACHA).floor(0.47),
         ]);
     }
-    #[cfg(target_arch = "x86_64")]
-    rows.push(
-        Row::new(
-            "`Mrs4` permutation in AVX2 rows".into(),
-            Box::new(|_| aead_benches::row_vector::trial()),
-            "the scalar one, which it uses",
-            Box::new(|_| {
-                let mut state = [1; 16];
-                Some(repeat(move || bulk::permute(black_box(&mut state), 4)))
-            }),
-        )
-        .on(Backend::Avx2),
-    );
 }
 
 #[cfg(feature = "rayon")]

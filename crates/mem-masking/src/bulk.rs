@@ -8,11 +8,13 @@ mod kernels;
 mod masks;
 mod scalar;
 mod sliced;
+mod sponge;
 mod wide;
 
-pub use crate::blake2b::permute;
+pub use sponge::SpongeJob;
 
 use crate::Xor;
+use crate::blake2b::permute;
 use crate::lfsr::Lfsr1024w64;
 use aead::inout::InOutBuf;
 use mode_kit::Backend;
@@ -44,7 +46,7 @@ pub(crate) fn read_words(bytes: &[u8]) -> Words {
 
 /// Writes as many of the first bytes of `words` as fit.
 #[inline(always)]
-pub fn write_words(words: &Words, bytes: &mut [u8]) {
+pub(crate) fn write_words(words: &Words, bytes: &mut [u8]) {
     let len = bytes.len().min(BLOCK_LEN);
     let mut block = [[0; 8]; 16];
     for index in 0..16 {
@@ -66,32 +68,46 @@ pub trait Bulk<'a> {
     /// Brings them out again.
     fn words(block: &Self::Block) -> Words;
 
-    /// The block that `fill` writes.
-    fn block_from(&mut self, fill: impl FnOnce(&mut Words)) -> Self::Block;
+    /// P of the block that `fill` writes.
+    fn permutation_of(&mut self, fill: impl FnOnce(&mut Words)) -> Self::Block;
 
     /// Applies β.
     fn beta(mask: &mut Self::Block);
 
+    /// Applies β twice.
+    #[inline(always)]
+    fn beta_squared(mask: &mut Self::Block) {
+        Self::beta(mask);
+        Self::beta(mask);
+    }
+
     /// Applies γ.
     fn gamma(mask: &mut Self::Block);
 
-    /// XORs `short`, with the byte 1 and then zeros after it, into `block`.
-    fn xor_padded(block: &mut Self::Block, short: &[u8]);
+    /// Adds E(`mask`; `block`) to the sum, and finishes.
+    fn absorb_last(&mut self, mask: &Self::Block, block: &Self::Block) -> &Self::Block;
 
-    /// Adds E(`mask`; `block`) to the sum.
-    fn absorb_one(&mut self, mask: &Self::Block, block: &Self::Block);
-
-    /// Adds the encryption of `short`, padded, to the sum.
+    /// Adds the encryption of `short`, padded with the byte 1 and then zeros, to the sum.
     fn absorb_padded(&mut self, mask: &Self::Block, short: &[u8]);
 
-    /// XORs `buffer`, of less than a block, with E(`mask`; 0).
-    fn xor_tail(&mut self, mask: &Self::Block, buffer: InOutBuf<'a, 'a, u8>);
+    /// XORs `tail`, of less than a block, with E(`mask`; 0), and its padded input into `checksum`.
+    fn encrypt_tail(
+        &mut self,
+        mask: &Self::Block,
+        tail: InOutBuf<'a, 'a, u8>,
+        checksum: &mut Self::Block,
+    );
 
-    /// The same, for when the next step cannot wait.
-    fn xor_tail_now(&mut self, mask: &Self::Block, buffer: InOutBuf<'_, '_, u8>);
+    /// The same, but `checksum` gets the output. This never waits.
+    fn decrypt_tail(
+        &mut self,
+        mask: &Self::Block,
+        tail: InOutBuf<'_, '_, u8>,
+        checksum: &mut Self::Block,
+    );
 
     /// Finishes, XORs `last_words` into the sum, and replaces it by its encryption.
-    fn encrypt_sum(&mut self, mask: &Self::Block, last_words: [u64; 2]);
+    fn encrypt_sum(&mut self, mask: &Self::Block, last_words: [u64; 2]) -> &Self::Block;
 
     /// Adds the encryptions of whole `blocks` to the sum.
     fn absorb(&mut self, mask: &mut Self::Block, blocks: &[u8]);
@@ -113,12 +129,13 @@ pub trait Bulk<'a> {
     );
 
     /// XORs `buffer` with encryptions under one mask of `tag`, zeros and a count from `first`.
+    /// This never waits.
     fn counter_mode(
         &mut self,
         mask: &Self::Block,
         tag: &[u8; 32],
         first: u64,
-        buffer: InOutBuf<'a, 'a, u8>,
+        buffer: InOutBuf<'_, '_, u8>,
     );
 
     /// Does all that waits, and gives the sum so far.
@@ -166,12 +183,28 @@ impl Engine {
         }
     }
 
+    /// This engine if it has vectors that suit a sponge, or else the portable one. Some CPUs with
+    /// wider vectors take two cycles for each instruction, and are twice as fast in scalar code.
+    #[inline]
+    pub fn for_sponge(self) -> Self {
+        Self(self.0.filter(|engine| engine.lanes() == 2))
+    }
+
+    /// Runs `job` on a sponge of `rounds` rounds.
+    #[inline]
+    pub fn run_sponge<J: SpongeJob>(self, rounds: usize, job: J) -> J::Output {
+        match self.for_sponge().0 {
+            Some(engine) => engine.run(sponge::RunInLanes(rounds, job)),
+            None => sponge::run_in_words(rounds, job),
+        }
+    }
+
     /// Runs the rounds of `blocks` blocks, a multiple of 16, with no masks and no loads or stores.
     /// It is the ceiling that benchmarks hold the modes against.
-    pub fn bare_permutation(self, rounds: usize, blocks: usize, state: &mut Words) {
+    pub fn bare_permutation(self, rounds: usize, blocks: usize) {
         match self.0 {
-            Some(engine) => engine.run(kernels::Bare(state, rounds * blocks)),
-            None => permute(state, rounds * blocks),
+            Some(engine) => engine.run(kernels::Bare(rounds * blocks)),
+            None => permute(core::hint::black_box(&mut [0; 16]), rounds * blocks),
         }
     }
 }

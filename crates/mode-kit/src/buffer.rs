@@ -1,6 +1,6 @@
 //! The caller's buffers: walking through them, and what they hold when an operation fails.
 
-use crate::secret::Secret;
+use crate::secret::wipe;
 use crate::simd::Vector;
 use crate::{SMALL_CPU, tag};
 use aead::array::{Array, ArraySize};
@@ -12,12 +12,14 @@ use core::sync::atomic::{Ordering, compiler_fence};
 /// gets its ciphertext back from `reseal`, and a separate output becomes zeros.
 #[inline(always)]
 pub fn verify<N: ArraySize>(
-    computed: Array<u8, N>,
+    mut computed: Array<u8, N>,
     received: &Array<u8, N>,
     mut buffer: InOutBuf<'_, '_, u8>,
     reseal: impl FnOnce(InOutBuf<'_, '_, u8>),
 ) -> Result<()> {
-    if tag::matches(&Secret::new(computed), received) {
+    let is_authentic = tag::matches(&computed, received);
+    wipe(&mut computed);
+    if is_authentic {
         return Ok(());
     }
     if needs_resealing(&mut buffer) {

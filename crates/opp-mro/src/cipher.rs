@@ -5,14 +5,15 @@ use crate::{mro, mrs, opp};
 use aead::consts::{U16, U32};
 use aead::inout::InOutBuf;
 use aead::{AeadCore, AeadInOut, Key, KeyInit, KeySizeUser, Nonce, Result, TagPosition};
+use core::convert::identity;
 use core::fmt;
 use mem_masking::bulk::Engine;
 use mode_kit::secret::Secret;
 use mode_kit::{Backend, LengthLimits, WithBackend};
 
-/// `wide` says whether the mode has independent blocks for a vector back end to work on.
+/// `engine` gives what the mode uses of an engine.
 macro_rules! ciphers {
-    ($($(#[$doc:meta])+ $name:ident: $seal:path, $open:path, wide $wide:literal;)+) => {$(
+    ($($(#[$doc:meta])+ $name:ident: $seal:path, $open:path, engine $engine:path;)+) => {$(
         $(#[$doc])+
         ///
         /// `ROUNDS` is the number of BLAKE2b rounds. Fewer than 4 do not compile.
@@ -69,14 +70,14 @@ macro_rules! ciphers {
 
         impl<const ROUNDS: usize> KeyInit for $name<ROUNDS> {
             fn new(key: &Key<Self>) -> Self {
-                Self::on(if $wide { Engine::best() } else { Engine::PORTABLE }, key)
+                Self::on($engine(Engine::best()), key)
             }
         }
 
         impl<const ROUNDS: usize> WithBackend for $name<ROUNDS> {
             fn with_backend(key: &Key<Self>, backend: Backend) -> Option<Self> {
-                let engine = Engine::new(backend).filter(|_| $wide || backend == Backend::Portable)?;
-                Some(Self::on(engine, key))
+                let engine = $engine(Engine::new(backend)?);
+                (engine.backend() == backend).then(|| Self::on(engine, key))
             }
 
             fn backend(&self) -> Backend {
@@ -94,11 +95,11 @@ macro_rules! ciphers {
 
 ciphers! {
     /// Offset Public Permutation: one parallel pass. **A repeated nonce breaks it.**
-    Opp: opp::seal, opp::open, wide true;
+    Opp: opp::seal, opp::open, engine identity;
     /// Misuse-Resistant Offset: a parallel MAC, then counter mode from its tag.
-    Mro: mro::seal, mro::open, wide true;
-    /// Misuse-Resistant Sponge: two serial passes. It always runs on the portable back end.
-    Mrs: mrs::seal, mrs::open, wide false;
+    Mro: mro::seal, mro::open, engine identity;
+    /// Misuse-Resistant Sponge: two serial passes.
+    Mrs: mrs::seal, mrs::open, engine Engine::for_sponge;
     /// The tag of [`Mrs`] with the keystream of [`Mro`].
-    Mrso: mrs::seal_mrso, mrs::open_mrso, wide true;
+    Mrso: mrs::seal_mrso, mrs::open_mrso, engine identity;
 }

@@ -8,7 +8,7 @@ mod mro;
 mod mrs;
 mod opp;
 mod shared;
-#[cfg(feature = "rayon")]
+#[cfg_attr(not(feature = "rayon"), path = "one_thread.rs")]
 mod threads;
 
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser};

@@ -1,13 +1,14 @@
 //! OPP: each block is encrypted under its own mask, and the tag covers the plaintext's checksum.
 
 use crate::shared::{Keyed, Nonce, Tag, tag_of, whole};
+use crate::threads;
 use aead::inout::InOutBuf;
 use mem_masking::bulk::{Bulk, Job};
 use mode_kit::buffer::{take, verify};
 use mode_kit::secret::Secret;
 
 pub(crate) fn seal(key: &Keyed, nonce: &Nonce, header: &[u8], buffer: InOutBuf<'_, '_, u8>) -> Tag {
-    key.engine.run(key.rounds, Pass::<false> { key, nonce, header, buffer })
+    key.run(Pass::<false> { key, nonce, header, buffer })
 }
 
 pub(crate) fn open(
@@ -18,9 +19,7 @@ pub(crate) fn open(
     tag: &Tag,
 ) -> aead::Result<()> {
     let pass = Pass::<true> { key, nonce, header, buffer: buffer.reborrow() };
-    verify(key.engine.run(key.rounds, pass), tag, buffer, |buffer| {
-        _ = seal(key, nonce, &[], buffer)
-    })
+    verify(key.run(pass), tag, buffer, |buffer| _ = seal(key, nonce, &[], buffer))
 }
 
 struct Pass<'a, const OPEN: bool> {
@@ -36,22 +35,26 @@ impl<'a, const OPEN: bool> Job<'a> for Pass<'a, OPEN> {
     #[inline(always)]
     fn run<B: Bulk<'a>>(self, bulk: &mut B) -> Tag {
         let Self { key, nonce, header, buffer: mut tail } = self;
-        let mut header_mask = Secret::new(bulk.block_from(|words| key.base_mask(nonce, words)));
-        let mut mask = Secret::new(*header_mask);
+        let mut mask = Secret::new(key.base_mask(bulk, nonce));
+        let mut header_mask = Secret::new(*mask);
         B::gamma(&mut mask);
         let mut checksum = Secret::new(bulk.block(&[0; 16]));
 
         let whole_len = whole(tail.len());
         let blocks = take(&mut tail, whole_len);
-        #[cfg(feature = "rayon")]
-        let blocks = crate::threads::crypt::<B, OPEN>(key, bulk, &mut mask, blocks, &mut checksum);
+        let blocks = threads::crypt::<B, OPEN>(key, bulk, &mut mask, blocks, &mut checksum);
         if const { OPEN } {
             bulk.decrypt(&mut mask, blocks, &mut checksum);
         } else {
             bulk.encrypt(&mut mask, blocks, &mut checksum);
         }
 
+        if !tail.is_empty() {
+            B::beta(&mut mask);
+        }
+
         let (header_blocks, header_tail) = header.split_at(whole(header.len()));
+        let header_blocks = threads::absorb(key, bulk, &mut header_mask, header_blocks);
         bulk.absorb(&mut header_mask, header_blocks);
         if !header_tail.is_empty() {
             B::beta(&mut header_mask);
@@ -59,18 +62,13 @@ impl<'a, const OPEN: bool> Job<'a> for Pass<'a, OPEN> {
         }
 
         if !tail.is_empty() {
-            B::beta(&mut mask);
             if const { OPEN } {
-                bulk.xor_tail_now(&mask, tail.reborrow());
-                B::xor_padded(&mut checksum, tail.get_out());
+                bulk.decrypt_tail(&mask, tail, &mut checksum);
             } else {
-                B::xor_padded(&mut checksum, tail.get_in());
-                bulk.xor_tail(&mask, tail);
+                bulk.encrypt_tail(&mask, tail, &mut checksum);
             }
         }
-        B::beta(&mut mask);
-        B::beta(&mut mask);
-        bulk.absorb_one(&mask, &checksum);
-        tag_of(&B::words(bulk.finish()))
+        B::beta_squared(&mut mask);
+        tag_of(&B::words(bulk.absorb_last(&mask, &checksum)))
     }
 }

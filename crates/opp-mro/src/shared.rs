@@ -2,8 +2,7 @@
 
 use aead::array::Array;
 use aead::consts::U32;
-use mem_masking::bulk::{BLOCK_LEN, Engine, Words, permute, write_words};
-use mode_kit::secret::Secret;
+use mem_masking::bulk::{BLOCK_LEN, Bulk, Engine, Job, Words};
 
 pub(crate) type Nonce = [u8; 16];
 pub(crate) type Tag = Array<u8, U32>;
@@ -38,18 +37,20 @@ impl Keyed {
         read(&mut state[12..], &self.key);
     }
 
-    /// Sets `mask` to L.
+    /// Runs `job` on this key's back end.
     #[inline(always)]
-    pub(crate) fn base_mask(&self, nonce: &Nonce, mask: &mut Words) {
-        self.lay_out(mask, nonce, [0, self.rounds as u64, TAG_BITS]);
-        permute(mask, self.rounds);
+    pub(crate) fn run<'a, J: Job<'a>>(&self, job: J) -> J::Output {
+        self.engine.run(self.rounds, job)
     }
-}
 
-/// Zeros that will hold a secret.
-#[inline(always)]
-pub(crate) fn secret_words() -> Secret<Words> {
-    Secret::new([0; 16])
+    /// L.
+    #[inline(always)]
+    pub(crate) fn base_mask<'a, B: Bulk<'a>>(&self, bulk: &mut B, nonce: &Nonce) -> B::Block {
+        bulk.permutation_of(
+            #[inline(always)]
+            |words| self.lay_out(words, nonce, [0, self.rounds as u64, TAG_BITS]),
+        )
+    }
 }
 
 /// The length of the whole blocks in `len` bytes.
@@ -60,7 +61,9 @@ pub(crate) fn whole(len: usize) -> usize {
 
 #[inline(always)]
 pub(crate) fn tag_of(words: &Words) -> Tag {
-    let mut tag = Tag::default();
-    write_words(words, &mut tag);
-    tag
+    let mut tag = [0; 32];
+    for (bytes, word) in tag.as_chunks_mut().0.iter_mut().zip(words) {
+        *bytes = word.to_le_bytes();
+    }
+    tag.into()
 }

@@ -5,13 +5,21 @@
 //!
 //! Loads come in bursts between long computations, so each step asks for the next one's bytes.
 
+use super::BLOCK_LEN;
 use super::masks::{Masks, Position, RingMemory};
-use super::sliced::{Batch, add_blocks, batch_len, load, store};
-use super::{BLOCK_LEN, Words};
+use super::sliced::{Batch, Column, batch_len, each_column, width};
 use aead::inout::InOutBuf;
+use core::sync::atomic::{Ordering, compiler_fence};
 use mode_kit::buffer::take;
 use mode_kit::simd::{Kernel, Vector, prefetch};
 use mode_kit::unroll;
+
+/// Keeps loads on their side of this point. The compiler would sooner spill a mask than load it
+/// again, and would load every column before it transposes the first.
+#[inline(always)]
+fn fence() {
+    compiler_fence(Ordering::SeqCst);
+}
 
 /// Permutes the first batch of some bytes, by a number of rounds.
 pub(super) struct Permute<'a, const INVERSE: bool>(pub(super) &'a mut [u8], pub(super) usize);
@@ -22,48 +30,26 @@ impl<const INVERSE: bool> Kernel for Permute<'_, INVERSE> {
     #[inline(always)]
     fn run<V: Vector>(self, token: V::Token) {
         if let Some(bytes) = self.0.get_mut(..batch_len::<V>()) {
-            let mut batch = [Batch::<V>::from_rows(&load(token, bytes))];
+            let mut batch = [Batch::<V>::zero(token)];
+            each_column!(at of V, { batch[0].set(&Column::load(token, bytes, at)) });
             Batch::permute::<INVERSE, 1>(&mut batch, self.1);
-            store(&batch[0].to_rows(), bytes);
+            each_column!(at of V, { batch[0].column(at).store(bytes) });
         }
     }
 }
 
 /// Spreads a number of single-block rounds over two batches.
-pub(super) struct Bare<'a>(pub(super) &'a mut Words, pub(super) usize);
+pub(super) struct Bare(pub(super) usize);
 
-impl Kernel for Bare<'_> {
+impl Kernel for Bare {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self, token: V::Token) {
-        let mut batches = core::hint::black_box([Batch::<V>::repeat(token, self.0); 2]);
-        Batch::permute::<false, 2>(&mut batches, self.1 / (4 * V::LANES));
+        let mut batches = core::hint::black_box([Batch::<V>::zero(token); 2]);
+        Batch::permute::<false, 2>(&mut batches, self.0 / (2 * width::<V>()));
         core::hint::black_box(batches);
     }
-}
-
-/// Enciphers `N` batches under the masks from `position` on, and moves it past them.
-#[inline(always)]
-fn cipher<V: Vector, const INVERSE: bool, const N: usize>(
-    batches: &mut [Batch<V>; N],
-    masks: &mut Masks<'_>,
-    position: &mut Position,
-    rounds: usize,
-) {
-    unroll!(index in [0, 1] {
-        if let Some(batch) = batches.get_mut(index) {
-            masks.apply(position.after::<V>(index), batch);
-            masks.refill::<V>(batch.0[0].0.token(), position.after::<V>(index));
-        }
-    });
-    Batch::permute::<INVERSE, N>(batches, rounds);
-    unroll!(index in [0, 1] {
-        if let Some(batch) = batches.get_mut(index) {
-            masks.apply(position.after::<V>(index), batch);
-        }
-    });
-    *position = position.after::<V>(N);
 }
 
 /// Memory that the caller lends, and wipes.
@@ -76,32 +62,73 @@ pub(super) struct Workspace<'a> {
     pub(super) ring: &'a mut RingMemory,
 }
 
+/// Masks the `N` batches of `input` from `position` on, and permutes them.
+#[inline(always)]
+fn mask_and_permute<V: Vector, const INVERSE: bool, const N: usize>(
+    token: V::Token,
+    (input, later): (&[u8], &[u8]),
+    (masks, position): (&mut Masks<'_>, Position),
+    mut checksum: Option<&mut [u8; BLOCK_LEN]>,
+    rounds: usize,
+) -> [Batch<V>; N] {
+    let mut batches = [Batch::zero(token); N];
+    unroll!(index in [0, 1] {
+        if let Some(batch) = batches.get_mut(index) {
+            let position = position.after::<V>(index);
+            each_column!(at of V, {
+                let column = Column::load(token, &input[index * batch_len::<V>()..], at);
+                if let Some(checksum) = &mut checksum {
+                    column.add_to(checksum);
+                }
+                batch.set(&column);
+                masks.apply(position, batch, at);
+                fence();
+            });
+            masks.refill::<V>(token, position);
+        }
+    });
+    prefetch(later, N * batch_len::<V>());
+    Batch::permute::<INVERSE, N>(&mut batches, rounds);
+    fence();
+    batches
+}
+
 pub(super) struct Absorb<'a>(pub(super) Workspace<'a>, pub(super) &'a [u8]);
+
+#[inline(always)]
+fn absorb<V: Vector, const N: usize>(
+    token: V::Token,
+    rest: &mut &[u8],
+    (masks, position): (&mut Masks<'_>, &mut Position),
+    sum: &mut [u8; BLOCK_LEN],
+    rounds: usize,
+) {
+    while let Some(parts) = rest.split_at_checked(N * batch_len::<V>()) {
+        let mut batches =
+            mask_and_permute::<V, false, N>(token, parts, (masks, *position), None, rounds);
+        each_column!(at of V, {
+            masks.apply(*position, &mut batches[0], at);
+            if const { N == 2 } {
+                masks.apply(position.after::<V>(1), &mut batches[0], at);
+                for word in at / 8..at / 8 + width::<V>() {
+                    *batches[0].word(word) = *batches[0].word(word) ^ *batches[N - 1].word(word);
+                }
+            }
+            batches[0].column(at).add_to(sum);
+        });
+        (*rest, *position) = (parts.1, position.after::<V>(N));
+    }
+}
 
 impl Kernel for Absorb<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self, token: V::Token) {
-        let Self(Workspace { rounds, mask, sum, ring }, batches) = self;
+        let Self(Workspace { rounds, mask, sum, ring }, mut batches) = self;
         let (mut masks, mut position) = Masks::start(ring, mask);
-        *sum = [0; BLOCK_LEN];
-        let mut rest = batches;
-        while let Some((bytes, later)) = rest.split_at_checked(2 * batch_len::<V>()) {
-            rest = later;
-            let (first, second) = (load(token, bytes), load(token, &bytes[batch_len::<V>()..]));
-            let mut pair = [Batch::<V>::from_rows(&first), Batch::from_rows(&second)];
-            prefetch(rest, 2 * batch_len::<V>());
-            cipher::<V, false, 2>(&mut pair, &mut masks, &mut position, rounds);
-            let [mut first, second] = pair;
-            first.xor(&second);
-            add_blocks(sum, &first.to_rows());
-        }
-        if let Some(bytes) = rest.get(..batch_len::<V>()) {
-            let mut batch = [Batch::<V>::from_rows(&load(token, bytes))];
-            cipher::<V, false, 1>(&mut batch, &mut masks, &mut position, rounds);
-            add_blocks(sum, &batch[0].to_rows());
-        }
+        absorb::<V, 2>(token, &mut batches, (&mut masks, &mut position), sum, rounds);
+        absorb::<V, 1>(token, &mut batches, (&mut masks, &mut position), sum, rounds);
         masks.store(position, mask);
     }
 }
@@ -113,35 +140,35 @@ pub(super) struct Crypt<'a, const INVERSE: bool>(
 
 #[inline(always)]
 fn crypt<V: Vector, const INVERSE: bool, const N: usize>(
+    token: V::Token,
     buffer: &mut InOutBuf<'_, '_, u8>,
     (masks, position): (&mut Masks<'_>, &mut Position),
-    rounds: usize,
-    token: V::Token,
     checksum: &mut [u8; BLOCK_LEN],
+    rounds: usize,
 ) {
     while buffer.len() >= N * batch_len::<V>() {
         let mut bytes = take(buffer, N * batch_len::<V>());
-        let mut batches = [Batch::repeat(token, &[0; 16]); N];
-        unroll!(index in [0, 1] {
-            if index < N {
-                let input = load::<V>(token, &bytes.get_in()[index * batch_len::<V>()..]);
-                if !INVERSE {
-                    add_blocks(checksum, &input);
-                }
-                batches[index % N] = Batch::from_rows(&input);
+        let mut batches = mask_and_permute::<V, INVERSE, N>(
+            token,
+            (bytes.get_in(), buffer.get_in()),
+            (masks, *position),
+            (!INVERSE).then_some(checksum),
+            rounds,
+        );
+        // The last batch first: it is the one that is still in the registers.
+        unroll!(index in [1, 0] {
+            if let Some(batch) = batches.get_mut(index) {
+                each_column!(at of V, {
+                    masks.apply(position.after::<V>(index), batch, at);
+                    let column = batch.column(at);
+                    if INVERSE {
+                        column.add_to(checksum);
+                    }
+                    column.store(&mut bytes.get_out()[index * batch_len::<V>()..]);
+                });
             }
         });
-        prefetch(buffer.get_in(), N * batch_len::<V>());
-        cipher::<V, INVERSE, N>(&mut batches, masks, position, rounds);
-        unroll!(index in [0, 1] {
-            if let Some(batch) = batches.get(index) {
-                let output = batch.to_rows();
-                if INVERSE {
-                    add_blocks(checksum, &output);
-                }
-                store(&output, &mut bytes.get_out()[index * batch_len::<V>()..]);
-            }
-        });
+        *position = position.after::<V>(N);
     }
 }
 
@@ -152,19 +179,20 @@ impl<const INVERSE: bool> Kernel for Crypt<'_, INVERSE> {
     fn run<V: Vector>(self, token: V::Token) {
         let Self(Workspace { rounds, mask, sum, ring }, mut buffer) = self;
         let (mut masks, mut position) = Masks::start(ring, mask);
-        *sum = [0; BLOCK_LEN];
         if const { !INVERSE } {
-            crypt::<V, INVERSE, 2>(&mut buffer, (&mut masks, &mut position), rounds, token, sum);
+            crypt::<V, INVERSE, 2>(token, &mut buffer, (&mut masks, &mut position), sum, rounds);
         }
-        crypt::<V, INVERSE, 1>(&mut buffer, (&mut masks, &mut position), rounds, token, sum);
+        crypt::<V, INVERSE, 1>(token, &mut buffer, (&mut masks, &mut position), sum, rounds);
         masks.store(position, mask);
     }
 }
 
 pub(super) struct Keystream<'a> {
     pub(super) rounds: usize,
-    pub(super) mask: &'a Words,
-    pub(super) counter: &'a mut Words,
+    pub(super) mask: &'a [u8; BLOCK_LEN],
+    /// The masked input at a count of zero.
+    pub(super) input: &'a [u8; BLOCK_LEN],
+    pub(super) count: u64,
     pub(super) batches: InOutBuf<'a, 'a, u8>,
 }
 
@@ -175,25 +203,22 @@ impl Keystream<'_> {
         let offsets = V::load(token, OFFSETS.map(u64::to_le_bytes).as_flattened());
         while self.batches.len() >= N * batch_len::<V>() {
             let mut bytes = take(&mut self.batches, N * batch_len::<V>());
-            let mut batches = [Batch::<V>::repeat(token, self.counter); N];
+            let mut batches = [Batch::<V>::repeat(token, self.input); N];
             for batch in &mut batches {
-                *batch = Batch::repeat(token, self.counter);
-                batch.0[15].0 = batch.0[15].0.add64(offsets);
-                batch.xor(&Batch::repeat(token, self.mask));
-                self.counter[15] += 2 * V::LANES as u64;
+                let count = u128::from(self.count);
+                let counts = V::constant(token, count << 64 | count).add64(offsets);
+                *batch.word(15) = *batch.word(15) ^ counts;
+                self.count += width::<V>() as u64;
             }
             prefetch(self.batches.get_in(), N * batch_len::<V>());
             Batch::permute::<false, N>(&mut batches, self.rounds);
-            unroll!(index in [0, 1] {
-                if let Some(batch) = batches.get_mut(index) {
-                    // Read afresh: sixteen more vectors would not fit in the registers.
-                    batch.xor(&Batch::repeat(token, core::hint::black_box(self.mask)));
-                    let keystream = batch.to_rows();
-                    for row in 0..16 {
-                        let at = (16 * index + row) * V::BYTES;
-                        let output = V::load(token, &bytes.get_in()[at..]) ^ keystream[row];
-                        output.store(&mut bytes.get_out()[at..]);
-                    }
+            unroll!(index in [1, 0] {
+                if let Some(batch) = batches.get(index) {
+                    each_column!(at of V, {
+                        let mut column = batch.column(at);
+                        column.xor(&bytes.get_in()[index * batch_len::<V>()..], self.mask);
+                        column.store(&mut bytes.get_out()[index * batch_len::<V>()..]);
+                    });
                 }
             });
         }

@@ -1,6 +1,6 @@
 //! Masks for a batch, made a vector at a time.
 
-use super::sliced::Batch;
+use super::sliced::{Batch, width};
 use super::{BLOCK_LEN, ROTATION, SHIFT, TAP};
 use mode_kit::simd::Vector;
 
@@ -28,7 +28,7 @@ impl Position {
     /// The position so many batches later.
     #[inline(always)]
     pub(super) fn after<V: Vector>(self, batches: usize) -> Self {
-        Self((self.0 + batches * 2 * V::LANES) % RING)
+        Self((self.0 + batches * width::<V>()) % RING)
     }
 }
 
@@ -42,7 +42,6 @@ impl<'a> Masks<'a> {
                 (u64::from_le_bytes(ring[at - 16]), u64::from_le_bytes(ring[at - 16 + TAP]));
             ring[at] = (oldest.rotate_left(ROTATION) ^ tap << SHIFT).to_le_bytes();
         }
-        ring.copy_within(..READY, RING);
         (Self { ring }, Position(0))
     }
 
@@ -51,10 +50,11 @@ impl<'a> Masks<'a> {
         self.ring[position.0.min(RING - 1) + offset..].as_flattened()
     }
 
+    /// XORs the masks at `position` into the words of the column at byte `at`.
     #[inline(always)]
-    pub(super) fn apply<V: Vector>(&self, position: Position, batch: &mut Batch<V>) {
-        for index in 0..16 {
-            let word = &mut batch.0[index].0;
+    pub(super) fn apply<V: Vector>(&self, position: Position, batch: &mut Batch<V>, at: usize) {
+        for index in at / 8..at / 8 + width::<V>() {
+            let word = batch.word(index);
             *word = *word ^ V::load(word.token(), self.window(position, index));
         }
     }
@@ -65,7 +65,7 @@ impl<'a> Masks<'a> {
         let oldest = V::load(token, self.window(position, READY - 16));
         let tap = V::load(token, self.window(position, READY - 16 + TAP));
         let fresh = oldest.rotr64(64 - ROTATION) ^ tap.shl64(SHIFT);
-        let at = ((position.0 + READY) % RING).min(RING - 2 * V::LANES);
+        let at = ((position.0 + READY) % RING).min(RING - width::<V>());
         fresh.store(self.ring[at..].as_flattened_mut());
         fresh.store(self.ring[at + RING..].as_flattened_mut());
     }

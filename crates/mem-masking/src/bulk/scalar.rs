@@ -32,6 +32,13 @@ fn xor_bytes(words: &mut Words, bytes: &[u8]) {
         .for_each(|(word, bytes)| *word ^= u64::from_le_bytes(*bytes));
 }
 
+fn xor_padded(block: &mut Words, short: &[u8]) {
+    xor_bytes(block, short);
+    let rest = short.as_chunks::<8>().1;
+    block[short.len() / 8 % 16] ^=
+        rest.iter().rev().fold(1, |word, &byte| word << 8 | u64::from(byte));
+}
+
 /// Replaces each word by `mix` of it and the next two of the LFSR's sequence, with no copy.
 #[inline(always)]
 fn step(mask: &mut Words, mix: impl Fn(u64, u64, u64) -> u64) {
@@ -118,8 +125,9 @@ impl<'a> Bulk<'a> for Scalar {
     }
 
     #[inline(always)]
-    fn block_from(&mut self, fill: impl FnOnce(&mut Words)) -> Words {
+    fn permutation_of(&mut self, fill: impl FnOnce(&mut Words)) -> Words {
         fill(&mut self.state);
+        permute(&mut self.state, self.rounds);
         self.state
     }
 
@@ -133,36 +141,34 @@ impl<'a> Bulk<'a> for Scalar {
         step(mask, |word, next, after_next| word ^ next ^ after_next);
     }
 
-    fn xor_padded(block: &mut Words, short: &[u8]) {
-        xor_bytes(block, short);
-        let rest = short.as_chunks::<8>().1;
-        block[short.len() / 8 % 16] ^=
-            rest.iter().rev().fold(1, |word, &byte| word << 8 | u64::from(byte));
-    }
-
-    fn absorb_one(&mut self, mask: &Words, block: &Words) {
+    fn absorb_last(&mut self, mask: &Words, block: &Words) -> &Words {
         self.absorb_with(mask, |state| xor(state, block));
+        &self.sum
     }
 
     fn absorb_padded(&mut self, mask: &Words, short: &[u8]) {
-        self.absorb_with(mask, |state| Self::xor_padded(state, short));
+        self.absorb_with(mask, |state| xor_padded(state, short));
     }
 
-    fn xor_tail(&mut self, mask: &Words, buffer: InOutBuf<'a, 'a, u8>) {
-        self.xor_tail_now(mask, buffer);
-    }
-
-    fn xor_tail_now(&mut self, mask: &Words, buffer: InOutBuf<'_, '_, u8>) {
+    fn encrypt_tail(&mut self, mask: &Words, tail: InOutBuf<'a, 'a, u8>, checksum: &mut Words) {
+        xor_padded(checksum, tail.get_in());
         self.cipher(mask, |_| {}, permute);
-        self.xor_state_into(buffer);
+        self.xor_state_into(tail);
     }
 
-    fn encrypt_sum(&mut self, mask: &Words, last_words: [u64; 2]) {
+    fn decrypt_tail(&mut self, mask: &Words, mut tail: InOutBuf<'_, '_, u8>, checksum: &mut Words) {
+        self.cipher(mask, |_| {}, permute);
+        self.xor_state_into(tail.reborrow());
+        xor_padded(checksum, tail.get_out());
+    }
+
+    fn encrypt_sum(&mut self, mask: &Words, last_words: [u64; 2]) -> &Words {
         self.sum[14] ^= last_words[0];
         self.sum[15] ^= last_words[1];
         xor(&mut self.sum, mask);
         permute(&mut self.sum, self.rounds);
         xor(&mut self.sum, mask);
+        &self.sum
     }
 
     fn absorb(&mut self, mask: &mut Words, blocks: &[u8]) {
@@ -187,7 +193,7 @@ impl<'a> Bulk<'a> for Scalar {
         mask: &Words,
         tag: &[u8; 32],
         first: u64,
-        mut buffer: InOutBuf<'a, 'a, u8>,
+        mut buffer: InOutBuf<'_, '_, u8>,
     ) {
         let mut count = first;
         while !buffer.is_empty() {

@@ -1,105 +1,121 @@
 //! A batch of blocks with vector w holding word w of each.
+//!
+//! It is transposed a column at a time, a column being the same vector of every block. Each is
+//! dealt with before the next is loaded, because a whole batch would not fit in the registers.
 
-use super::{BLOCK_LEN, Words};
+use super::BLOCK_LEN;
 use crate::blake2b::{self, Sliced};
 use mode_kit::simd::Vector;
 use mode_kit::unroll;
 
-/// A batch in memory order: the vectors of its first block, then of its second, and so on.
-pub(super) type Rows<V> = [V; 16];
+/// The blocks in a batch, which is also the words in a vector.
+pub(super) const fn width<V: Vector>() -> usize {
+    2 * V::LANES
+}
 
 /// The bytes in a batch.
 pub(super) const fn batch_len<V: Vector>() -> usize {
-    16 * V::BYTES
+    width::<V>() * BLOCK_LEN
 }
 
-#[inline(always)]
-pub(super) fn load<V: Vector>(token: V::Token, batch: &[u8]) -> Rows<V> {
-    let mut rows = [V::zero(token); 16];
-    for index in 0..16 {
-        rows[index] = V::load(token, &batch[index * V::BYTES..]);
-    }
-    rows
+/// One vector of each block of a batch, and where in a block it starts.
+pub(super) struct Column<V> {
+    vectors: [V; 8],
+    at: usize,
 }
 
-#[inline(always)]
-pub(super) fn store<V: Vector>(rows: &Rows<V>, batch: &mut [u8]) {
-    for index in 0..16 {
-        rows[index].store(&mut batch[index * V::BYTES..]);
-    }
-}
-
-/// XORs every block of a batch into `sum`. It stays in memory: the registers are all taken.
-#[inline(always)]
-pub(super) fn add_blocks<V: Vector>(sum: &mut [u8; BLOCK_LEN], rows: &Rows<V>) {
-    let vectors = BLOCK_LEN / V::BYTES;
-    for column in 0..vectors {
-        let bytes = &mut sum[column * V::BYTES..];
-        let mut total = V::load(rows[0].token(), bytes);
-        for block in 0..16 / vectors {
-            total = total ^ rows[block * vectors + column];
+impl<V: Vector> Column<V> {
+    #[inline(always)]
+    pub(super) fn load(token: V::Token, batch: &[u8], at: usize) -> Self {
+        let mut vectors = [V::zero(token); 8];
+        for block in 0..width::<V>() {
+            vectors[block] = V::load(token, &batch[block * BLOCK_LEN + at..]);
         }
-        total.store(bytes);
+        Self { vectors, at }
+    }
+
+    #[inline(always)]
+    pub(super) fn store(&self, batch: &mut [u8]) {
+        for block in 0..width::<V>() {
+            self.vectors[block].store(&mut batch[block * BLOCK_LEN + self.at..]);
+        }
+    }
+
+    /// XORs in the same column of `batch`, and of `mask` for every block.
+    #[inline(always)]
+    pub(super) fn xor(&mut self, batch: &[u8], mask: &[u8; BLOCK_LEN]) {
+        let token = self.vectors[0].token();
+        let (other, mask) = (Self::load(token, batch, self.at), V::load(token, &mask[self.at..]));
+        for block in 0..width::<V>() {
+            self.vectors[block] = self.vectors[block] ^ mask ^ other.vectors[block];
+        }
+    }
+
+    /// XORs every vector into `sum`, which stays in memory: the registers are all taken.
+    #[inline(always)]
+    pub(super) fn add_to(&self, sum: &mut [u8; BLOCK_LEN]) {
+        let mut total = V::load(self.vectors[0].token(), &sum[self.at..]);
+        for block in 0..width::<V>() {
+            total = total ^ self.vectors[block];
+        }
+        total.store(&mut sum[self.at..]);
     }
 }
+
+/// Repeats a block for the offset of each column.
+macro_rules! each_column {
+    ($at:ident of $vector:ty, $body:block) => {
+        mode_kit::unroll!($at in [0, 16, 32, 48, 64, 80, 96, 112] {
+            if $at.is_multiple_of(<$vector>::BYTES) $body
+        })
+    };
+}
+pub(super) use each_column;
 
 #[derive(Clone, Copy)]
-pub(super) struct Batch<V>(pub(super) [Sliced<V>; 16]);
+pub(super) struct Batch<V>([Sliced<V>; 16]);
 
 impl<V: Vector> Batch<V> {
-    /// Where the row lies that, among the even or the odd blocks, is transposed into `piece`.
-    const fn row(piece: usize, odd: usize) -> usize {
-        (2 * (piece % V::LANES) + odd) * (8 / V::LANES) + piece / V::LANES
-    }
-
     #[inline(always)]
-    pub(super) fn from_rows(rows: &Rows<V>) -> Self {
-        let mut words = [Sliced(rows[0]); 16];
-        unroll!(first in [0, 4] {
-            let mut pieces = [[rows[0]; 4]; 2];
-            for odd in 0..2 {
-                for piece in 0..4 {
-                    pieces[odd][piece] = rows[Self::row(first + piece, odd)];
-                }
-                pieces[odd] = V::transpose_lanes(pieces[odd]);
-            }
-            for piece in 0..4 {
-                let [low, high] = pieces[0][piece].zip64(pieces[1][piece]);
-                words[2 * (first + piece)] = Sliced(low);
-                words[2 * (first + piece) + 1] = Sliced(high);
-            }
-        });
-        Self(words)
-    }
-
-    #[inline(always)]
-    pub(super) fn to_rows(self) -> Rows<V> {
-        let mut rows = [self.0[0].0; 16];
-        unroll!(first in [0, 4] {
-            let mut pieces = [[rows[0]; 4]; 2];
-            for piece in 0..4 {
-                let word = 2 * (first + piece);
-                [pieces[0][piece], pieces[1][piece]] = self.0[word].0.zip64(self.0[word + 1].0);
-            }
-            for odd in 0..2 {
-                pieces[odd] = V::transpose_lanes(pieces[odd]);
-                for piece in 0..4 {
-                    rows[Self::row(first + piece, odd)] = pieces[odd][piece];
-                }
-            }
-        });
-        rows
+    pub(super) fn zero(token: V::Token) -> Self {
+        Self([Sliced(V::zero(token)); 16])
     }
 
     /// The same block in every place.
     #[inline(always)]
-    pub(super) fn repeat(token: V::Token, block: &Words) -> Self {
-        let mut words = [Sliced(V::zero(token)); 16];
+    pub(super) fn repeat(token: V::Token, block: &[u8; BLOCK_LEN]) -> Self {
+        let mut batch = Self::zero(token);
         for index in 0..16 {
-            let word = u128::from(block[index]);
-            words[index].0 = V::constant(token, word << 64 | word);
+            let word = u128::from(u64::from_le_bytes(block.as_chunks().0[index]));
+            batch.0[index].0 = V::constant(token, word << 64 | word);
         }
-        Self(words)
+        batch
+    }
+
+    #[inline(always)]
+    pub(super) fn word(&mut self, index: usize) -> &mut V {
+        &mut self.0[index].0
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, column: &Column<V>) {
+        let [a, b, c, d, e, f, g, h] = column.vectors;
+        let (even, odd) = (V::transpose_lanes([a, c, e, g]), V::transpose_lanes([b, d, f, h]));
+        for lane in 0..V::LANES {
+            let word = column.at / 8 + 2 * lane;
+            [self.0[word].0, self.0[word + 1].0] = even[lane].zip64(odd[lane]);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn column(&self, at: usize) -> Column<V> {
+        let (mut even, mut odd) = ([self.0[0].0; 4], [self.0[0].0; 4]);
+        for lane in 0..V::LANES {
+            let word = at / 8 + 2 * lane;
+            [even[lane], odd[lane]] = self.0[word].0.zip64(self.0[word + 1].0);
+        }
+        let ([a, c, e, g], [b, d, f, h]) = (V::transpose_lanes(even), V::transpose_lanes(odd));
+        Column { vectors: [a, b, c, d, e, f, g, h], at }
     }
 
     #[inline(always)]
@@ -108,19 +124,12 @@ impl<V: Vector> Batch<V> {
         rounds: usize,
     ) {
         let mut states = [batches[0].0; N];
-        for index in 0..N {
-            states[index] = batches[index].0;
-        }
+        unroll!(index in [0, 1] {
+            states[index % N] = batches[index % N].0;
+        });
         blake2b::run::<_, INVERSE, N>(&mut states, rounds);
-        for index in 0..N {
-            batches[index].0 = states[index];
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn xor(&mut self, other: &Self) {
-        for index in 0..16 {
-            self.0[index].0 = self.0[index].0 ^ other.0[index].0;
-        }
+        unroll!(index in [0, 1] {
+            batches[index % N].0 = states[index % N];
+        });
     }
 }

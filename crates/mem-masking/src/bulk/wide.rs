@@ -3,14 +3,14 @@
 
 use super::block::Block;
 use super::kernels::{Absorb, Crypt, Keystream, Permute, Workspace};
-use super::sliced::batch_len;
-use super::{BLOCK_LEN, Bulk, Job, Words, read_words};
-use crate::blake2b::permute_bytes;
-use crate::{Masking, Xor};
+use super::sliced::{batch_len, width};
+use super::{BLOCK_LEN, Bulk, Job, Words};
+use crate::Xor;
+use crate::blake2b::{permute, permute_bytes};
 use aead::inout::InOutBuf;
 use core::marker::PhantomData;
 use mode_kit::buffer::take;
-use mode_kit::secret::Secret;
+use mode_kit::secret::{Scratch, Secret};
 use mode_kit::simd::{Kernel, TUNED_LANES, Vector, WordEngine};
 
 /// The most blocks in a batch.
@@ -31,7 +31,7 @@ impl<'a, J: Job<'a>> Run<'a, J> {
     #[inline(always)]
     fn with_blocks_of<V: Vector, const N: usize>(self, token: V::Token) -> J::Output {
         let Self(engine, rounds, job, _) = self;
-        let mut slots = Secret::new(Slots([[0; BLOCK_LEN]; SLOTS]));
+        let mut slots = Slots::new();
         let mut sum = Secret::new(Block::<V, N>::zero(token));
         let targets = [const { None }; MAX_WIDTH];
         job.run(&mut Wide {
@@ -61,18 +61,20 @@ impl<'a, J: Job<'a>> Kernel for Run<'a, J> {
     }
 }
 
-#[repr(align(64))]
-struct Slots([[u8; BLOCK_LEN]; SLOTS]);
+type Slots = Scratch<BLOCK_LEN, SLOTS>;
 
-impl Slots {
-    /// Permutes the first `count` slots, and perhaps more.
-    #[inline(never)]
-    fn permute<const INVERSE: bool>(&mut self, engine: WordEngine, rounds: usize, count: usize) {
-        if count > FEW {
-            engine.run(Permute::<INVERSE>(self.0.as_flattened_mut(), rounds));
-        } else {
-            self.0.iter_mut().take(count).for_each(|slot| permute_bytes::<INVERSE>(slot, rounds));
-        }
+/// Permutes the first `count` of a batch of `slots`, and perhaps more.
+#[inline(never)]
+fn permute_apart<const INVERSE: bool>(
+    slots: &mut [[u8; BLOCK_LEN]],
+    engine: WordEngine,
+    rounds: usize,
+    count: usize,
+) {
+    if count > FEW {
+        engine.run(Permute::<INVERSE>(slots.as_flattened_mut(), rounds));
+    } else {
+        slots.iter_mut().take(count).for_each(|slot| permute_bytes::<INVERSE>(slot, rounds));
     }
 }
 
@@ -89,6 +91,29 @@ struct Wide<'s, 'a, V: Vector, const N: usize> {
 }
 
 impl<'a, V: Vector, const N: usize> Wide<'_, 'a, V, N> {
+    /// Whether [`FEW`] blocks stay in vectors. Some CPUs with wider ones take two cycles for each
+    /// vector instruction, and are done sooner in scalar code.
+    const FEW_IN_LANES: bool = V::LANES == FEW;
+
+    /// Permutes the first `count` slots, and perhaps more.
+    #[inline(always)]
+    fn permute_slots<const INVERSE: bool>(&mut self, count: usize) {
+        if Self::FEW_IN_LANES && count <= FEW {
+            let [first, second] = self.slots.first(FEW) else { return };
+            let mut blocks = [Block::read(self.token, first), Block::read(self.token, second)];
+            Block::<V, N>::permute_in_lanes::<INVERSE>(&mut blocks, self.rounds);
+            blocks[0].write(first);
+            blocks[1].write(second);
+        } else {
+            permute_apart::<INVERSE>(
+                self.slots.first(width::<V>()),
+                self.engine,
+                self.rounds,
+                count,
+            );
+        }
+    }
+
     /// The part of `len` bytes that fills whole batches.
     const fn batched(len: usize) -> usize {
         len - len % batch_len::<V>()
@@ -96,11 +121,11 @@ impl<'a, V: Vector, const N: usize> Wide<'_, 'a, V, N> {
 
     #[inline(always)]
     fn push(&mut self, input: &Block<V, N>, target: Option<&'a mut [u8]>) {
-        let free = self.waiting % (2 * V::LANES);
-        input.write(&mut self.slots.0[free]);
+        let free = self.waiting % width::<V>();
+        input.write(&mut self.slots.first(free + 1)[free]);
         self.targets[free] = target;
         self.waiting += 1;
-        if self.waiting == 2 * V::LANES {
+        if self.waiting == width::<V>() {
             self.flush();
         }
     }
@@ -109,32 +134,47 @@ impl<'a, V: Vector, const N: usize> Wide<'_, 'a, V, N> {
     fn flush(&mut self) {
         let waiting = core::mem::take(&mut self.waiting);
         if waiting > 0 {
-            self.slots.permute::<false>(self.engine, self.rounds, waiting);
+            self.permute_slots::<false>(waiting);
         }
-        for (slot, target) in self.slots.0.iter().zip(&mut self.targets).take(waiting) {
-            let result = Block::read(self.token, slot);
-            match target {
-                None => *self.sum = self.sum.xor(&result),
-                Some(bytes) => result.xor_into((*bytes).into()),
-            }
+        for index in 0..waiting.min(width::<V>()) {
+            let result = Block::read(self.token, &self.slots.first(index + 1)[index]);
+            self.deliver(index, &result);
         }
     }
 
     #[inline(always)]
-    fn xor_one(
-        &mut self,
-        mask: &Block<V, N>,
-        block: &Block<V, N>,
-        mut buffer: InOutBuf<'a, 'a, u8>,
-    ) {
-        mask.xor_into(buffer.reborrow());
-        self.push(&block.xor(mask), Some(buffer.into_out()));
+    fn deliver(&mut self, slot: usize, result: &Block<V, N>) {
+        match &mut self.targets[slot] {
+            None => *self.sum = self.sum.xor(result),
+            Some(bytes) => result.xor_into((*bytes).into()),
+        }
     }
 
-    /// E(`mask`; `block`) in scalar code. The queue is never left full, so its next slot is free.
+    #[inline(always)]
+    fn absorb_one(&mut self, mask: &Block<V, N>, block: &Block<V, N>) {
+        *self.sum = self.sum.xor(mask);
+        self.push(&block.xor(mask), None);
+    }
+
+    /// E(`mask`; `block`) at once.
     #[inline(always)]
     fn encrypt_now(&mut self, mask: &Block<V, N>, block: &Block<V, N>) -> Block<V, N> {
-        let slot = &mut self.slots.0[self.waiting % (2 * V::LANES)];
+        if const { Self::FEW_IN_LANES } {
+            if self.waiting == 0 {
+                return block.xor(mask).permuted(self.rounds).xor(mask);
+            }
+            // The other lane is free, so a waiting block comes along.
+            self.waiting -= 1;
+            let last = self.waiting % width::<V>();
+            let mut blocks =
+                [block.xor(mask), Block::read(self.token, &self.slots.first(last + 1)[last])];
+            Block::permute_in_lanes::<false>(&mut blocks, self.rounds);
+            self.deliver(last, &blocks[1]);
+            return blocks[0].xor(mask);
+        }
+        // The queue is never left full, so its next slot is free.
+        let free = self.waiting % width::<V>();
+        let slot = &mut self.slots.first(free + 1)[free];
         block.xor(mask).write(slot);
         permute_bytes::<false>(slot, self.rounds);
         Block::read(self.token, slot).xor(mask)
@@ -148,8 +188,9 @@ impl<'a, V: Vector, const N: usize> Wide<'_, 'a, V, N> {
         kernel: impl FnOnce(WordEngine, Workspace<'_>),
     ) -> Block<V, N> {
         self.flush();
-        let [first, second, ring @ ..] = &mut self.slots.0;
+        let [first, second, ring @ ..] = self.slots.all();
         mask.write(first);
+        *second = [0; BLOCK_LEN];
         kernel(self.engine, Workspace { rounds: self.rounds, mask: first, sum: second, ring });
         *mask = Block::read(self.token, first);
         Block::read(self.token, second)
@@ -186,31 +227,44 @@ impl<'a, V: Vector, const N: usize> Bulk<'a> for Wide<'_, 'a, V, N> {
     }
 
     #[inline(always)]
-    fn block_from(&mut self, fill: impl FnOnce(&mut Words)) -> Self::Block {
+    fn permutation_of(&mut self, fill: impl FnOnce(&mut Words)) -> Self::Block {
+        if const { Self::FEW_IN_LANES } {
+            let mut words = [0; 16];
+            fill(&mut words);
+            return self.block(&words).permuted(self.rounds);
+        }
         let mut words = Secret::new([0; 16]);
         fill(&mut words);
+        permute(&mut words, self.rounds);
         self.block(&words)
     }
 
     #[inline(always)]
     fn beta(mask: &mut Self::Block) {
-        *mask = Block::beta(mask);
+        *mask = mask.xor(&mask.alpha());
+    }
+
+    #[inline(always)]
+    fn beta_squared(mask: &mut Self::Block) {
+        *mask = mask.xor(&mask.next_two()[1]);
     }
 
     #[inline(always)]
     fn gamma(mask: &mut Self::Block) {
-        *mask = Block::gamma(mask);
+        let [next, after_next] = mask.next_two();
+        *mask = mask.xor(&after_next).xor(&next);
     }
 
     #[inline(always)]
-    fn xor_padded(block: &mut Self::Block, short: &[u8]) {
-        *block = block.xor(&Block::pad(block.token(), short));
-    }
-
-    #[inline(always)]
-    fn absorb_one(&mut self, mask: &Self::Block, block: &Self::Block) {
-        *self.sum = self.sum.xor(mask);
-        self.push(&block.xor(mask), None);
+    fn absorb_last(&mut self, mask: &Self::Block, block: &Self::Block) -> &Self::Block {
+        if Self::FEW_IN_LANES && self.waiting < FEW {
+            let result = self.encrypt_now(mask, block);
+            *self.sum = self.sum.xor(&result);
+        } else {
+            self.absorb_one(mask, block);
+            self.flush();
+        }
+        self.sum
     }
 
     #[inline(always)]
@@ -219,21 +273,36 @@ impl<'a, V: Vector, const N: usize> Bulk<'a> for Wide<'_, 'a, V, N> {
     }
 
     #[inline(always)]
-    fn xor_tail(&mut self, mask: &Self::Block, buffer: InOutBuf<'a, 'a, u8>) {
-        self.xor_one(mask, &Block::zero(self.token), buffer);
+    fn encrypt_tail(
+        &mut self,
+        mask: &Self::Block,
+        mut tail: InOutBuf<'a, 'a, u8>,
+        checksum: &mut Self::Block,
+    ) {
+        *checksum = checksum.xor(&Block::pad(self.token, tail.get_in()));
+        mask.xor_into(tail.reborrow());
+        self.push(mask, Some(tail.into_out()));
     }
 
     #[inline(always)]
-    fn xor_tail_now(&mut self, mask: &Self::Block, buffer: InOutBuf<'_, '_, u8>) {
-        self.encrypt_now(mask, &Block::zero(self.token)).xor_into(buffer);
+    fn decrypt_tail(
+        &mut self,
+        mask: &Self::Block,
+        tail: InOutBuf<'_, '_, u8>,
+        checksum: &mut Self::Block,
+    ) {
+        // The tag waits for this sum, so the plaintext is not read back from the buffer.
+        let sum = checksum.xor(&Block::pad(self.token, tail.get_in()));
+        let keystream = self.encrypt_now(mask, &Block::zero(self.token));
+        *checksum = sum.xor(&keystream.truncated(tail.len()));
+        keystream.xor_into(tail);
     }
 
     #[inline(always)]
-    fn encrypt_sum(&mut self, mask: &Self::Block, last_words: [u64; 2]) {
-        let mut words = [0; 16];
-        words[14..].copy_from_slice(&last_words);
-        let input = self.block(&words).xor(self.finish());
+    fn encrypt_sum(&mut self, mask: &Self::Block, last_words: [u64; 2]) -> &Self::Block {
+        let input = Block::ending_with(self.token, last_words).xor(self.finish());
         *self.sum = self.encrypt_now(mask, &input);
+        self.sum
     }
 
     #[inline(always)]
@@ -245,7 +314,7 @@ impl<'a, V: Vector, const N: usize> Bulk<'a> for Wide<'_, 'a, V, N> {
         }
         for block in rest.chunks_exact(BLOCK_LEN) {
             self.absorb_one(mask, &Block::read(self.token, block));
-            *mask = Block::alpha(mask);
+            *mask = mask.alpha();
         }
     }
 
@@ -263,7 +332,7 @@ impl<'a, V: Vector, const N: usize> Bulk<'a> for Wide<'_, 'a, V, N> {
             *checksum = checksum.xor(&plaintext);
             mask.write(block.get_out());
             self.push(&plaintext.xor(mask), Some(block.into_out()));
-            *mask = Block::alpha(mask);
+            *mask = mask.alpha();
         }
     }
 
@@ -282,17 +351,17 @@ impl<'a, V: Vector, const N: usize> Bulk<'a> for Wide<'_, 'a, V, N> {
         // The rest needs the slots for a call in the other direction.
         self.flush();
         let mut rest = blocks.reborrow();
-        for slot in &mut self.slots.0 {
+        for slot in self.slots.first(count) {
             if rest.len() >= BLOCK_LEN {
                 let mut block = take(&mut rest, BLOCK_LEN);
                 Block::read(self.token, block.get_in()).xor(mask).write(slot);
                 mask.write(block.get_out());
-                *mask = Block::alpha(mask);
+                *mask = mask.alpha();
             }
         }
-        self.slots.permute::<true>(self.engine, self.rounds, count);
-        for (slot, output) in self.slots.0.iter().zip(blocks.get_out().chunks_exact_mut(BLOCK_LEN))
-        {
+        self.permute_slots::<true>(count);
+        let outputs = blocks.get_out().chunks_exact_mut(BLOCK_LEN);
+        for (slot, output) in self.slots.first(count).iter().zip(outputs) {
             let plaintext = Block::read(self.token, slot).xor(&Block::read(self.token, output));
             *checksum = checksum.xor(&plaintext);
             plaintext.write(output);
@@ -305,18 +374,35 @@ impl<'a, V: Vector, const N: usize> Bulk<'a> for Wide<'_, 'a, V, N> {
         mask: &Self::Block,
         tag: &[u8; 32],
         first: u64,
-        mut buffer: InOutBuf<'a, 'a, u8>,
+        mut buffer: InOutBuf<'_, '_, u8>,
     ) {
-        let counter = &mut read_words(tag);
-        counter[15] = first;
-        let batched = Self::batched(buffer.len());
+        self.flush();
+        let (input, batched) =
+            (Block::read(self.token, tag).xor(mask), Self::batched(buffer.len()));
         if batched > 0 {
-            let (mask, batches) = (&*Secret::new(mask.to_words()), take(&mut buffer, batched));
-            self.engine.run(Keystream { rounds: self.rounds, mask, counter, batches });
+            let [kept_mask, kept_input] = self.slots.first(2) else { return };
+            mask.write(kept_mask);
+            input.write(kept_input);
+            self.engine.run(Keystream {
+                rounds: self.rounds,
+                mask: kept_mask,
+                input: kept_input,
+                count: first,
+                batches: take(&mut buffer, batched),
+            });
         }
-        while !buffer.is_empty() {
-            self.xor_one(mask, &self.block(counter), take(&mut buffer, BLOCK_LEN));
-            counter[15] += 1;
+        let (token, count) = (self.token, buffer.len().div_ceil(BLOCK_LEN));
+        if count == 0 {
+            return;
+        }
+        for (slot, number) in
+            self.slots.first(count).iter_mut().zip(first + (batched / BLOCK_LEN) as u64..)
+        {
+            input.xor(&Block::ending_with(token, [0, number])).write(slot);
+        }
+        self.permute_slots::<false>(count);
+        for slot in self.slots.first(count) {
+            Block::read(token, slot).xor(mask).xor_into(take(&mut buffer, BLOCK_LEN));
         }
     }
 

@@ -22,6 +22,7 @@ macro_rules! token {
                 #[inline(never)]
                 $(#[target_feature(enable = $feature)])+
                 fn with_features<A, R>(argument: A, body: impl FnOnce(A) -> R) -> R {
+                    align_stack();
                     body(argument)
                 }
                 // SAFETY: `detect` made this token, so the CPU has these same features.

@@ -16,6 +16,10 @@ token!(Neon, has_neon: "neon");
 // Rust's "aes" stands for AES and PMULL together.
 token!(NeonAes, has_neon_aes: "neon", "aes");
 
+/// The ABI aligns it to a vector already.
+#[inline(always)]
+fn align_stack() {}
+
 /// A token that proves NEON, and perhaps PMULL.
 trait HasNeon: Copy {
     const PMULL: bool;

@@ -108,6 +108,18 @@ pub trait Vector:
         self.add8(other & mask)
     }
 
+    /// The same value, which the compiler may not rewrite together with what made it.
+    #[inline(always)]
+    fn opaque(self) -> Self {
+        self
+    }
+
+    /// The high half of this, then the low half of `next`.
+    #[inline(always)]
+    fn straddle64(self, next: Self) -> Self {
+        self.swap64().zip64(next)[0]
+    }
+
     /// Rotates right by 1 to 63 bits.
     #[inline(always)]
     fn rotr64(self, count: u32) -> Self {

@@ -75,6 +75,15 @@ engine!(AesEngine runs AesKernel {
     Avx2: Xmm<Avx2Aes>, Avx2Aes;
 });
 
+/// Makes the compiler align the frame to a cache line. Left alone, it spills vectors to slots that
+/// straddle two, which costs the MEM kernels a seventh of their speed.
+#[inline(always)]
+fn align_stack() {
+    #[repr(align(64))]
+    struct Line(#[expect(dead_code, reason = "it only takes up room")] u8);
+    core::hint::black_box(core::mem::MaybeUninit::<Line>::uninit().as_ptr());
+}
+
 /// Calls a carry-less multiplication with the immediate that picks the given halves.
 macro_rules! pick_halves {
     ($instruction:ident($a:expr, $b:expr), $high:expr, $other_high:expr) => {
@@ -87,6 +96,39 @@ macro_rules! pick_halves {
     };
 }
 use pick_halves;
+
+/// Defines `opaque` for a register type and its class, and a rotation that relies on it.
+macro_rules! opaque {
+    ($register:ty, $class:ident, $feature:literal) => {
+        #[inline(always)]
+        fn opaque(self) -> Self {
+            #[inline]
+            #[target_feature(enable = $feature)]
+            fn hide(mut value: $register) -> $register {
+                // SAFETY: the assembly is only a comment.
+                unsafe {
+                    core::arch::asm!(
+                        "/* {0} */",
+                        inout($class) value,
+                        options(pure, nomem, nostack, preserves_flags)
+                    );
+                }
+                value
+            }
+            // SAFETY: `self` holds a token for the feature that its own register needs.
+            Self(unsafe { hide(self.0) }, self.1)
+        }
+
+        /// Before AVX-512 a rotation by whole bytes is a shuffle. The compiler would move that
+        /// back across an XOR, and so make two.
+        #[inline(always)]
+        fn rotr64(self, count: u32) -> Self {
+            let value = if T::AVX512 || !count.is_multiple_of(8) { self } else { self.opaque() };
+            value.shr64(count) | value.shl64(64 - count)
+        }
+    };
+}
+use opaque;
 
 /// One bit for each of the first `len` bytes of a vector. It is never more than `len` bits.
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! 128-bit vectors.
 
-use super::{HasAes, HasAvx2, byte_mask, pick_halves};
+use super::{HasAes, HasAvx2, byte_mask, opaque, pick_halves};
 use crate::simd::vector::soft_clmul;
 use crate::simd::{Aes, Vector, partial};
 use core::arch::x86_64::*;
@@ -14,6 +14,7 @@ impl<T: HasAvx2> Vector for Xmm<T> {
 
     memory_access!(__m128i);
     single_lane!();
+    opaque!(__m128i, xmm_reg, "avx2");
 
     instructions! {
         shuffle8(a, b) _mm_shuffle_epi8(a, b);

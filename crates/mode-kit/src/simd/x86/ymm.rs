@@ -1,6 +1,6 @@
 //! 256-bit vectors.
 
-use super::{HasAvx2, HasVaes, Xmm, pick_halves};
+use super::{HasAvx2, HasVaes, Xmm, opaque, pick_halves};
 use crate::simd::{Aes, Vector};
 use core::arch::x86_64::*;
 
@@ -12,6 +12,7 @@ impl<T: HasAvx2> Vector for Ymm<T> {
     const LANES: usize = 2;
 
     memory_access!(__m256i);
+    opaque!(__m256i, ymm_reg, "avx2");
 
     instructions! {
         shuffle8(a, b) _mm256_shuffle_epi8(a, b);

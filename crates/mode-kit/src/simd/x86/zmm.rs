@@ -1,6 +1,6 @@
 //! 512-bit vectors.
 
-use super::{HasAvx512, Xmm, byte_mask, pick_halves};
+use super::{HasAvx512, Xmm, byte_mask, opaque, pick_halves};
 use crate::simd::{Aes, Vector};
 use core::arch::x86_64::*;
 
@@ -12,6 +12,7 @@ impl<T: HasAvx512> Vector for Zmm<T> {
     const LANES: usize = 4;
 
     memory_access!(__m512i);
+    opaque!(__m512i, zmm_reg, "avx512f");
 
     instructions! {
         shuffle8(a, b) _mm512_shuffle_epi8(a, b);
