@@ -3,10 +3,8 @@
 use crate::tuned::{Hasher, Powers, RoundKeys, Tuned};
 use crate::{Cipher, Counter, Engine, Variant};
 use cipher::inout::InOutBuf;
-use core::fmt;
 use core::marker::PhantomData;
 use ghash::universal_hash::UniversalHash;
-use mode_kit::Backend;
 use mode_kit::secret::Secret;
 use mode_kit::simd::{Absorb, Aes, AesEngine, AesKernel, STRIDE, TUNED_LANES, Vector};
 use polyval::hazmat::FieldElement;
@@ -24,18 +22,8 @@ enum Keyed {
 }
 
 impl Ghash {
-    /// Sets up `key` on the fastest back end.
-    pub fn new(key: &[u8; 16]) -> Self {
-        Self::on(Engine::best(), key)
-    }
-
-    /// Sets up `key` on `backend`, if the CPU has it.
-    pub fn with_backend(key: &[u8; 16], backend: Backend) -> Option<Self> {
-        Some(Self::on(Engine::new(backend)?, key))
-    }
-
-    #[doc(hidden)]
-    pub fn on(engine: Engine, key: &[u8; 16]) -> Self {
+    /// Sets up `key`.
+    pub fn new(engine: Engine, key: &[u8; 16]) -> Self {
         Self(Secret::new(match engine.0 {
             Some(engine) => Keyed::Tuned(engine, engine.run(SetUp(key))),
             None => Keyed::Portable(ghash::GHash::new(key.into())),
@@ -51,12 +39,6 @@ impl Ghash {
                 Running::Tuned(TunedHash { engine: *engine, powers, state: Secret::new([0; 16]) })
             }
         })
-    }
-}
-
-impl fmt::Debug for Ghash {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Ghash").finish_non_exhaustive()
     }
 }
 
@@ -98,12 +80,6 @@ impl<'a> GhashHasher<'a> {
             Running::Portable(_) => None,
             Running::Tuned(hash) => Some(hash),
         }
-    }
-}
-
-impl fmt::Debug for GhashHasher<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("GhashHasher").finish_non_exhaustive()
     }
 }
 

@@ -67,8 +67,12 @@ pub trait Rekey: Cipher {
 pub trait WithKeys<V: Vector> {
     /// Its result.
     type Output;
-    /// Does it. Mark this `#[inline(always)]`.
-    fn run(self, aes: &impl Cipher<Vector = V>, hash: &mut impl Polyval<V>) -> Self::Output;
+    /// Whether the first use of the AES key waits for the hash of [`Self::start`].
+    const AES_WAITS: bool;
+    /// Hashes all that does not wait for the AES key. Mark both methods `#[inline(always)]`.
+    fn start(&self, hash: &mut impl Polyval<V>);
+    /// Does the rest.
+    fn finish(self, aes: &impl Cipher<Vector = V>, hash: &mut impl Polyval<V>) -> Self::Output;
 }
 
 /// A running POLYVAL.

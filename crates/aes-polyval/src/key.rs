@@ -61,6 +61,8 @@ enum Keyed<A> {
     Tuned(AesEngine, RoundKeys),
 }
 
+/// Up to this many bytes, wide vectors take longer to set up than they save.
+const SHORT_LEN: usize = 128;
 /// The powers of a POLYVAL key that a short message gets. More would take longer than they save.
 const SHORT_POWERS: usize = 4;
 
@@ -81,16 +83,14 @@ impl<A: Variant> Aes<A> {
         }
     }
 
-    /// Runs `job` on the widest vectors.
+    /// Runs `job`, whose longest string has `longest` bytes, on the vectors that suit it.
     #[inline(always)]
-    pub fn run<J: Job>(&self, job: J) -> J::Output {
-        self.run_on::<J, false>(job)
-    }
-
-    /// Runs `job` on single blocks, which starts sooner and finishes a short message first.
-    #[inline(always)]
-    pub fn run_short<J: Job>(&self, job: J) -> J::Output {
-        self.run_on::<J, true>(job)
+    pub fn run<J: Job>(&self, longest: usize, job: J) -> J::Output {
+        if longest <= SHORT_LEN {
+            self.run_on::<J, true>(job)
+        } else {
+            self.run_on::<J, false>(job)
+        }
     }
 
     #[inline(always)]
@@ -103,12 +103,12 @@ impl<A: Variant> Aes<A> {
 
     /// Encrypts one block.
     pub fn encrypt(&self, block: &[u8; 16]) -> [u8; 16] {
-        self.run_short(EncryptBlock(block))
+        self.run_on::<_, true>(EncryptBlock(block))
     }
 
     /// XORs `buffer` with the encrypted counter blocks.
     pub fn counter_mode<N: Counter>(&self, first: &[u8; 16], buffer: InOutBuf<'_, '_, u8>) {
-        self.run(CounterMode::<N>(first, buffer, PhantomData));
+        self.run_on::<_, false>(CounterMode::<N>(first, buffer, PhantomData));
     }
 
     /// As [`Self::counter_mode`], with GHASH of the output running between the rounds.

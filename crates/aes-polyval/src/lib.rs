@@ -9,12 +9,10 @@ mod key;
 mod portable;
 mod tuned;
 
-pub use ghash_key::{Ghash, GhashHasher};
-pub use mode_kit::Backend;
-
 #[doc(hidden)]
 pub use {
     counter::{BigEndian32, Counter, LittleEndian32, Xor64},
+    ghash_key::{Ghash, GhashHasher},
     job::{Block, Cipher, Job, Polyval, Rekey, WithKeys},
     key::{Aes, Engine, Variant},
 };

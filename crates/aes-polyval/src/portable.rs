@@ -57,7 +57,9 @@ impl<A: Variant> Rekey for Portable<'_, A> {
         }
         let hash_key = Secret::new(hash_key.to_bytes().into());
         let aes = A::EncryptOnly::new(&key);
-        with.run(&Portable(&aes), &mut Hasher(polyval::Polyval::new(&hash_key)))
+        let mut hash = Hasher(polyval::Polyval::new(&hash_key));
+        with.start(&mut hash);
+        with.finish(&Portable(&aes), &mut hash)
     }
 }
 

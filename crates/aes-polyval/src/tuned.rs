@@ -151,9 +151,17 @@ impl<A: Variant, V: Aes<Lane: Aes>, const POWERS: usize> Rekey for Tuned<'_, A, 
         let mut powers = Secret::new(Powers::<POWERS>::ZERO);
         let mut keys = Secret::new(RoundKeys::ZERO);
         powers.fill::<V>(hash_key, longest);
-        keys.expand::<A, _>(aes_key);
         let mut hasher = Hasher::<V, POWERS, false>::new(&powers, V::Lane::zero(self.token));
-        with.run(&Tuned::<A, V, POWERS>::new(self.token, &keys), &mut hasher)
+        // A long hash hides the key expansion. A short one that is waited for starts first.
+        let hash_first = const { W::AES_WAITS && POWERS < STRIDE * V::LANES };
+        if hash_first {
+            with.start(&mut hasher);
+        }
+        keys.expand::<A, _>(aes_key);
+        if !hash_first {
+            with.start(&mut hasher);
+        }
+        with.finish(&Tuned::<A, V, POWERS>::new(self.token, &keys), &mut hasher)
     }
 }
 

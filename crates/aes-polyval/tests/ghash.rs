@@ -1,13 +1,15 @@
 //! GHASH by itself. The AES operations are tested through the modes.
 
-use aes_polyval::{Backend, Ghash};
+use aes_polyval::{Engine, Ghash};
+use mode_kit::Backend;
 use testkit::reference::{gcm_siv::ghash, zpad};
 use testkit::{memory::bytes_after_drop, noise};
 
 #[test]
 fn equals_the_reference_at_every_split() {
     let (key, input) = ([0xc3; 16], noise(1, 1100));
-    for hash in Backend::ALL.iter().filter_map(|&backend| Ghash::with_backend(&key, backend)) {
+    for engine in Backend::ALL.iter().filter_map(|&backend| Engine::new(backend)) {
+        let hash = Ghash::new(engine, &key);
         for split in 0..=input.len() {
             let (first, second) = input.split_at(split);
             let mut hasher = hash.hasher();

@@ -1,7 +1,7 @@
 //! The kernel, which `riv-aead` also runs between the rounds of AES.
 
 use mode_kit::simd::{Absorb, Kernel, LANE, STRIDE, Vector};
-use mode_kit::unroll;
+use mode_kit::{SMALL_CPU, unroll};
 
 /// A key, laid out for loading.
 #[derive(Clone)]
@@ -54,6 +54,7 @@ impl<const T: usize> Progress<T> {
 }
 
 /// A hash in registers.
+#[derive(Clone, Copy)]
 pub struct Running<'k, V: Vector, const M: usize, const T: usize> {
     key: &'k Key<M, T>,
     /// The inner product of the current block, in two parts: from vectors and from single lanes.
@@ -124,6 +125,16 @@ impl<'k, V: Vector, const M: usize, const T: usize> Running<'k, V, M, T> {
         }
     }
 
+    /// Hashes a whole block, with none of the bookkeeping that a part of one needs.
+    #[inline(always)]
+    fn add_block(&mut self, block: &[u8]) {
+        for index in 0..Self::BLOCK_LEN / V::BYTES {
+            let offset = index * V::BYTES;
+            self.add_vector(V::load(self.token(), &block[offset..]), offset);
+        }
+        self.end_block();
+    }
+
     /// Hashes one pair of words.
     #[inline(always)]
     pub fn absorb_pair(&mut self, words: V::Lane) {
@@ -188,7 +199,15 @@ impl<V: Vector, const M: usize, const T: usize> Absorb<V> for Running<'_, V, M, 
         while !bytes.is_empty() {
             let start = self.filled.min(Self::BLOCK_LEN);
             let room = Self::BLOCK_LEN - start;
-            if room >= 4 * V::BYTES && bytes.len() >= 4 * V::BYTES {
+            if const { !SMALL_CPU && Self::BLOCK_LEN.is_multiple_of(V::BYTES) }
+                && start == 0
+                && bytes.len() >= Self::BLOCK_LEN
+            {
+                while let Some((block, rest)) = bytes.split_at_checked(Self::BLOCK_LEN) {
+                    self.add_block(block);
+                    bytes = rest;
+                }
+            } else if room >= 4 * V::BYTES && bytes.len() >= 4 * V::BYTES {
                 // This changes nothing, but shows the compiler that the key is long enough.
                 let start = start.min(Self::BLOCK_LEN.saturating_sub(4 * V::BYTES));
                 let vectors;

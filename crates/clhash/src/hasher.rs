@@ -2,7 +2,6 @@
 
 use crate::ClHash;
 use crate::bulk::Progress;
-use core::fmt;
 use core::hash::{BuildHasher, Hasher};
 use mode_kit::secret::Secret;
 
@@ -75,8 +74,4 @@ impl<'k, const M: usize> BuildHasher for &'k ClHash<M, 1> {
     }
 }
 
-impl<const M: usize, const T: usize> fmt::Debug for ClHasher<'_, M, T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ClHasher").finish_non_exhaustive()
-    }
-}
+mode_kit::opaque_debug!([const M: usize, const T: usize] ClHasher<'_, M, T>);

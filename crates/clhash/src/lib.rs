@@ -110,8 +110,4 @@ impl<const M: usize, const T: usize> ClHash<M, T> {
     }
 }
 
-impl<const M: usize, const T: usize> fmt::Debug for ClHash<M, T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ClHash").finish_non_exhaustive()
-    }
-}
+mode_kit::opaque_debug!([const M: usize, const T: usize] ClHash<M, T>);

@@ -9,11 +9,12 @@ mod rfc8452;
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser};
 pub use aes;
 pub use mode_kit::{Backend, LengthLimits, WithBackend};
-pub use paper::{GcmSiv, Keying, OneKey, ThreeKeys, TwoKeys};
+pub use paper::GcmSiv;
 pub use rfc8452::AesGcmSiv;
 
 use aead::array::Array;
 use aead::consts::{U12, U16};
+use paper::{OneKey, ThreeKeys, TwoKeys};
 
 /// The longest associated data of RFC 8452, in bytes.
 pub const A_MAX: u64 = 1 << 36;

@@ -7,20 +7,17 @@ use aead::inout::InOutBuf;
 use aead::{AeadCore, AeadInOut, Key, KeyInit, KeySizeUser, Nonce, Result, TagPosition};
 use aes::Aes128;
 use aes_polyval::{Aes, BigEndian32, Engine, Ghash, GhashHasher};
-use core::fmt;
 use core::marker::PhantomData;
 use mode_kit::buffer::verify;
 use mode_kit::secret::Secret;
 use mode_kit::{Backend, LengthLimits, WithBackend};
 
-/// One of the paper's three ways to key [`GcmSiv`].
-pub trait Keying: sealed::Keying {}
-
-mod sealed {
-    pub trait Keying: Clone {
-        type KeySize: super::ArraySize;
-        type NonceSize: super::ArraySize;
-    }
+/// One of the paper's three ways to key [`GcmSiv`]. It cannot be named outside this crate.
+pub trait Keying: Clone {
+    /// The length of a key.
+    type KeySize: ArraySize;
+    /// The length of a nonce.
+    type NonceSize: ArraySize;
 }
 
 macro_rules! keying {
@@ -29,9 +26,7 @@ macro_rules! keying {
         #[derive(Clone, Copy, Debug)]
         pub enum $name {}
 
-        impl Keying for $name {}
-
-        impl sealed::Keying for $name {
+        impl Keying for $name {
             type KeySize = $key;
             type NonceSize = $nonce;
         }
@@ -43,11 +38,13 @@ keying! {
     ThreeKeys: U48, U16;
     /// A key for the hash, and one that the tag and the keystream share.
     TwoKeys: U32, U15;
-    /// One key, from which the two of [`TwoKeys`] are derived.
+    /// One key, from which those two are derived.
     OneKey: U16, U15;
 }
 
-/// The 2015 GCM-SIV with AES-128. It does not interoperate with RFC 8452.
+/// The 2015 GCM-SIV with AES-128. Use it through its three aliases.
+///
+/// It does not interoperate with RFC 8452.
 #[derive(Clone)]
 pub struct GcmSiv<K> {
     keys: Secret<Keys>,
@@ -65,7 +62,7 @@ struct Keys {
 impl Keys {
     fn new(engine: Engine, hash: &[u8; 16], tag: &[u8; 16], keystream: Option<&[u8; 16]>) -> Self {
         Self {
-            hash: Ghash::on(engine, hash),
+            hash: Ghash::new(engine, hash),
             tag: Aes::new(engine, tag.into()),
             keystream: keystream.map(|key| Aes::new(engine, key.into())),
         }
@@ -125,7 +122,7 @@ impl Keys {
             buffer.reborrow(),
             &mut hasher,
         );
-        let computed = self.finish(&mut hasher, nonce, [header.len(), buffer.len()]);
+        let computed = &mut self.finish(&mut hasher, nonce, [header.len(), buffer.len()]);
         verify(computed, tag, buffer, |buffer| self.apply_keystream(tag, buffer))
     }
 }
@@ -204,8 +201,4 @@ impl<K: Keying> WithBackend for GcmSiv<K> {
     }
 }
 
-impl<K> fmt::Debug for GcmSiv<K> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("GcmSiv").finish_non_exhaustive()
-    }
-}
+mode_kit::opaque_debug!([K] GcmSiv<K>);

@@ -7,14 +7,11 @@ use aead::{AeadCore, AeadInOut, Key, KeyInit, KeySizeUser, Result, TagPosition};
 use aes_polyval::{
     Aes, Block, Cipher, Engine, Job, LittleEndian32, Polyval, Rekey, Variant, WithKeys,
 };
-use core::fmt;
 use mode_kit::buffer::verify;
 use mode_kit::simd::Vector;
 use mode_kit::{Backend, LengthLimits, WithBackend};
 
 const TOP_BIT: u128 = 1 << 127;
-/// Up to this many bytes, wide vectors and their powers of H take longer to set up than they save.
-const SHORT_LEN: usize = 128;
 
 /// AES-GCM-SIV (RFC 8452), where `A` is [`aes::Aes128`] or [`aes::Aes256`].
 #[derive(Clone)]
@@ -26,11 +23,7 @@ impl<A: Variant> AesGcmSiv<A> {
     /// Returns the tag that belongs to the plaintext.
     #[inline(always)]
     fn run<const OPEN: bool>(&self, message: Message<'_, OPEN>) -> Tag {
-        if message.longest() <= SHORT_LEN {
-            self.key_generating_key.run_short(message)
-        } else {
-            self.key_generating_key.run(message)
-        }
+        self.key_generating_key.run(message.longest(), message)
     }
 
     /// Counter mode is its own inverse, so decrypting once more gives the ciphertext back.
@@ -107,17 +100,23 @@ fn derive<C: Cipher>(aes: &C, nonce: Block<C>, index: u128) -> Block<C> {
 
 impl<V: Vector, const OPEN: bool> WithKeys<V> for Message<'_, OPEN> {
     type Output = Tag;
+    const AES_WAITS: bool = !OPEN;
 
     #[inline(always)]
-    fn run(mut self, aes: &impl Cipher<Vector = V>, hash: &mut impl Polyval<V>) -> Tag {
+    fn start(&self, hash: &mut impl Polyval<V>) {
+        hash.absorb(self.header);
+        if const { !OPEN } {
+            hash.absorb(self.buffer.get_in());
+        }
+    }
+
+    #[inline(always)]
+    fn finish(mut self, aes: &impl Cipher<Vector = V>, hash: &mut impl Polyval<V>) -> Tag {
         let bits = |len: usize| u128::from(8 * len as u64);
         let lengths = aes.block(bits(self.header.len()) | bits(self.buffer.len()) << 64);
         let top_bit = aes.block(TOP_BIT);
 
-        hash.absorb(self.header);
-        if const { !OPEN } {
-            hash.absorb(self.buffer.get_in());
-        } else if let Some(received) = self.received_tag {
+        if let Some(received) = self.received_tag.filter(|_| OPEN) {
             let counter = aes.load(&received.0) | top_bit;
             aes.counter_mode::<LittleEndian32>(counter, self.buffer.reborrow(), hash);
         }
@@ -135,10 +134,11 @@ impl<A: Variant> AeadInOut for AesGcmSiv<A> {
         &self,
         nonce: &Nonce,
         associated_data: &[u8],
-        buffer: InOutBuf<'_, '_, u8>,
+        mut buffer: InOutBuf<'_, '_, u8>,
     ) -> Result<Tag> {
         Self::check_lengths(associated_data.len() as u64, buffer.len() as u64)?;
-        Ok(self.run(Message::seal(nonce, associated_data, buffer)))
+        // Moved whole, the buffer is read in one load that stalls on the caller's narrower stores.
+        Ok(self.run(Message::seal(nonce, associated_data, buffer.reborrow())))
     }
 
     fn decrypt_inout_detached(
@@ -150,7 +150,7 @@ impl<A: Variant> AeadInOut for AesGcmSiv<A> {
     ) -> Result<()> {
         Self::check_lengths(associated_data.len() as u64, buffer.len() as u64)?;
         let message = Message::open(nonce, associated_data, buffer.reborrow(), tag);
-        verify(self.run(message), tag, buffer, |buffer| self.restore(nonce, buffer, tag))
+        verify(&mut self.run(message), tag, buffer, |buffer| self.restore(nonce, buffer, tag))
     }
 
     mode_kit::encrypt_in_place!();
@@ -195,8 +195,4 @@ impl<A: Variant> From<A> for AesGcmSiv<A> {
     }
 }
 
-impl<A> fmt::Debug for AesGcmSiv<A> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("AesGcmSiv").finish_non_exhaustive()
-    }
-}
+mode_kit::opaque_debug!([A] AesGcmSiv<A>);

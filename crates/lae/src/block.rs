@@ -26,7 +26,7 @@ impl Masking for Doubling {
 /// SPRING at a block and a zero bit.
 #[inline]
 pub(crate) fn prf(spring: &Spring, block: u128) -> u128 {
-    u128::from_be_bytes(spring.evaluate(&block.to_be_bytes()))
+    spring.chain(0, &[block])
 }
 
 /// The nonce, then 31 bits.

@@ -5,7 +5,6 @@ use crate::{lae1, lae2, lae3};
 use aead::consts::{U12, U15, U32};
 use aead::inout::InOutBuf;
 use aead::{AeadCore, AeadInOut, Key, KeyInit, KeySizeUser, Nonce, Result, TagPosition};
-use core::fmt;
 use mode_kit::secret::Secret;
 use mode_kit::simd::MixedEngine;
 use mode_kit::{Backend, LengthLimits, WithBackend};
@@ -90,11 +89,7 @@ macro_rules! ciphers {
             }
         }
 
-        impl fmt::Debug for $name {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.debug_struct(stringify!($name)).finish_non_exhaustive()
-            }
-        }
+        mode_kit::opaque_debug!([] $name);
     )+};
 }
 

@@ -35,25 +35,24 @@ impl Keys {
     }
 
     fn tag(&self, nonce: &Nonce, header: &[u8], message: &[u8]) -> Tag {
-        let chain = |value: u128, block: &u128| prf(&self.mac, value ^ block);
         let mut group: Secret<Group> = Secret::new([0; 8]);
         let mut value = Secret::new(prf(&self.mac, nonce_block(nonce, header.len() as u32)));
 
         let (body, end) = message.split_at(last_group_start(message.len()).min(message.len()));
         for bytes in header.chunks(GROUP_LEN).chain(body.chunks(GROUP_LEN)) {
             blocks::read(bytes, &mut group);
-            *value = group.iter().take(blocks::count(bytes.len())).fold(*value, chain);
+            *value = self.mac.chain(*value, &group[..blocks::count(bytes.len())]);
         }
         blocks::read(end, &mut group);
         let (last, bits) = last_block(end.len());
-        *value = group[..last].iter().fold(*value, chain);
+        *value = self.mac.chain(*value, &group[..last]);
 
         let mask = if bits == BLOCK_BITS {
             Doubling::alpha(&self.last_block_mask)
         } else {
             self.last_block_mask
         };
-        tag_of(chain(*value ^ mask, &pad(group[last], bits)))
+        tag_of(prf(&self.mac, *value ^ mask ^ pad(group[last], bits)))
     }
 
     pub(crate) fn seal(&self, nonce: &Nonce, header: &[u8], buffer: InOutBuf<'_, '_, u8>) -> Tag {
@@ -70,7 +69,7 @@ impl Keys {
         tag: &Tag,
     ) -> aead::Result<()> {
         self.apply_keystream(nonce, buffer.reborrow());
-        let computed = self.tag(nonce, header, buffer.get_out());
+        let computed = &mut self.tag(nonce, header, buffer.get_out());
         verify(computed, tag, buffer, |buffer| self.apply_keystream(nonce, buffer))
     }
 }

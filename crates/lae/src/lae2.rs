@@ -33,7 +33,7 @@ impl Keys {
             *key = *key << 1 ^ carry ^ carry >> 1 ^ carry >> 6 ^ carry >> 127;
         }
         let engine = Engine::new(engine.backend()).unwrap_or(Engine::PORTABLE);
-        self.hash = Some(Ghash::on(engine, &Secret::new(key.to_be_bytes())));
+        self.hash = Some(Ghash::new(engine, &Secret::new(key.to_be_bytes())));
     }
 
     fn hash(&self, header: &[u8], ciphertext: &[u8]) -> u128 {
@@ -78,7 +78,7 @@ impl Keys {
         tag: &Tag,
     ) -> aead::Result<()> {
         let mut stream = SpringCtr::with_key(&self.spring, nonce);
-        let computed = tag_of(self.hash(header, buffer.get_in()) ^ stream.block_zero());
+        let computed = &mut tag_of(self.hash(header, buffer.get_in()) ^ stream.block_zero());
         // Nothing has been decrypted yet, so there is nothing to put back.
         verify(computed, tag, buffer.reborrow(), |_| {})?;
         stream.unchecked_apply_keystream_inout(buffer);

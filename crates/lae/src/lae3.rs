@@ -1,20 +1,25 @@
 //! LAE3: each pair of blocks goes through two Feistel rounds, and the tag covers a checksum.
 //!
-//! The four pairs of a group are independent, so each round is one batch.
+//! The pairs are independent, so each round of a run of them is one batch.
 
-use crate::block::{Doubling, Nonce, Tag, last_block, nonce_block, pad, prf, tag_of};
+use crate::block::{
+    Doubling, Nonce, Tag, last_block, last_group_start, nonce_block, pad, prf, tag_of,
+};
 use aead::inout::InOutBuf;
 use mem_masking::Masking;
 use mode_kit::buffer::{take, verify};
 use mode_kit::secret::Secret;
 use mode_kit::simd::MixedEngine;
 use spring_prf::Spring;
+use spring_prf::batch::{self, Workspace};
 use spring_prf::blocks::{self, BLOCK_BITS, GROUP_LEN, Group};
 use spring_prf::material::Material;
 
 /// After this many pairs δ is renewed, before its doublings wrap around the sparse modulus.
 const PAIRS_FOR_A_DELTA: u32 = 120;
-const PAIRS_IN_A_GROUP: usize = 4;
+/// The groups in a run: as many as fill a batch, or one where there are no batches.
+const GROUPS: usize = if batch::MAX_LEN > 0 { batch::MAX_LEN / 4 } else { 1 };
+const PAIRS: usize = 4 * GROUPS;
 
 #[derive(Clone)]
 pub(crate) struct Keys {
@@ -33,6 +38,11 @@ impl Masks {
         Self { delta, latest: Doubling::alpha(&delta) }
     }
 
+    /// Under the δ of the message's pair at `index`.
+    fn from_pair(spring: &Spring, nonce: &Nonce, index: u32) -> Self {
+        Self::new(prf(spring, nonce_block(nonce, index / PAIRS_FOR_A_DELTA)))
+    }
+
     /// The masks of the next pair's two rounds.
     fn next_pair(&mut self) -> [u128; 2] {
         self.latest = Doubling::alpha(&self.latest);
@@ -47,35 +57,44 @@ impl Masks {
 }
 
 /// Everything secret about the message in hand.
-struct Pass {
+struct State {
     masks: Masks,
     checksum: u128,
-    group: Group,
-    round_masks: [[u128; 2]; PAIRS_IN_A_GROUP],
-    /// The inputs of SPRING, and then its outputs.
-    batch: [[u8; 16]; 8],
+    run: [Group; GROUPS],
+    round_masks: [[u128; 2]; PAIRS],
+    /// The inputs of SPRING, and then its outputs. There is room for a group of the header.
+    batch: [[u8; 16]; PAIRS.next_multiple_of(8)],
 }
 
-impl Pass {
-    /// Seals or opens the group, whose last block is at `last`. `final_bits` is that block's
+struct Pass<'a> {
+    spring: &'a Spring,
+    nonce: &'a Nonce,
+    pairs_done: u32,
+    state: &'a mut State,
+    memory: &'a mut Workspace,
+}
+
+impl Pass<'_> {
+    /// Seals or opens the run, whose last block is at `last`. `final_bits` is that block's
     /// length if it ends the message.
-    fn crypt_group<const OPEN: bool>(
-        &mut self,
-        spring: &Spring,
-        last: usize,
-        final_bits: Option<usize>,
-    ) {
-        let Self { masks, checksum, group, round_masks, batch } = self;
-        let last = last % 8;
+    fn crypt_run<const OPEN: bool>(&mut self, last: usize, final_bits: Option<usize>) {
+        let State { masks, checksum, run, round_masks, batch } = self.state;
+        let (blocks, last) = (run.as_flattened_mut(), last % (2 * PAIRS));
         let (pair_count, has_single) = (last.div_ceil(2), last.is_multiple_of(2));
         let final_pair = final_bits.filter(|_| !has_single).map(|_| last / 2);
         let bits = final_bits.unwrap_or(BLOCK_BITS);
-        round_masks[..=last / 2].fill_with(|| masks.next_pair());
+        for pair_masks in &mut round_masks[..=last / 2] {
+            if self.pairs_done > 0 && self.pairs_done.is_multiple_of(PAIRS_FOR_A_DELTA) {
+                *masks = Masks::from_pair(self.spring, self.nonce, self.pairs_done);
+            }
+            *pair_masks = masks.next_pair();
+            self.pairs_done += 1;
+        }
         batch[last / 2] = masks.latest.to_be_bytes();
 
         // Each pair is taken to [left, right], with right ^= F(left) and then left ^= F(right).
         // The ciphertext is that pair crossed over, except at the end, where right may be short.
-        let (pairs, _) = group.as_chunks_mut::<2>();
+        let (pairs, _) = blocks.as_chunks_mut::<2>();
         let cross_over = |pairs: &mut [[u128; 2]]| {
             let inner = pairs.iter_mut().take(final_pair.unwrap_or(pair_count));
             inner.for_each(|pair| pair.swap(0, 1));
@@ -94,7 +113,8 @@ impl Pass {
                 batch[index] = (round_masks[index][round] ^ input).to_be_bytes();
             }
             // A last single block needs one call, and joins the first batch.
-            spring.evaluate_batch(&mut batch[..pair_count + usize::from(has_single && step == 0)]);
+            let count = if step == 0 { last / 2 + 1 } else { pair_count };
+            self.spring.evaluate_batch_in(self.memory, &mut batch[..count]);
             for index in 0..pair_count {
                 let (output, right) = (u128::from_be_bytes(batch[index]), pairs[index][1]);
                 pairs[index][1 - round] ^= output;
@@ -108,32 +128,35 @@ impl Pass {
             cross_over(pairs);
         }
         if has_single {
-            let output = group[last] ^ u128::from_be_bytes(batch[last / 2]);
-            *checksum ^= pad(if OPEN { output } else { group[last] }, bits);
-            group[last] = output;
+            let output = blocks[last] ^ u128::from_be_bytes(batch[last / 2]);
+            *checksum ^= pad(if OPEN { output } else { blocks[last] }, bits);
+            blocks[last] = output;
         }
     }
 
     /// The header's part of the tag.
-    fn absorb_header(&mut self, spring: &Spring, header: &[u8]) -> u128 {
-        let (mut mask, mut sum) = (Secret::new(self.masks.delta), 0);
+    fn absorb_header(&mut self, header: &[u8]) -> u128 {
+        let State { masks, run: [group, ..], batch, .. } = self.state;
+        let (mut mask, mut sum, mut waiting) = (Secret::new(masks.delta), 0, 0);
         let (groups, end) = header.as_chunks::<GROUP_LEN>();
         for bytes in groups.iter().map(|group| &group[..]).chain([end]) {
-            blocks::read(bytes, &mut self.group);
-            let mut count = 8;
-            if bytes.len() < GROUP_LEN {
+            blocks::read(bytes, group);
+            let (is_last, mut count) = (bytes.len() < GROUP_LEN, 8);
+            if is_last {
                 let (index, bits) = (8 * bytes.len() / BLOCK_BITS, 8 * bytes.len() % BLOCK_BITS);
-                self.group[index] = pad(self.group[index], bits);
+                group[index] = pad(group[index], bits);
                 count = index + 1;
             }
-            for (input, block) in self.batch[..count].iter_mut().zip(&self.group) {
+            for (input, block) in batch.iter_mut().skip(waiting).zip(&group[..count]) {
                 *mask = Doubling::alpha(&mask);
                 *input = (*mask ^ block | 1).to_be_bytes();
             }
-            spring.evaluate_batch(&mut self.batch[..count]);
-            sum = self.batch[..count]
-                .iter()
-                .fold(sum, |sum, output| sum ^ u128::from_be_bytes(*output));
+            waiting = (waiting + count).min(batch.len());
+            if is_last || waiting == batch.len() {
+                let inputs = &mut batch[..core::mem::take(&mut waiting)];
+                self.spring.evaluate_batch_in(self.memory, inputs);
+                sum = inputs.iter().fold(sum, |sum, output| sum ^ u128::from_be_bytes(*output));
+            }
         }
         sum
     }
@@ -153,32 +176,28 @@ impl Keys {
         mut buffer: InOutBuf<'_, '_, u8>,
     ) -> Tag {
         let spring = &self.spring;
-        let masks_from =
-            |pair: u32| Masks::new(prf(spring, nonce_block(nonce, pair / PAIRS_FOR_A_DELTA)));
-        let mut pass = Secret::new(Pass {
-            masks: masks_from(0),
+        let mut state = Secret::new(State {
+            masks: Masks::from_pair(spring, nonce, 0),
             checksum: 0,
-            group: [0; 8],
-            round_masks: [[0; 2]; PAIRS_IN_A_GROUP],
-            batch: [[0; 16]; 8],
+            run: [[0; 8]; GROUPS],
+            round_masks: [[0; 2]; PAIRS],
+            batch: [[0; 16]; _],
         });
+        let memory = &mut Workspace::default();
+        let mut pass = Pass { spring, nonce, pairs_done: 0, state: &mut state, memory };
         let header_sum =
-            Secret::new(if header.is_empty() { 0 } else { pass.absorb_header(spring, header) });
+            Secret::new(if header.is_empty() { 0 } else { pass.absorb_header(header) });
 
-        let mut pairs_done: u32 = 0;
         loop {
-            let mut bytes = take(&mut buffer, GROUP_LEN);
-            let (last, bits) = last_block(bytes.len());
-            blocks::read(bytes.get_in(), &mut pass.group);
-            pass.crypt_group::<OPEN>(spring, last, buffer.is_empty().then_some(bits));
-            blocks::write(&pass.group, bytes.get_out());
+            let mut bytes = take(&mut buffer, GROUPS * GROUP_LEN);
+            let whole_groups = last_group_start(bytes.len()) / GROUP_LEN;
+            let (last, bits) = last_block(bytes.len() - whole_groups * GROUP_LEN);
+            blocks::read_groups(bytes.get_in(), &mut pass.state.run);
+            pass.crypt_run::<OPEN>(8 * whole_groups + last, buffer.is_empty().then_some(bits));
+            blocks::write_groups(&pass.state.run, bytes.get_out());
             if buffer.is_empty() {
-                let mask = pass.masks.of_tag(last % 2 == 1, bits == BLOCK_BITS);
-                return tag_of(prf(spring, mask ^ pass.checksum) ^ *header_sum);
-            }
-            pairs_done += PAIRS_IN_A_GROUP as u32;
-            if pairs_done.is_multiple_of(PAIRS_FOR_A_DELTA) {
-                pass.masks = masks_from(pairs_done);
+                let mask = state.masks.of_tag(last % 2 == 1, bits == BLOCK_BITS);
+                return tag_of(prf(spring, mask ^ state.checksum) ^ *header_sum);
             }
         }
     }
@@ -194,7 +213,7 @@ impl Keys {
         mut buffer: InOutBuf<'_, '_, u8>,
         tag: &Tag,
     ) -> aead::Result<()> {
-        let computed = self.crypt::<true>(nonce, header, buffer.reborrow());
+        let computed = &mut self.crypt::<true>(nonce, header, buffer.reborrow());
         verify(computed, tag, buffer, |buffer| _ = self.seal(nonce, &[], buffer))
     }
 }

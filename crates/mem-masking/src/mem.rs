@@ -99,8 +99,4 @@ impl<P: Permutation, M> Clone for Mem<P, M> {
     }
 }
 
-impl<P: Permutation, M> fmt::Debug for Mem<P, M> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Mem").finish_non_exhaustive()
-    }
-}
+mode_kit::opaque_debug!([P: Permutation, M] Mem<P, M>);

@@ -9,16 +9,16 @@ use aead::{AeadInOut, Buffer, Error, Nonce, Result};
 use core::sync::atomic::{Ordering, compiler_fence};
 
 /// Accepts the plaintext in `buffer` if the tags match. If not, applies the failure rule: one buffer
-/// gets its ciphertext back from `reseal`, and a separate output becomes zeros.
+/// gets its ciphertext back from `reseal`, and a separate output becomes zeros. Wipes `computed`.
 #[inline(always)]
 pub fn verify<N: ArraySize>(
-    mut computed: Array<u8, N>,
+    computed: &mut Array<u8, N>,
     received: &Array<u8, N>,
     mut buffer: InOutBuf<'_, '_, u8>,
     reseal: impl FnOnce(InOutBuf<'_, '_, u8>),
 ) -> Result<()> {
-    let is_authentic = tag::matches(&computed, received);
-    wipe(&mut computed);
+    let is_authentic = tag::matches(computed, received);
+    wipe(computed);
     if is_authentic {
         return Ok(());
     }

@@ -29,10 +29,14 @@ fn a_failure_reseals_one_buffer_and_zeroes_a_second() {
     let (good, bad): (Array<u8, U15>, _) = (filled(1), filled(2));
     let reseal = |buffer: InOutBuf<'_, '_, u8>| buffer.into_out().fill(9);
     let mut buffer = [5; 20];
-    assert!(verify(good, &good, (&mut buffer[..]).into(), reseal).is_ok() && buffer == [5; 20]);
-    assert!(verify(good, &bad, (&mut buffer[..]).into(), reseal).is_err() && buffer == [9; 20]);
+    assert!(
+        verify(&mut { good }, &good, (&mut buffer[..]).into(), reseal).is_ok() && buffer == [5; 20]
+    );
+    assert!(
+        verify(&mut { good }, &bad, (&mut buffer[..]).into(), reseal).is_err() && buffer == [9; 20]
+    );
     let two = InOutBuf::new(&[5; 20], &mut buffer).unwrap();
-    assert!(verify(good, &bad, two, reseal).is_err() && buffer == [0; 20]);
+    assert!(verify(&mut { good }, &bad, two, reseal).is_err() && buffer == [0; 20]);
 }
 
 #[test]

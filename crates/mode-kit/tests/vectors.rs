@@ -56,6 +56,11 @@ impl Kernel for Check {
             same(difference, width, &u128::wrapping_sub);
         }
         same(a.mul_low16(b), 2, &|a, b| a * b);
+        let small = b.shr16(1) & V::constant(token, u128::MAX / 0xff * 0x7f);
+        same(a.mul_add8(small.sub8(V::constant(token, u128::MAX / 0xff * 64))), 2, &|a, b| {
+            let product = |at: u32| (a >> at & 0xff) as i32 * ((b >> (at + 1) & 0x7f) as i32 - 64);
+            (product(0) + product(8)) as u128
+        });
         let odd = b | V::constant(token, u128::MAX / 0xffff);
         same(a.mul_high16(odd), 2, &|a, b| {
             ((i32::from(a as i16) * i32::from(b as i16 | 1)) >> 16) as u128
@@ -68,6 +73,13 @@ impl Kernel for Check {
             same(a.rotr64(4 * count), 8, &|a, _| (a as u64).rotate_right(4 * count).into());
         }
         same(a.swap64(), 16, &|a, _| a.rotate_left(64));
+        same(a.straddle64(b), 16, &|a, b| a >> 64 | b << 64);
+        same(a.opaque(), 16, &|a, _| a);
+        let words = x.chunks(16).zip(y.chunks(16)).flat_map(|(a, b)| elements(&[a, b].concat(), 2));
+        assert_eq!(
+            u128::from(a.signs16(b)),
+            words.rev().fold(0, |signs, word| signs << 1 | word >> 15)
+        );
         same(a.clmul::<false, false>(b), 16, &carry_less);
         same(a.clmul::<true, false>(b), 16, &|a, b| carry_less(a >> 64, b));
         same(a.clmul::<false, true>(b), 16, &|a, b| carry_less(a, b >> 64));
@@ -77,7 +89,8 @@ impl Kernel for Check {
                 b.to_le_bytes().map(|index| a.to_le_bytes()[usize::from(index % 16)]),
             )
         });
-        for (halves, bits) in [(a.zip16(b), 16), (a.zip32(b), 32), (a.zip64(b), 64)] {
+        for (halves, bits) in [(a.zip8(b), 8), (a.zip16(b), 16), (a.zip32(b), 32), (a.zip64(b), 64)]
+        {
             for (half, start) in halves.into_iter().zip([0, 64]) {
                 let pick =
                     |value: u128, at: usize| value >> (start + at) & u128::MAX >> (128 - bits);

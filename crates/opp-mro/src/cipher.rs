@@ -6,7 +6,6 @@ use aead::consts::{U16, U32};
 use aead::inout::InOutBuf;
 use aead::{AeadCore, AeadInOut, Key, KeyInit, KeySizeUser, Nonce, Result, TagPosition};
 use core::convert::identity;
-use core::fmt;
 use mem_masking::bulk::Engine;
 use mode_kit::secret::Secret;
 use mode_kit::{Backend, LengthLimits, WithBackend};
@@ -85,11 +84,7 @@ macro_rules! ciphers {
             }
         }
 
-        impl<const ROUNDS: usize> fmt::Debug for $name<ROUNDS> {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.debug_struct(stringify!($name)).field("rounds", &ROUNDS).finish_non_exhaustive()
-            }
-        }
+        mode_kit::opaque_debug!([const ROUNDS: usize] $name<ROUNDS>);
     )+};
 }
 

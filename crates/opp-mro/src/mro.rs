@@ -7,8 +7,13 @@ use mem_masking::bulk::{Bulk, Job};
 use mode_kit::buffer::verify;
 use mode_kit::secret::Secret;
 
-pub(crate) fn seal(key: &Keyed, nonce: &Nonce, header: &[u8], buffer: InOutBuf<'_, '_, u8>) -> Tag {
-    key.run(Seal { key, nonce, header, buffer })
+pub(crate) fn seal(
+    key: &Keyed,
+    nonce: &Nonce,
+    header: &[u8],
+    mut buffer: InOutBuf<'_, '_, u8>,
+) -> Tag {
+    key.run(Seal { key, nonce, header, buffer: buffer.reborrow() })
 }
 
 pub(crate) fn open(
@@ -18,7 +23,7 @@ pub(crate) fn open(
     mut buffer: InOutBuf<'_, '_, u8>,
     tag: &Tag,
 ) -> aead::Result<()> {
-    let computed = key.run(Open { key, nonce, header, buffer: buffer.reborrow(), tag });
+    let computed = &mut key.run(Open { key, nonce, header, buffer: buffer.reborrow(), tag });
     verify(computed, tag, buffer, |buffer| apply_keystream(key, nonce, tag, buffer))
 }
 

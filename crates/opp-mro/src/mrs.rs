@@ -82,7 +82,7 @@ pub(crate) fn open(
     tag: &Tag,
 ) -> aead::Result<()> {
     crypt::<true>(key, tag, buffer.reborrow());
-    let computed = mac(key, nonce, header, buffer.get_out());
+    let computed = &mut mac(key, nonce, header, buffer.get_out());
     verify(computed, tag, buffer, |buffer| crypt::<false>(key, tag, buffer))
 }
 
@@ -105,6 +105,6 @@ pub(crate) fn open_mrso(
     tag: &Tag,
 ) -> aead::Result<()> {
     apply_keystream(key, nonce, tag, buffer.reborrow());
-    let computed = mac(key, nonce, header, buffer.get_out());
+    let computed = &mut mac(key, nonce, header, buffer.get_out());
     verify(computed, tag, buffer, |buffer| apply_keystream(key, nonce, tag, buffer))
 }

@@ -7,8 +7,13 @@ use mem_masking::bulk::{Bulk, Job};
 use mode_kit::buffer::{take, verify};
 use mode_kit::secret::Secret;
 
-pub(crate) fn seal(key: &Keyed, nonce: &Nonce, header: &[u8], buffer: InOutBuf<'_, '_, u8>) -> Tag {
-    key.run(Pass::<false> { key, nonce, header, buffer })
+pub(crate) fn seal(
+    key: &Keyed,
+    nonce: &Nonce,
+    header: &[u8],
+    mut buffer: InOutBuf<'_, '_, u8>,
+) -> Tag {
+    key.run(Pass::<false> { key, nonce, header, buffer: buffer.reborrow() })
 }
 
 pub(crate) fn open(
@@ -19,7 +24,7 @@ pub(crate) fn open(
     tag: &Tag,
 ) -> aead::Result<()> {
     let pass = Pass::<true> { key, nonce, header, buffer: buffer.reborrow() };
-    verify(key.run(pass), tag, buffer, |buffer| _ = seal(key, nonce, &[], buffer))
+    verify(&mut key.run(pass), tag, buffer, |buffer| _ = seal(key, nonce, &[], buffer))
 }
 
 struct Pass<'a, const OPEN: bool> {

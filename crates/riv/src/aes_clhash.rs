@@ -1,21 +1,18 @@
 //! The paper's parts: CLHASH encrypted by AES-128, and AES-128 in XOR counter mode.
 
+mod jobs;
+
 use crate::{Block, Context, Parts, Prf, Stream};
 use aead::array::ArraySize;
 use aead::consts::U16;
 use aead::inout::InOutBuf;
 use aead::{Key, KeyInit, KeySizeUser};
 use aes::Aes128;
-use aes_polyval::{Aes, Cipher, Engine, Job, LittleEndian32, Rekey, Xor64};
-use clhash::bulk::Running;
-use core::fmt;
+use aes_polyval::{Aes, Engine, LittleEndian32};
 use core::marker::PhantomData;
+use jobs::{Apply, ApplyAndEvaluate, Evaluate, ThreePasses};
 use mode_kit::secret::Secret;
-use mode_kit::simd::{Absorb, Vector};
 use mode_kit::{Backend, WithBackend};
-
-/// Up to this many bytes, single blocks are done sooner than wide vectors.
-const SHORT_LEN: usize = 128;
 
 /// The paper's PRF and stream cipher under one key, with CLHASH blocks of `M` words and nonces of
 /// `N` bytes. `M` is a power of two from 8 on, and `N` is 0 or 16.
@@ -47,17 +44,13 @@ impl<const M: usize, N: ArraySize> AesClhash<M, N> {
 }
 
 impl<const M: usize> Keys<M> {
-    #[inline(always)]
-    fn run<J: Job>(&self, len: usize, job: J) -> J::Output {
-        if len <= SHORT_LEN { self.aes.run_short(job) } else { self.aes.run(job) }
-    }
-
     fn evaluate(&self, context: &Context<'_>, text: &[u8]) -> Block {
-        self.run(context.associated_data.len().max(text.len()), Evaluate(self, context, text))
+        self.aes
+            .run(context.associated_data.len().max(text.len()), Evaluate(&self.hash, context, text))
     }
 
     fn apply(&self, iv: &Block, buffer: InOutBuf<'_, '_, u8>) {
-        self.run(buffer.len(), Apply(iv, buffer));
+        self.aes.run(buffer.len(), Apply(iv, buffer));
     }
 
     fn apply_and_evaluate(
@@ -67,74 +60,27 @@ impl<const M: usize> Keys<M> {
         context: &Context<'_>,
     ) -> Block {
         let len = context.associated_data.len().max(buffer.len());
-        self.run(len, Evaluate(self, context, Apply(iv, buffer)))
-    }
-}
-
-/// The text of the PRF, which is either there already or made on the way.
-trait Text {
-    fn len(&self) -> usize;
-    fn feed<C: Cipher>(self, aes: &C, hash: &mut impl Absorb<C::Vector>);
-}
-
-impl Text for &[u8] {
-    #[inline(always)]
-    fn len(&self) -> usize {
-        <[u8]>::len(self)
+        self.aes.run(len, ApplyAndEvaluate(&self.hash, context, iv, buffer))
     }
 
-    #[inline(always)]
-    fn feed<C: Cipher>(self, _: &C, hash: &mut impl Absorb<C::Vector>) {
-        hash.absorb(self);
-    }
-}
-
-/// The stream cipher.
-struct Apply<'a>(&'a Block, InOutBuf<'a, 'a, u8>);
-
-impl Text for Apply<'_> {
-    #[inline(always)]
-    fn len(&self) -> usize {
-        self.1.len()
-    }
-
-    #[inline(always)]
-    fn feed<C: Cipher>(self, aes: &C, hash: &mut impl Absorb<C::Vector>) {
-        aes.counter_mode::<Xor64>(aes.encrypt(aes.load(self.0)), self.1, hash);
-    }
-}
-
-impl Job for Apply<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<C: Rekey>(self, aes: &C) {
-        self.feed(aes, &mut ());
-    }
-}
-
-/// The PRF.
-struct Evaluate<'a, const M: usize, T>(&'a Keys<M>, &'a Context<'a>, T);
-
-impl<const M: usize, T: Text> Job for Evaluate<'_, M, T> {
-    type Output = Block;
-
-    #[inline(always)]
-    fn run<C: Rekey>(self, aes: &C) -> Block {
-        let Self(keys, &Context { domain, nonce, associated_data }, text) = self;
-        let (header_len, text_len) = (associated_data.len() as u64, text.len() as u64);
-        let mut hash = Running::<C::Vector, M, 2>::new(aes.token(), &keys.hash);
-        hash.absorb(associated_data);
-        if let Some(nonce) = nonce.first_chunk() {
-            hash.absorb_pair(aes.load(nonce));
-        }
-        text.feed(aes, &mut hash);
-        let lengths = u128::from(u64::from(domain) << 60 | header_len) << 64 | u128::from(text_len);
-        hash.absorb_pair(aes.block(lengths.swap_bytes()));
-
-        let padded = header_len.next_multiple_of(16) + text_len.next_multiple_of(16);
-        let [low, high] = hash.finish(padded + nonce.len() as u64 + 16);
-        aes.encrypt(low.zip64(high)[0]).to_bytes()
+    fn three_passes(
+        &self,
+        context: &Context<'_>,
+        offset: &Block,
+        mut buffer: InOutBuf<'_, '_, u8>,
+        output_domain: u8,
+    ) -> [Block; 2] {
+        let len = context.associated_data.len().max(buffer.len());
+        self.aes.run(
+            len,
+            ThreePasses {
+                key: &self.hash,
+                context,
+                offset,
+                buffer: buffer.reborrow(),
+                output_domain,
+            },
+        )
     }
 }
 
@@ -167,6 +113,17 @@ impl<const M: usize, N: ArraySize> Parts for AesClhash<M, N> {
     ) -> Block {
         self.0.apply_and_evaluate(iv, buffer, &context)
     }
+
+    #[inline]
+    fn three_passes(
+        &self,
+        context: Context<'_>,
+        offset: &Block,
+        buffer: InOutBuf<'_, '_, u8>,
+        output_domain: u8,
+    ) -> [Block; 2] {
+        self.0.three_passes(&context, offset, buffer, output_domain)
+    }
 }
 
 impl<const M: usize, N> KeySizeUser for AesClhash<M, N> {
@@ -189,8 +146,4 @@ impl<const M: usize, N: ArraySize> WithBackend for AesClhash<M, N> {
     }
 }
 
-impl<const M: usize, N> fmt::Debug for AesClhash<M, N> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("AesClhash").finish_non_exhaustive()
-    }
-}
+mode_kit::opaque_debug!([const M: usize, N] AesClhash<M, N>);

@@ -1,12 +1,12 @@
 //! RIV and its two-pass variant, over any parts.
 
+use crate::parts::xor;
 use crate::{Block, Context, Parts};
 use aead::consts::U16;
 use aead::inout::InOutBuf;
 use aead::{AeadCore, AeadInOut, Key, KeyInit, KeySizeUser, Nonce, Result, Tag, TagPosition};
-use core::fmt;
 use mode_kit::buffer::verify;
-use mode_kit::secret::Secret;
+use mode_kit::secret::{Secret, wipe};
 use mode_kit::{Backend, LengthLimits, WithBackend, tag};
 
 /// RIV over the PRF and the stream cipher of `P`:
@@ -75,7 +75,7 @@ pub struct Riv<P>(P);
 pub struct RivTwoPass<P>(P);
 
 /// Decrypted bytes, behind the verdict on their tag.
-#[derive(Debug, Eq, PartialEq)]
+#[derive(Debug)]
 #[must_use = "the bytes may be forged"]
 pub enum Decrypted<'a> {
     /// The tag is right, and this is the message.
@@ -87,20 +87,22 @@ pub enum Decrypted<'a> {
 const PLAINTEXT: u8 = 1;
 const CIPHERTEXT: u8 = 2;
 
-#[inline(always)]
-fn xor(a: &Block, b: &Block) -> Block {
-    core::array::from_fn(|index| a[index] ^ b[index])
-}
-
 impl<P: Parts> Riv<P> {
     #[inline(always)]
-    fn tag_of(&self, iv: &Block, buffer: InOutBuf<'_, '_, u8>, context: Context<'_>) -> Block {
-        xor(&self.0.apply_and_evaluate(iv, buffer, Context { domain: CIPHERTEXT, ..context }), iv)
+    fn seal(&self, context: Context<'_>, buffer: InOutBuf<'_, '_, u8>) -> Block {
+        let [iv, mask] = &*Secret::new(self.0.three_passes(context, &[0; 16], buffer, CIPHERTEXT));
+        xor(iv, mask)
     }
 
+    /// Gives the IV that `tag` stands for, and the IV of what that decrypts to.
     #[inline(always)]
-    fn iv_of(&self, tag: &Block, ciphertext: &[u8], context: Context<'_>) -> Block {
-        xor(&self.0.evaluate(Context { domain: CIPHERTEXT, ..context }, ciphertext), tag)
+    fn decrypt(
+        &self,
+        context: Context<'_>,
+        buffer: InOutBuf<'_, '_, u8>,
+        tag: &Block,
+    ) -> [Block; 2] {
+        self.0.three_passes(Context { domain: CIPHERTEXT, ..context }, tag, buffer, PLAINTEXT)
     }
 
     /// Decrypts into `buffer` whether or not `tag` is right, and says which.
@@ -117,10 +119,8 @@ impl<P: Parts> Riv<P> {
         tag: &Tag<Self>,
     ) -> Result<Decrypted<'out>> {
         let context = Self::context(nonce, associated_data, buffer.len())?;
-        let iv = Secret::new(self.iv_of(&tag.0, buffer.get_in(), context));
-        let computed =
-            Secret::new(self.0.apply_and_evaluate(&iv, buffer.reborrow(), context).into());
-        Ok(if tag::matches::<U16>(&computed, (&*iv).into()) {
+        let [iv, computed] = &*Secret::new(self.decrypt(context, buffer.reborrow(), &tag.0));
+        Ok(if tag::matches::<U16>(computed.into(), iv.into()) {
             Decrypted::Authentic(buffer.into_out())
         } else {
             Decrypted::Forged(buffer.into_out())
@@ -130,14 +130,20 @@ impl<P: Parts> Riv<P> {
 
 impl<P: Parts> RivTwoPass<P> {
     #[inline(always)]
-    fn tag_of(&self, iv: &Block, buffer: InOutBuf<'_, '_, u8>, _: Context<'_>) -> Block {
-        self.0.apply(iv, buffer);
-        *iv
+    fn seal(&self, context: Context<'_>, buffer: InOutBuf<'_, '_, u8>) -> Block {
+        let iv = self.0.evaluate(context, buffer.get_in());
+        self.0.apply(&iv, buffer);
+        iv
     }
 
     #[inline(always)]
-    fn iv_of(&self, tag: &Block, _: &[u8], _: Context<'_>) -> Block {
-        *tag
+    fn decrypt(
+        &self,
+        context: Context<'_>,
+        buffer: InOutBuf<'_, '_, u8>,
+        tag: &Block,
+    ) -> [Block; 2] {
+        [*tag, self.0.apply_and_evaluate(tag, buffer, context)]
     }
 }
 
@@ -161,8 +167,7 @@ macro_rules! aead {
                 buffer: InOutBuf<'_, '_, u8>,
             ) -> Result<Tag<Self>> {
                 let context = Self::context(nonce, associated_data, buffer.len())?;
-                let iv = Secret::new(self.0.evaluate(context, buffer.get_in()));
-                Ok(self.tag_of(&iv, buffer, context).into())
+                Ok(self.seal(context, buffer).into())
             }
 
             fn decrypt_inout_detached(
@@ -173,9 +178,11 @@ macro_rules! aead {
                 tag: &Tag<Self>,
             ) -> Result<()> {
                 let context = Self::context(nonce, associated_data, buffer.len())?;
-                let iv = Secret::new(self.iv_of(&tag.0, buffer.get_in(), context));
-                let computed = self.0.apply_and_evaluate(&iv, buffer.reborrow(), context).into();
-                verify::<U16>(computed, (&*iv).into(), buffer, |buffer| self.0.apply(&iv, buffer))
+                let [iv, computed] = &mut self.decrypt(context, buffer.reborrow(), &tag.0);
+                let reseal = |buffer: InOutBuf<'_, '_, u8>| self.0.apply(iv, buffer);
+                let verdict = verify::<U16>(computed.into(), (&*iv).into(), buffer, reseal);
+                wipe(iv);
+                verdict
             }
 
             mode_kit::encrypt_in_place!();
@@ -219,11 +226,7 @@ macro_rules! aead {
             }
         }
 
-        impl<P> fmt::Debug for $name<P> {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.debug_struct(stringify!($name)).finish_non_exhaustive()
-            }
-        }
+        mode_kit::opaque_debug!([P] $name<P>);
     )+};
 }
 

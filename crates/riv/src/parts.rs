@@ -6,6 +6,11 @@ use aead::inout::InOutBuf;
 /// An output of the PRF, an IV, or a tag.
 pub type Block = [u8; 16];
 
+#[inline(always)]
+pub(crate) fn xor(a: &Block, b: &Block) -> Block {
+    (u128::from_ne_bytes(*a) ^ u128::from_ne_bytes(*b)).to_ne_bytes()
+}
+
 /// The inputs of the PRF beside its text.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -16,6 +21,13 @@ pub struct Context<'a> {
     pub nonce: &'a [u8],
     /// The associated data.
     pub associated_data: &'a [u8],
+}
+
+impl<'a> Context<'a> {
+    /// For calling a [`Prf`] by itself, as in its tests.
+    pub fn new(domain: u8, nonce: &'a [u8], associated_data: &'a [u8]) -> Self {
+        Self { domain, nonce, associated_data }
+    }
 }
 
 /// A keyed pseudorandom function. It must encode its four inputs without ambiguity.
@@ -49,6 +61,20 @@ pub trait Parts: Prf + Stream {
     ) -> Block {
         self.apply(iv, buffer.reborrow());
         self.evaluate(context, buffer.get_out())
+    }
+
+    /// All three passes, which are the same in both directions. The IV is the PRF of the input XOR
+    /// `offset`. Gives the IV, and the PRF of the output in `output_domain`.
+    #[doc(hidden)]
+    fn three_passes(
+        &self,
+        context: Context<'_>,
+        offset: &Block,
+        buffer: InOutBuf<'_, '_, u8>,
+        output_domain: u8,
+    ) -> [Block; 2] {
+        let iv = xor(&self.evaluate(context, buffer.get_in()), offset);
+        [iv, self.apply_and_evaluate(&iv, buffer, Context { domain: output_domain, ..context })]
     }
 }
 

@@ -8,7 +8,7 @@
 //! ```
 //! use saeb::{AeadInOut, KeyInit, Recommended, Saeb};
 //!
-//! let cipher = Saeb::<aes::Aes128, Recommended>::new(&[7; 16].into());
+//! let cipher = Saeb::<saeb::aes::Aes128, Recommended>::new(&[7; 16].into());
 //! let updates = cipher.with_header(b"firmware");
 //! let (nonce, mut image) = (1u64.to_be_bytes().into(), [0x5a; 1000]);
 //! let tag = updates.encrypt_inout_detached(&nonce, b"", (&mut image[..]).into())?;
@@ -67,3 +67,5 @@ impl<C: BlockCipherEncrypt, P: Parameters> Decryptor<'_, C, P> {
         self.0.verify(tag)
     }
 }
+
+mode_kit::opaque_debug!([C: BlockCipherEncrypt, P] Decryptor<'_, C, P>);

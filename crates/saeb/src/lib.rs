@@ -14,6 +14,8 @@ mod online;
 mod parameters;
 
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser};
+#[cfg(feature = "aes")]
+pub use aes;
 #[cfg(any(feature = "aes", feature = "speck"))]
 pub use aliases::*;
 pub use cipher;

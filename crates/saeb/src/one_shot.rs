@@ -9,7 +9,6 @@ use aead::{
     AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Result, Tag, TagPosition,
 };
 use cipher::{Block, BlockCipherEncrypt};
-use core::fmt;
 use core::marker::PhantomData;
 use mode_kit::buffer::needs_resealing;
 use mode_kit::secret::{Secret, filled};
@@ -23,7 +22,7 @@ use mode_kit::{Backend, LengthLimits, WithBackend};
 /// ```
 /// use saeb::{KeyInit, Recommended, Saeb};
 ///
-/// let engine = aes::Aes256::new(&[7; 32].into());
+/// let engine = saeb::aes::Aes256::new(&[7; 32].into());
 /// let cipher = Saeb::<_, Recommended>::from(&engine);
 /// ```
 pub struct Saeb<C, P> {
@@ -139,11 +138,7 @@ macro_rules! aead {
             const MAX_ASSOCIATED_DATA_LEN: u64 = $max_associated_data_len;
         }
 
-        impl<C: BlockCipherEncrypt, P> fmt::Debug for $name<C, P> {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.debug_struct(stringify!($name)).finish_non_exhaustive()
-            }
-        }
+        mode_kit::opaque_debug!([C: BlockCipherEncrypt, P] $name<C, P>);
     )+};
 }
 

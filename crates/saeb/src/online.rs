@@ -6,7 +6,6 @@ use crate::{FixedHeader, Parameters, Saeb};
 use aead::inout::InOutBuf;
 use aead::{Error, Result};
 use cipher::{Block, BlockCipherEncBackend, BlockCipherEncrypt};
-use core::fmt;
 use core::marker::PhantomData;
 use mode_kit::passage::Passage;
 use mode_kit::secret::{Secret, filled};
@@ -89,7 +88,7 @@ impl Steps for TakeNonce<'_> {
 /// ```
 /// use saeb::{KeyInit, Recommended, Saeb};
 ///
-/// let cipher = Saeb::<aes::Aes128, Recommended>::new(&[7; 16].into());
+/// let cipher = Saeb::<saeb::aes::Aes128, Recommended>::new(&[7; 16].into());
 /// let mut header = cipher.start();
 /// header.update(b"from: ");
 /// header.update(b"node 7");
@@ -104,7 +103,7 @@ impl Steps for TakeNonce<'_> {
 ///
 /// ```compile_fail,E0382
 /// # use saeb::{KeyInit, Recommended, Saeb};
-/// # let cipher = Saeb::<aes::Aes128, Recommended>::new(&[7; 16].into());
+/// # let cipher = Saeb::<saeb::aes::Aes128, Recommended>::new(&[7; 16].into());
 /// let mut header = cipher.start();
 /// let sealer = header.sealer(&1u64.to_be_bytes().into());
 /// header.update(b"too late");
@@ -205,18 +204,6 @@ impl<C: BlockCipherEncrypt, P: Parameters> Verifier<'_, C, P> {
     }
 }
 
-macro_rules! opaque_debug {
-    ($($name:ident),+) => {$(
-        impl<C: BlockCipherEncrypt, P> fmt::Debug for $name<'_, C, P> {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.debug_struct(stringify!($name)).finish_non_exhaustive()
-            }
-        }
-    )+};
-}
-
-opaque_debug!(Header, Sealer, Verifier);
-#[cfg(feature = "hazmat")]
-use crate::hazmat::Decryptor;
-#[cfg(feature = "hazmat")]
-opaque_debug!(Decryptor);
+mode_kit::opaque_debug!([C: BlockCipherEncrypt, P] Header<'_, C, P>);
+mode_kit::opaque_debug!([C: BlockCipherEncrypt, P] Sealer<'_, C, P>);
+mode_kit::opaque_debug!([C: BlockCipherEncrypt, P] Verifier<'_, C, P>);

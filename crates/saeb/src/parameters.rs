@@ -11,7 +11,7 @@ use core::marker::PhantomData;
 ///
 /// ```
 /// # use saeb::{aead::consts::*, *};
-/// # type With<P> = Saeb<aes::Aes128, P>;
+/// # type With<P> = Saeb<saeb::aes::Aes128, P>;
 /// let _ = With::<Sizes<U1, U1, U1, U8>>::new(&[0; 16].into());
 /// let _ = With::<Sizes<U15, U15, U10, U16>>::new(&[0; 16].into());
 /// ```
@@ -26,7 +26,7 @@ macro_rules! refused {
     ($($sizes:literal),+) => {
         concat!($(
             "```compile_fail,E0080\n# use saeb::{aead::consts::*, *};\n",
-            "# type With<P> = Saeb<aes::Aes128, P>;\n",
+            "# type With<P> = Saeb<saeb::aes::Aes128, P>;\n",
             "let _ = With::<Sizes<", $sizes, ">>::new(&[0; 16].into());\n```\n",
         )+)
     };

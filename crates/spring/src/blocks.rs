@@ -1,5 +1,6 @@
 //! Blocks of 127 bits, eight to a group of 127 bytes. A block is the top of a `u128`.
 
+use mode_kit::SMALL_CPU;
 use mode_kit::simd::{Soft, Vector};
 
 /// The bits in a block.
@@ -46,6 +47,29 @@ pub fn write(blocks: &Group, bytes: &mut [u8]) {
         match bytes.get_mut(16 * index..).unwrap_or_default() {
             rest if rest.len() >= 16 => word(blocks, index).store(rest),
             rest => word(blocks, index).store_partial(rest),
+        }
+    }
+}
+
+/// [`read`] for as many groups as `bytes` reach into.
+#[inline]
+pub fn read_groups(bytes: &[u8], groups: &mut [Group]) {
+    for (bytes, group) in bytes.chunks(GROUP_LEN).zip(groups) {
+        match bytes.first_chunk::<GROUP_LEN>() {
+            // With the length known, this unrolls into plain loads.
+            Some(whole) if !SMALL_CPU => read(whole, group),
+            _ => read(bytes, group),
+        }
+    }
+}
+
+/// [`write`] for as many groups as `bytes` reach into.
+#[inline]
+pub fn write_groups(groups: &[Group], bytes: &mut [u8]) {
+    for (group, bytes) in groups.iter().zip(bytes.chunks_mut(GROUP_LEN)) {
+        match bytes.first_chunk_mut::<GROUP_LEN>() {
+            Some(whole) if !SMALL_CPU => write(group, whole),
+            _ => write(group, bytes),
         }
     }
 }

@@ -1,113 +1,164 @@
-//! The blocks of counter mode. The Gray codes of consecutive counters differ in one bit, so the
-//! product changes by one element or its inverse. Counters are public.
+//! The blocks of counter mode. Counters are public.
+//!
+//! A run of as many counters as there are lanes has Gray codes that differ only in their low bits,
+//! and each lane keeps one value of those. From one run to the next, one of the other bits flips, so
+//! every lane is multiplied by the same element or by its inverse.
 
 use crate::Spring;
-use crate::key::{Element, QUARTER_BITS, QUARTERS, Tables, cyclic_product};
-use crate::product::{Product, has_bit, lane_numbers, product_of};
+use crate::key::{Lane, QUARTER_BITS, QUARTERS, Tables};
+use crate::parity::cyclic_product;
+use crate::product::{Product, product_of};
 use crate::round::round;
 use mode_kit::simd::{Kernel, LANE, TUNED_LANES, Vector};
 
 const MAX_LANES: usize = if TUNED_LANES > 1 { TUNED_LANES } else { 1 };
 
-/// A place in the keystream, at a batch of as many counters as there are lanes.
+/// A place in the keystream.
 #[derive(Clone)]
+#[repr(C)]
+#[cfg_attr(target_arch = "x86_64", repr(align(64)))]
 pub(crate) struct Cursor {
-    nonce: [u8; 12],
-    /// The first counter of the batch.
+    /// The products of the current run: eight vectors of logarithms, and one of parities.
+    products: [[Lane; MAX_LANES]; 9],
+    /// Its blocks, in the order of their counters.
+    outputs: [u128; MAX_LANES],
+    /// The nonce, and a counter of zero.
+    input: u128,
+    /// The first counter of the current run.
     first: Option<u32>,
-    /// The product for all but the low bits, in which the lanes differ.
-    shared: Element,
-    outputs: [[u8; LANE]; MAX_LANES],
+}
+
+#[inline(always)]
+fn gray(counter: u32) -> u32 {
+    counter ^ counter >> 1
+}
+
+/// `product` times the element of `bit` of the counter, or times its inverse.
+#[inline(always)]
+fn flip<V: Vector>(mut product: Product<V>, tables: &Tables, bit: u32, is_set: bool) -> Product<V> {
+    let (token, index) = (product.parity.token(), QUARTER_BITS - 1 - bit as usize % QUARTER_BITS);
+    for (sum, row) in product.logarithms.iter_mut().zip(&tables.logarithms[index]) {
+        let logarithms = V::splat(V::Lane::load(token, &row[QUARTERS - 1]));
+        *sum = if is_set { sum.add8(logarithms) } else { sum.sub8(logarithms) };
+    }
+    let factor = V::Lane::load(token, &tables.counter_parities[index][usize::from(is_set)]);
+    product.parity = cyclic_product(product.parity, V::splat(factor));
+    product
 }
 
 impl Cursor {
     #[inline]
     pub(crate) fn new(nonce: &[u8; 12]) -> Self {
-        Self { nonce: *nonce, first: None, shared: Element::ZERO, outputs: [[0; LANE]; MAX_LANES] }
-    }
-
-    /// Fills `blocks` from `counter` on. That is cheap from the current batch or the next.
-    #[inline]
-    pub(crate) fn blocks(&mut self, spring: &Spring, mut counter: u32, blocks: &mut [u128]) {
-        let lane_mask = spring.0.engine.lanes() as u32 - 1;
-        for block in blocks {
-            if self.first != Some(counter & !lane_mask) {
-                self.move_to(spring, counter & !lane_mask);
-            }
-            *block = u128::from_be_bytes(self.outputs[(counter & lane_mask) as usize % MAX_LANES]);
-            counter = counter.wrapping_add(1);
+        let mut input = [0; LANE];
+        input[..12].copy_from_slice(nonce);
+        Self {
+            products: [[[0; LANE]; MAX_LANES]; 9],
+            outputs: [0; MAX_LANES],
+            input: u128::from_be_bytes(input),
+            first: None,
         }
     }
 
-    fn move_to(&mut self, spring: &Spring, first: u32) {
+    /// Fills `blocks` from `counter` on. That is cheap from the current run or the next.
+    #[inline]
+    pub(crate) fn blocks(&mut self, spring: &Spring, counter: u32, blocks: &mut [u128]) {
+        if blocks.is_empty() {
+            return;
+        }
         let (tables, engine) = (&spring.0.tables, spring.0.engine);
         let lanes = engine.lanes() as u32;
-        let shared_bits = (first ^ first >> 1) & !(lanes - 1);
-        let follows = first > 0 && self.first == Some(first - lanes);
-        if !follows {
-            let mut input = [0; LANE];
-            input[..12].copy_from_slice(&self.nonce);
-            input[12..].copy_from_slice(&shared_bits.to_be_bytes());
-            engine.run(Start(tables, &input, &mut self.shared));
+        let first = counter & !(lanes - 1);
+        let is_near =
+            self.first.is_some_and(|now| first == now || first.checked_sub(lanes) == Some(now));
+        if !is_near {
+            engine.run(Start(tables, self, first));
         }
-        self.first = Some(first);
-        let flipped = first.trailing_zeros() % 32;
-        let step = follows.then_some((flipped as usize, shared_bits >> flipped & 1 == 1));
-        engine.run(Batch { tables, cursor: self, first, step });
+        engine.run(Continue { tables, cursor: self, counter, blocks, is_rounded: is_near });
+    }
+
+    #[inline(always)]
+    fn load<V: Vector>(&self, token: V::Token) -> Product<V> {
+        let mut logarithms = [V::zero(token); 8];
+        for index in 0..8 {
+            logarithms[index] = V::load(token, self.products[index].as_flattened());
+        }
+        Product { logarithms, parity: V::load(token, self.products[8].as_flattened()) }
+    }
+
+    /// Stores `product` from `lane` on.
+    #[inline(always)]
+    fn store<V: Vector>(&mut self, lane: usize, product: &Product<V>) {
+        for index in 0..8 {
+            product.logarithms[index].store(self.products[index][lane..].as_flattened_mut());
+        }
+        product.parity.store(self.products[8][lane..].as_flattened_mut());
     }
 }
 
-struct Start<'a>(&'a Tables, &'a [u8; LANE], &'a mut Element);
+/// Moves a cursor to the run that starts at a counter, all but the rounding.
+struct Start<'a>(&'a Tables, &'a mut Cursor, u32);
 
 impl Kernel for Start<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self, token: V::Token) {
-        product_of::<V>(token, self.0, self.1).store(self.2);
+        let Self(tables, cursor, first) = self;
+        let high_bits = gray(first) & !(V::LANES as u32 - 1);
+        let mut product = product_of::<V>(token, tables, cursor.input | u128::from(high_bits));
+        cursor.store(0, &product);
+        for step in 1..V::LANES as u32 {
+            let (bit, lane) = (step.trailing_zeros(), gray(step));
+            product = flip(product, tables, bit, lane >> bit & 1 == 1);
+            cursor.store(lane as usize % V::LANES, &product);
+        }
+        cursor.first = Some(first);
     }
 }
 
-struct Batch<'a> {
+struct Continue<'a> {
     tables: &'a Tables,
     cursor: &'a mut Cursor,
-    first: u32,
-    /// The bit of the Gray code that has changed since the last batch, and whether it is now set.
-    step: Option<(usize, bool)>,
+    counter: u32,
+    blocks: &'a mut [u128],
+    is_rounded: bool,
 }
 
-impl Kernel for Batch<'_> {
+impl Kernel for Continue<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self, token: V::Token) {
-        let Self { tables, cursor, first, step } = self;
-        if let Some((flipped, is_set)) = step {
-            let bit = QUARTER_BITS - 1 - flipped % QUARTER_BITS;
-            let mut shared = Product::<V::Lane>::load(token, &cursor.shared);
-            // Subtraction without a branch, which the Gray code would mispredict.
-            let negate = V::Lane::constant(token, u128::from(is_set).wrapping_sub(1));
-            for index in 0..8 {
-                let row = V::Lane::load(token, &tables.logarithms[bit][index][QUARTERS - 1]);
-                shared.logarithms[index] =
-                    shared.logarithms[index].add8((row ^ negate).sub8(negate));
+        let Self { tables, cursor, mut counter, mut blocks, mut is_rounded } = self;
+        let low_bits = V::LANES as u32 - 1;
+        while !blocks.is_empty() {
+            let (first, skipped) = (counter & !low_bits, (counter & low_bits) as usize);
+            let run;
+            (run, blocks) = blocks.split_at_mut(blocks.len().min(V::LANES - skipped));
+            counter = counter.wrapping_add(run.len() as u32);
+            if is_rounded && cursor.first == Some(first) {
+                run.iter_mut()
+                    .zip(&cursor.outputs[skipped..])
+                    .for_each(|(block, kept)| *block = *kept);
+                continue;
             }
-            let factor = V::Lane::load(token, &tables.counter_parities[bit][usize::from(is_set)]);
-            shared.parity = cyclic_product(shared.parity, factor);
-            shared.store(&mut cursor.shared);
+            let mut product = cursor.load::<V>(token);
+            if cursor.first != Some(first) {
+                let bit = first.trailing_zeros() % 32;
+                product = flip(product, tables, bit, gray(first) >> bit & 1 == 1);
+                cursor.store(0, &product);
+            }
+            (cursor.first, is_rounded) = (Some(first), true);
+            // Straight to both places: reading them back would wait for the end of the rounding.
+            let outputs = round(&product);
+            for lane in 0..V::LANES {
+                // On two bits, the Gray code is its own inverse.
+                let offset = gray((lane as u32 ^ gray(first)) & low_bits) as usize % V::LANES;
+                cursor.outputs[offset] = outputs[lane];
+                if let Some(block) = run.get_mut(offset.wrapping_sub(skipped)) {
+                    *block = outputs[lane];
+                }
+            }
         }
-
-        let mut product = Product::<V>::load(token, &cursor.shared);
-        if const { V::LANES > 1 } {
-            let low_byte = u128::from_le_bytes([first as u8; LANE]);
-            let counters = V::constant(token, low_byte) ^ lane_numbers(token, 1);
-            let gray = counters ^ counters.shr16(1);
-            let masks =
-                [if V::LANES > 2 { has_bit(gray, 1) } else { V::zero(token) }, has_bit(gray, 0)];
-            let parity =
-                product.select_pair::<false>(tables, QUARTERS - 1, QUARTER_BITS / 2 - 1, masks);
-            product.parity = cyclic_product(product.parity, parity);
-        }
-        round(&product).store(cursor.outputs.as_flattened_mut());
     }
 }

@@ -1,23 +1,28 @@
 //! The key's ring elements, laid out for selection.
 //!
 //! An element is held modulo 257 and modulo 2. Modulo 257 it is the logarithms of its 128 values,
-//! so that a product is a sum of bytes. Modulo 2 it is 128 bits with coefficient i at bit -i mod
-//! 128, which a cyclic carry-less product keeps, and which is one rotation from the output's order.
+//! so that a product is a sum of bytes. Modulo 2 it is 128 bits, its parity, in an order that is
+//! one rotation from the output's.
 
 use crate::material::Material;
+use crate::parity::{cyclic_product, inverse, split};
+use crate::round::to_base;
 use mode_kit::secret::Secret;
-use mode_kit::simd::{Kernel, LANE, MixedEngine, Vector};
+use mode_kit::simd::{Kernel, LANE, MixedEngine, TUNED_LANES, Vector};
 
 pub(crate) const ELEMENT_LEN: usize = 144;
 /// The input is read as four quarters, so that each lane of a vector can take one.
 pub(crate) const QUARTERS: usize = 4;
 pub(crate) const QUARTER_BITS: usize = 32;
 
-type Lane = [u8; LANE];
+/// The groups of four bits in a quarter. Only tuned code looks at them.
+pub(crate) const NIBBLES: usize = if TUNED_LANES > 0 { QUARTER_BITS / 4 } else { 0 };
+
+pub(crate) type Lane = [u8; LANE];
 /// The same lane of the four elements that are a quarter of the input apart.
 pub(crate) type Row = [Lane; QUARTERS];
 
-/// A ring element at rest. Byte 2c + h of lane v is the logarithm with index 16v + 8h + c.
+/// A ring element at rest. Byte 2c + h of lane v is the logarithm of value 64h + 8v + c.
 #[derive(Clone, Copy)]
 pub(crate) struct Element {
     pub(crate) logarithms: [Lane; 8],
@@ -28,10 +33,10 @@ impl Element {
     pub(crate) const ZERO: Self = Self { logarithms: [[0; LANE]; 8], parity: [0; LANE] };
 
     fn read(&mut self, material: &mut dyn Material) {
-        for lane in &mut self.logarithms {
-            let given = material.next_block();
-            for at in 0..LANE {
-                lane[at] = given[at / 2 + at % 2 * 8];
+        for block in 0..8 {
+            for (at, logarithm) in material.next_block().into_iter().enumerate() {
+                let index = LANE * block + at;
+                self.logarithms[index / 8 % 8][2 * (index % 8) + index / 64] = to_base(logarithm);
             }
         }
         let bits = u128::from_be_bytes(material.next_block()) & !1;
@@ -48,8 +53,11 @@ impl Element {
 pub(crate) struct Tables {
     /// For each bit of a quarter, the eight lanes of logarithms.
     pub(crate) logarithms: [[Row; 8]; QUARTER_BITS],
-    /// For each two bits of a quarter, with parities p and q: p + 1, q + 1 and (p + 1)(q + 1).
+    /// For each two bits s and t of a quarter, the terms in s, t and st of the parity that they
+    /// select, in split form. The constant term is 1.
     pub(crate) pairs: [[Row; 3]; QUARTER_BITS / 2],
+    /// For each nibble of a quarter and each byte of a split parity, that byte for its 16 values.
+    pub(crate) windows: [[Row; LANE]; NIBBLES],
     /// For each bit of the last quarter, which counts: the parity's inverse, and the parity.
     pub(crate) counter_parities: [[Lane; 2]; QUARTER_BITS],
     /// The element a. Its parity lacks the rotation, which is then gone from every product.
@@ -60,6 +68,7 @@ impl Tables {
     pub(crate) const ZERO: Self = Self {
         logarithms: [[[[0; LANE]; QUARTERS]; 8]; QUARTER_BITS],
         pairs: [[[[0; LANE]; QUARTERS]; 3]; QUARTER_BITS / 2],
+        windows: [[[[0; LANE]; QUARTERS]; LANE]; NIBBLES],
         counter_parities: [[[0; LANE]; 2]; QUARTER_BITS],
         base: Element::ZERO,
     };
@@ -75,44 +84,52 @@ impl Tables {
                     row[quarter] = *lane;
                 }
                 self.counter_parities[bit][1] = element.parity;
-                element.parity[0] ^= 1;
-                self.pairs[bit / 2][bit % 2][quarter] = element.parity;
             }
+            engine.run(Combine(self, quarter));
         }
-        engine.run(Precompute(self));
     }
 }
 
-/// The product modulo 2 and x^128 + 1, by Karatsuba.
-#[inline(always)]
-pub(crate) fn cyclic_product<V: Vector>(a: V, b: V) -> V {
-    let outer = a.clmul::<false, false>(b) ^ a.clmul::<true, true>(b);
-    let middle = (a ^ a.swap64()).clmul::<false, false>(b ^ b.swap64()) ^ outer;
-    outer ^ middle.swap64()
-}
+/// Fills in one quarter of the parity tables, from the parities in `counter_parities`.
+struct Combine<'a>(&'a mut Tables, usize);
 
-struct Precompute<'a>(&'a mut Tables);
-
-impl Kernel for Precompute<'_> {
+impl Kernel for Combine<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self, token: V::Token) {
-        for [first, second, both] in &mut self.0.pairs {
-            for quarter in 0..QUARTERS {
-                let (p, q) =
-                    (V::Lane::load(token, &first[quarter]), V::Lane::load(token, &second[quarter]));
-                cyclic_product(p, q).store(&mut both[quarter]);
+        let (Tables { pairs, windows, counter_parities, .. }, quarter) =
+            (self.0, self.1 % QUARTERS);
+        let one = V::Lane::constant(token, 1);
+        for (terms, bits) in pairs.iter_mut().zip(counter_parities.as_chunks().0) {
+            let [[_, p], [_, q]] = bits;
+            let (p, q) = (V::Lane::load(token, p), V::Lane::load(token, q));
+            let mut sum = V::Lane::zero(token);
+            for (index, unit) in [p, q, cyclic_product(p, q)].into_iter().enumerate() {
+                let term = split(unit) ^ one;
+                sum = sum ^ term;
+                if index < 2 { term } else { sum }.store(&mut terms[index][quarter]);
             }
         }
-        // Every unit's 128th power is 1, so its inverse is its 127th.
-        for [inverse, parity] in &mut self.0.counter_parities {
-            let unit = V::Lane::load(token, parity);
-            let mut power = unit;
-            for _ in 0..6 {
-                power = cyclic_product(cyclic_product(power, power), unit);
+        if const { V::IS_TUNED } {
+            for (window, bits) in windows.iter_mut().zip(counter_parities.as_chunks::<4>().0) {
+                let mut units = Secret::new([one; 16]);
+                for value in 0..16_usize {
+                    if value > 0 {
+                        let last_bit =
+                            V::Lane::load(token, &bits[3 - value.trailing_zeros() as usize][1]);
+                        units[value] = cyclic_product(units[value & (value - 1)], last_bit);
+                    }
+                    for (row, byte) in window.iter_mut().zip(split(units[value]).to_bytes()) {
+                        row[quarter][value] = byte;
+                    }
+                }
             }
-            power.store(inverse);
+        }
+        if quarter == QUARTERS - 1 {
+            for [inverted, parity] in counter_parities {
+                inverse(V::Lane::load(token, parity)).store(inverted);
+            }
         }
     }
 }

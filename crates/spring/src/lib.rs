@@ -3,11 +3,14 @@
 #![doc = include_str!("../README.md")]
 
 #[doc(hidden)]
+pub mod batch;
+#[doc(hidden)]
 pub mod blocks;
 mod counter;
 mod key;
 #[doc(hidden)]
 pub mod material;
+mod parity;
 mod product;
 mod round;
 mod stream;
@@ -17,9 +20,9 @@ pub use cipher;
 pub use mode_kit::{Backend, WithBackend};
 pub use stream::SpringCtr;
 
+use batch::Workspace;
 use cipher::consts::U32;
 use cipher::{KeyInit, KeySizeUser};
-use core::fmt;
 use key::Tables;
 use material::{Expansion, Material};
 use mode_kit::secret::Secret;
@@ -64,20 +67,35 @@ impl Spring {
 
     /// The function's 127 bits at `input`, which may be secret, and a last bit of zero.
     pub fn evaluate(&self, input: &[u8; 16]) -> [u8; 16] {
-        self.0.engine.run(product::EvaluateOne(&self.0.tables, input))
+        self.chain(0, &[u128::from_be_bytes(*input)]).to_be_bytes()
+    }
+
+    /// XORs each block into `value` and evaluates that. All are big-endian numbers.
+    #[doc(hidden)]
+    pub fn chain(&self, value: u128, blocks: &[u128]) -> u128 {
+        self.0.engine.run(product::Chain(&self.0.tables, value, blocks))
     }
 
     /// Replaces each block by [`Self::evaluate`] of it, in less time than one after another.
     pub fn evaluate_batch(&self, blocks: &mut [[u8; 16]]) {
+        self.evaluate_batch_in(&mut Workspace::default(), blocks);
+    }
+
+    #[doc(hidden)]
+    pub fn evaluate_batch_in(&self, memory: &mut Workspace, mut blocks: &mut [[u8; 16]]) {
         let Keyed { tables, engine } = &*self.0;
-        let mut rest = blocks;
-        // A vector that is at most half full is no faster than single inputs.
-        while rest.len() > engine.lanes() / 2 && engine.lanes() > 1 {
-            let (batch, later) = rest.split_at_mut(rest.len().min(engine.lanes()));
-            engine.run(product::EvaluateLanes(tables, batch));
-            rest = later;
+        while blocks.len() >= batch::MIN_LEN && engine.backend() != Backend::Portable {
+            let (batch, later) = blocks.split_at_mut(blocks.len().min(batch::MAX_LEN));
+            engine.run(batch::EvaluateBatch(tables, memory, batch));
+            blocks = later;
         }
-        rest.iter_mut().for_each(|block| *block = self.evaluate(block));
+        // A vector that is at most half full is no faster than single inputs.
+        while blocks.len() > engine.lanes() / 2 && engine.lanes() > 1 {
+            let (lanes, later) = blocks.split_at_mut(blocks.len().min(engine.lanes()));
+            engine.run(product::EvaluateLanes(tables, lanes));
+            blocks = later;
+        }
+        blocks.iter_mut().for_each(|block| *block = self.evaluate(block));
     }
 }
 
@@ -103,8 +121,4 @@ impl WithBackend for Spring {
     }
 }
 
-impl fmt::Debug for Spring {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Spring").finish_non_exhaustive()
-    }
-}
+mode_kit::opaque_debug!([] Spring);

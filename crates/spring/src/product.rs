@@ -1,11 +1,12 @@
 //! The product of the elements that an input selects. Every element is read, whatever the input.
 
-use crate::key::{Element, QUARTER_BITS, QUARTERS, Row, Tables, cyclic_product};
+use crate::key::{Element, QUARTER_BITS, QUARTERS, Row, Tables};
+use crate::parity::{Running, cyclic_product};
 use crate::round::round;
 use mode_kit::secret::Secret;
 use mode_kit::simd::{Kernel, LANE, Vector};
 
-const EVERY_BYTE: u128 = u128::MAX / 0xff;
+pub(crate) const EVERY_BYTE: u128 = u128::MAX / 0xff;
 
 /// A ring element in each lane.
 #[derive(Clone, Copy)]
@@ -15,157 +16,100 @@ pub(crate) struct Product<V> {
 }
 
 impl<V: Vector> Product<V> {
+    /// This times `element`, in every lane.
     #[inline(always)]
-    fn one(token: V::Token) -> Self {
-        Self { logarithms: [V::zero(token); 8], parity: V::constant(token, 1) }
-    }
-
-    /// `element` in every lane.
-    #[inline(always)]
-    pub(crate) fn load(token: V::Token, element: &Element) -> Self {
-        let mut product = Self::one(token);
+    pub(crate) fn times(mut self, element: &Element) -> Self {
+        let token = self.parity.token();
         for index in 0..8 {
-            product.logarithms[index] = V::splat(V::Lane::load(token, &element.logarithms[index]));
+            let logarithms = V::splat(V::Lane::load(token, &element.logarithms[index]));
+            self.logarithms[index] = self.logarithms[index].add8(logarithms);
         }
-        product.parity = V::splat(V::Lane::load(token, &element.parity));
-        product
-    }
-
-    /// Lane i gets the product of all the lanes of `factors[i]`.
-    #[inline(always)]
-    fn multiply_across(factors: &[Self; 4]) -> Self {
-        let mut columns = *factors;
-        for index in 0..8 {
-            let mut rows = [factors[0].parity; 4];
-            for row in 0..V::LANES {
-                rows[row] = factors[row].logarithms[index];
-            }
-            rows = V::transpose_lanes(rows);
-            for column in 0..V::LANES {
-                columns[column].logarithms[index] = rows[column];
-            }
-        }
-        let parities = V::transpose_lanes([
-            factors[0].parity,
-            factors[1].parity,
-            factors[2].parity,
-            factors[3].parity,
-        ]);
-        for column in 0..V::LANES {
-            columns[column].parity = parities[column];
-        }
-        let product = columns[0].times(columns[1]);
-        if const { V::LANES == 4 } { product.times(columns[2].times(columns[3])) } else { product }
-    }
-
-    /// Stores the first lane.
-    #[inline(always)]
-    pub(crate) fn store(&self, element: &mut Element) {
-        for index in 0..8 {
-            element.logarithms[index] = self.logarithms[index].to_bytes();
-        }
-        element.parity = self.parity.to_bytes();
-    }
-
-    #[inline(always)]
-    fn lane(&self, lane: usize) -> Product<V::Lane> {
-        let mut product = Product::one(self.parity.token());
-        for index in 0..8 {
-            product.logarithms[index] = self.logarithms[index].lane(lane);
-        }
-        product.parity = self.parity.lane(lane);
-        product
-    }
-
-    #[inline(always)]
-    fn times(mut self, other: Self) -> Self {
-        for index in 0..8 {
-            self.logarithms[index] = self.logarithms[index].add8(other.logarithms[index]);
-        }
-        self.parity = cyclic_product(self.parity, other.parity);
+        self.parity = cyclic_product(self.parity, V::splat(V::Lane::load(token, &element.parity)));
         self
     }
+}
 
-    /// Adds the logarithms of input bits `2 * pair` and the next, in the lanes where `masks` are
-    /// set, and returns the parity that is to be multiplied in.
-    ///
-    /// With `SPREAD`, the lanes stand for consecutive quarters. Without, all stand for one.
+/// As many quarters of `row` as there are lanes, from `first` on.
+#[inline(always)]
+pub(crate) fn quarters<V: Vector>(token: V::Token, row: &Row, first: usize) -> V {
+    V::load(token, row[first.min(QUARTERS - V::LANES)..].as_flattened())
+}
+
+/// The bytewise sum of all the lanes.
+#[inline(always)]
+pub(crate) fn add_lanes<V: Vector>(vector: V) -> V::Lane {
+    let mut sum = vector.lane(0);
+    for lane in 1..V::LANES {
+        sum = sum.add8(vector.lane(lane));
+    }
+    sum
+}
+
+/// The elements that one input selects, with each lane holding the product of a share of them.
+#[derive(Clone, Copy)]
+struct Shares<V> {
+    logarithms: [V; 8],
+    parity: Running<V>,
+}
+
+impl<V: Vector> Shares<V> {
     #[inline(always)]
-    pub(crate) fn select_pair<const SPREAD: bool>(
-        &mut self,
-        tables: &Tables,
-        quarter: usize,
-        pair: usize,
-        masks: [V; 2],
-    ) -> V {
-        let token = self.parity.token();
-        for bit in 0..2 {
-            for index in 0..8 {
-                let row =
-                    fetch::<V, SPREAD>(token, &tables.logarithms[2 * pair + bit][index], quarter);
-                self.logarithms[index] = self.logarithms[index].add8_where(row, masks[bit]);
-            }
-        }
-        let [first, second, both] = &tables.pairs[pair];
-        let first = fetch::<V, SPREAD>(token, first, quarter) & masks[0];
-        let both = fetch::<V, SPREAD>(token, both, quarter) & masks[0];
-        V::constant(token, 1)
-            ^ first
-            ^ (fetch::<V, SPREAD>(token, second, quarter) ^ both) & masks[1]
+    fn one(token: V::Token) -> Self {
+        Self { logarithms: [V::zero(token); 8], parity: Running::one(token) }
     }
 
-    /// The product of the elements that `input` selects, as one factor in each lane.
     #[inline(always)]
-    fn factors(token: V::Token, tables: &Tables, input: &[u8; LANE]) -> Self {
-        let input = V::splat(V::Lane::load(token, input));
-        let mut factors = Self::one(token);
-        let mut byte_index = lane_numbers::<V>(token, 4);
-        // Two chains of products take turns, because one would wait on its own latency.
-        let mut other_parity = factors.parity;
+    fn of(token: V::Token, tables: &Tables, input: u128) -> Self {
+        let (input, mut shares) = (V::constant(token, input), Self::one(token));
+        let mut lanes = [V::Lane::zero(token); 4];
+        for lane in 0..4 {
+            lanes[lane] = V::Lane::constant(token, (15 - 4 * lane as u128) * EVERY_BYTE);
+        }
+        // The byte of the input that each lane is at. The first is the number's highest.
+        let mut byte_index = V::from_lanes(lanes);
         for step in 0..QUARTERS / V::LANES {
             let mut bits = input;
             // One pair at a time: unrolled, the sums are reordered until they spill.
             for pair in 0..QUARTER_BITS / 2 {
                 if pair % 4 == 0 {
                     bits = input.shuffle8(byte_index);
-                    byte_index = byte_index.add8(V::constant(token, EVERY_BYTE));
+                    byte_index = byte_index.sub8(V::constant(token, EVERY_BYTE));
                 }
-                let masks = [has_bit(bits, 7), has_bit(bits, 6)];
+                shares.select_pair(
+                    tables,
+                    step * V::LANES,
+                    pair,
+                    [has_bit(bits, 7), has_bit(bits, 6)],
+                );
                 bits = bits.shl16(2);
-                let parity = factors.select_pair::<true>(tables, step * V::LANES, pair, masks);
-                (factors.parity, other_parity) =
-                    (other_parity, cyclic_product(factors.parity, parity));
             }
             byte_index =
-                byte_index.add8(V::constant(token, 4 * (V::LANES as u128 - 1) * EVERY_BYTE));
+                byte_index.sub8(V::constant(token, 4 * (V::LANES as u128 - 1) * EVERY_BYTE));
         }
-        factors.parity = cyclic_product(factors.parity, other_parity);
-        factors
+        shares
     }
-}
 
-#[inline(always)]
-fn fetch<V: Vector, const SPREAD: bool>(token: V::Token, row: &Row, quarter: usize) -> V {
-    if const { SPREAD } {
-        V::load(token, row[quarter.min(QUARTERS - V::LANES)..].as_flattened())
-    } else {
-        V::splat(V::Lane::load(token, &row[quarter % QUARTERS]))
+    /// Multiplies in the elements of bit `2 * pair` and the next, where `masks` are set.
+    #[inline(always)]
+    fn select_pair(&mut self, tables: &Tables, quarter: usize, pair: usize, masks: [V; 2]) {
+        let token = masks[0].token();
+        let [first, second, both] = &tables.pairs[pair];
+        let first = quarters::<V>(token, first, quarter) & masks[0];
+        let both = quarters::<V>(token, both, quarter) & masks[0];
+        let second = (quarters::<V>(token, second, quarter) ^ both) & masks[1];
+        self.parity.include(V::constant(token, 1) ^ first ^ second);
+        for bit in 0..2 {
+            for index in 0..8 {
+                let row = quarters(token, &tables.logarithms[2 * pair + bit][index], quarter);
+                self.logarithms[index] = self.logarithms[index].add8_where(row, masks[bit]);
+            }
+        }
     }
-}
-
-/// Each byte holds the index of its lane, times `scale`.
-#[inline(always)]
-pub(crate) fn lane_numbers<V: Vector>(token: V::Token, scale: u128) -> V {
-    let mut lanes = [V::Lane::zero(token); 4];
-    for lane in 1..4 {
-        lanes[lane] = V::Lane::constant(token, lane as u128 * scale * EVERY_BYTE);
-    }
-    V::from_lanes(lanes)
 }
 
 /// All ones in the bytes that have `bit` set.
 #[inline(always)]
-pub(crate) fn has_bit<V: Vector>(bytes: V, bit: usize) -> V {
+fn has_bit<V: Vector>(bytes: V, bit: usize) -> V {
     let bit = V::constant(bytes.token(), EVERY_BYTE << bit);
     (bytes & bit).eq8(bit)
 }
@@ -175,32 +119,33 @@ pub(crate) fn has_bit<V: Vector>(bytes: V, bit: usize) -> V {
 pub(crate) fn product_of<V: Vector>(
     token: V::Token,
     tables: &Tables,
-    input: &[u8; LANE],
+    input: u128,
 ) -> Product<V::Lane> {
-    let shares = Product::<V>::factors(token, tables, input);
-    let mut product = Product::load(token, &tables.base);
-    if const { V::LANES == 4 } {
-        product = product.times(shares.lane(2)).times(shares.lane(3));
+    let shares = Shares::<V>::of(token, tables, input);
+    let mut logarithms = [V::Lane::zero(token); 8];
+    for index in 0..8 {
+        logarithms[index] = add_lanes(shares.logarithms[index]);
     }
-    if const { V::LANES >= 2 } {
-        product.times(shares.lane(0).times(shares.lane(1)))
-    } else {
-        product.times(shares.lane(0))
-    }
+    Product { logarithms, parity: shares.parity.fold().finish() }.times(&tables.base)
 }
 
-pub(crate) struct EvaluateOne<'a>(pub(crate) &'a Tables, pub(crate) &'a [u8; LANE]);
+/// From a first value, XORs in each block and evaluates.
+pub(crate) struct Chain<'a>(pub(crate) &'a Tables, pub(crate) u128, pub(crate) &'a [u128]);
 
-impl Kernel for EvaluateOne<'_> {
-    type Output = [u8; LANE];
+impl Kernel for Chain<'_> {
+    type Output = u128;
 
     #[inline(always)]
-    fn run<V: Vector>(self, token: V::Token) -> [u8; LANE] {
-        round(&product_of::<V>(token, self.0, self.1)).to_bytes()
+    fn run<V: Vector>(self, token: V::Token) -> u128 {
+        let Self(tables, mut value, blocks) = self;
+        for block in blocks {
+            value = round(&product_of::<V>(token, tables, value ^ block))[0];
+        }
+        value
     }
 }
 
-/// Evaluates up to a vector of inputs in place.
+/// Evaluates up to a vector of inputs in place. They share the rounding.
 pub(crate) struct EvaluateLanes<'a>(pub(crate) &'a Tables, pub(crate) &'a mut [[u8; LANE]]);
 
 impl Kernel for EvaluateLanes<'_> {
@@ -209,19 +154,29 @@ impl Kernel for EvaluateLanes<'_> {
     #[inline(always)]
     fn run<V: Vector>(self, token: V::Token) {
         let Self(tables, blocks) = self;
-        // With one lane this is `EvaluateOne`, and is not called.
+        // With one lane this is `Chain`, and is not called.
         if const { V::LANES > 1 } {
-            let mut factors = Secret::new([Product::<V>::one(token); 4]);
-            for (factors, block) in factors.iter_mut().zip(&*blocks) {
-                *factors = Product::factors(token, tables, block);
+            let mut shares = Secret::new([Shares::<V>::one(token); 4]);
+            for (shares, block) in shares.iter_mut().zip(&*blocks) {
+                *shares = Shares::of(token, tables, u128::from_be_bytes(*block));
             }
-            let product =
-                Product::multiply_across(&factors).times(Product::load(token, &tables.base));
-            let outputs = round(&product);
-            for lane in 0..V::LANES {
-                if let Some(block) = blocks.get_mut(lane) {
-                    outputs.lane(lane).store(block);
+            let [a, b, c, d] = &*shares;
+            let mut logarithms = [V::zero(token); 8];
+            for index in 0..8 {
+                let rows = [
+                    a.logarithms[index],
+                    b.logarithms[index],
+                    c.logarithms[index],
+                    d.logarithms[index],
+                ];
+                for column in &V::transpose_lanes(rows)[..V::LANES] {
+                    logarithms[index] = logarithms[index].add8(*column);
                 }
+            }
+            let parity = Running::fold_each([a.parity, b.parity, c.parity, d.parity]).finish();
+            let outputs = round(&Product { logarithms, parity }.times(&tables.base));
+            for (block, output) in blocks.iter_mut().zip(outputs) {
+                *block = output.to_be_bytes();
             }
         }
     }

@@ -9,10 +9,9 @@ use cipher::{
     StreamCipher, StreamCipherError, StreamCipherSeek,
 };
 use core::borrow::Borrow;
-use core::fmt;
 use mode_kit::buffer::{take, xor_front};
 use mode_kit::secret::Secret;
-use mode_kit::unroll;
+use mode_kit::{SMALL_CPU, unroll};
 
 /// SPRING in Gray-code counter mode, under a key that it owns or borrows.
 ///
@@ -50,32 +49,47 @@ impl<K: Borrow<Spring>> SpringCtr<K> {
     }
 }
 
+/// The groups that are made at once, so that one block's rounding overlaps the next one's.
+const GROUPS: usize = if SMALL_CPU { 1 } else { 4 };
+
 impl Place {
     fn apply(&mut self, spring: &Spring, mut buffer: InOutBuf<'_, '_, u8>) {
-        let mut group: Secret<Group> = Secret::new([0; 8]);
+        let mut groups: Secret<[Group; GROUPS]> = Secret::new([[0; 8]; GROUPS]);
         let mut first_counter = (self.position / GROUP_LEN as u64 * 8 + 1) as u32;
         let mut offset = (self.position % GROUP_LEN as u64) as usize;
         self.position = self.position.saturating_add(buffer.len() as u64);
         while !buffer.is_empty() {
-            let mut piece = take(&mut buffer, GROUP_LEN - offset);
-            let (start, end) = (8 * offset / BLOCK_BITS, blocks::count(offset + piece.len()));
-            let needed = group.get_mut(start..end).unwrap_or_default();
+            let mut part = take(&mut buffer, GROUPS * GROUP_LEN - offset);
+            let (start, end) =
+                (8 * offset / BLOCK_BITS, (8 * (offset + part.len())).div_ceil(BLOCK_BITS));
+            let needed = groups.as_flattened_mut().get_mut(start..end).unwrap_or_default();
             self.cursor.blocks(spring, first_counter.wrapping_add(start as u32), needed);
-            // The same loop twice: with the length known, it unrolls into plain XORs.
-            if piece.len() == GROUP_LEN {
-                unroll!(index in [0, 1, 2, 3, 4, 5, 6, 7] {
-                    xor_front(&mut piece, blocks::word(&group, index));
-                });
-            } else if offset == 0 {
-                (0..8).for_each(|index| xor_front(&mut piece, blocks::word(&group, index)));
-            } else {
-                let mut keystream = Secret::new([0; GROUP_LEN]);
-                blocks::write(&group, &mut *keystream);
-                for (mut byte, key) in piece.into_iter().zip(keystream.iter().skip(offset)) {
-                    *byte.get_out() = byte.get_in() ^ key;
-                }
+            for group in groups.iter() {
+                xor_group(group, offset, take(&mut part, GROUP_LEN - offset));
+                offset = 0;
             }
-            (first_counter, offset) = (first_counter.wrapping_add(8), 0);
+            first_counter = first_counter.wrapping_add(8 * GROUPS as u32);
+        }
+    }
+}
+
+/// XORs the bytes of `group` from `offset` on into `piece`.
+#[inline(always)]
+fn xor_group(group: &Group, offset: usize, mut piece: InOutBuf<'_, '_, u8>) {
+    // The same loop twice: with the length known, it unrolls into plain XORs.
+    if piece.len() == GROUP_LEN {
+        unroll!(index in [0, 1, 2, 3, 4, 5, 6, 7] {
+            xor_front(&mut piece, blocks::word(group, index));
+        });
+    } else if offset == 0 {
+        for index in 0..piece.len().div_ceil(16).min(8) {
+            xor_front(&mut piece, blocks::word(group, index));
+        }
+    } else {
+        let mut keystream = Secret::new([0; GROUP_LEN]);
+        blocks::write(group, &mut *keystream);
+        for (mut byte, key) in piece.into_iter().zip(keystream.iter().skip(offset)) {
+            *byte.get_out() = byte.get_in() ^ key;
         }
     }
 }
@@ -126,8 +140,4 @@ impl KeyIvInit for SpringCtr {
     }
 }
 
-impl<K> fmt::Debug for SpringCtr<K> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SpringCtr").finish_non_exhaustive()
-    }
-}
+mode_kit::opaque_debug!([K] SpringCtr<K>);

@@ -1,6 +1,6 @@
-//! The inverse transform modulo 257, from 128 values to 128 coefficients, in 16-bit elements.
+//! The inverse transform modulo 257, from 128 values to the parities of 128 coefficients.
 //!
-//! A polynomial takes one lane of 16 vectors, so a wider vector does several with the same code.
+//! A polynomial takes one lane of 16 vectors of 16-bit elements, so a wider vector does several with the same code.
 //! With ψ = 3, value k = c + 8n and coefficient i = r + 16s, the factor ψ^-(2k+1)i splits into
 //!
 //! ```text
@@ -18,8 +18,10 @@ mod tests;
 use mode_kit::simd::Vector;
 use mode_kit::unroll;
 
-/// The values come as products of two factors of at most this size.
-pub(crate) const MAX_FACTOR: i16 = 127;
+/// The values come with a factor of 3 to this power.
+pub(crate) const EXCESS: usize = 142;
+/// The most that can be reduced or folded: 127 · 257.
+pub(crate) const MAX_INPUT: i16 = 32_639;
 /// The inverse of 257 modulo 2^16.
 const INVERSE: i16 = -255;
 
@@ -53,31 +55,33 @@ impl Factors {
     }
 }
 
-/// ω^n in every element, and the twist of vector n.
-const TABLES: ([Factors; 16], [Factors; 16]) = {
-    // The transform's 1/128 is -2 = 3^176, and the values have a factor 3 to lose.
-    const SCALE: usize = 175;
-    let (mut tables, mut n) = (([Factors::powers(0, 0); 16], [Factors::powers(0, 0); 16]), 0);
-    while n < 16 {
-        tables.0[n] = Factors::powers(256 - 16 * n, 0);
-        tables.1[n] = Factors::powers(SCALE + 256 - n, 256 - 2 * n);
-        n += 1;
+/// The twist of each vector.
+const TWISTS: [Factors; 16] = {
+    // The transform's 1/128 is -2 = 3^176.
+    const SCALE: usize = 176 + 256 - EXCESS;
+    let (mut twists, mut r) = ([Factors::powers(0, 0); 16], 0);
+    while r < 16 {
+        twists[r] = Factors::powers(SCALE - r, 256 - 2 * r);
+        r += 1;
     }
-    tables
+    twists
 };
-const OMEGA: [Factors; 16] = TABLES.0;
-const TWISTS: [Factors; 16] = TABLES.1;
 
 /// Rows of eight residues modulo 257.
 pub(crate) trait Residues: Copy {
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
-    /// Multiplies, and does not reduce.
-    fn scale(self, factor: i16) -> Self;
+    /// Multiplies by 2^`count`, and does not reduce.
+    fn shift(self, count: u32) -> Self;
     /// Multiplies and reduces, to at most 129 + |`self`| / 512.
     fn times(self, factors: Factors) -> Self;
-    /// Reduces at most 32,639 to at most 129.
+    /// Reduces to at most 129.
     fn reduce(self) -> Self;
+    /// Reduces in less time, to at most 129 + |`self`| / 256.
+    fn fold(self) -> Self;
+    /// Sets the top bit if the least residue of `self` · `factor` is over 128. The product must be
+    /// at most 63 · 257.
+    fn in_upper_half(self, factor: i16) -> Self;
     fn transpose(rows: &[Self; 8]) -> [Self; 8];
 }
 
@@ -103,8 +107,8 @@ impl<V: Vector> Residues for Lanes<V> {
     }
 
     #[inline(always)]
-    fn scale(self, factor: i16) -> Self {
-        Self(self.0.mul_low16(self.repeat(factor)))
+    fn shift(self, count: u32) -> Self {
+        Self(self.0.shl16(count))
     }
 
     /// Montgomery's product. It brings no factor of its own, because 2^16 is 1 modulo 257.
@@ -119,7 +123,21 @@ impl<V: Vector> Residues for Lanes<V> {
     /// The same product, where the high half is so small that rounding can stand in for it.
     #[inline(always)]
     fn reduce(self) -> Self {
-        Self(self.scale(-INVERSE).0.add16(self.repeat(128)).mul_high16(self.repeat(257)))
+        let quotient = self.0.mul_low16(self.repeat(-INVERSE));
+        Self(quotient.add16(self.repeat(128)).mul_high16(self.repeat(257)))
+    }
+
+    /// The low byte minus the high, once the value is positive.
+    #[inline(always)]
+    fn fold(self) -> Self {
+        Self(self.0.add16(self.repeat(MAX_INPUT)).mul_add8(self.repeat(-0xff)))
+    }
+
+    /// 255 is a little under 2^16 / 257, so this is the residue as a fraction of 2^16, less a 257th
+    /// of the product. The offset puts both 0 and 2^15 well between two residues.
+    #[inline(always)]
+    fn in_upper_half(self, factor: i16) -> Self {
+        Self(self.0.mul_low16(self.repeat(255 * factor)).add16(self.repeat(64)))
     }
 
     #[inline(always)]
@@ -145,47 +163,16 @@ fn cross<R: Residues>([a, b, c, d]: [R; 4]) -> [R; 4] {
     [a.plus(c), a.minus(c), b.plus(d), b.minus(d)]
 }
 
-/// Its second layer, once the last input has been multiplied by ω^4 = 16.
-#[inline(always)]
-fn join<R: Residues>([sum, difference, other_sum, turned]: [R; 4]) -> [R; 4] {
-    [sum.plus(other_sum), difference.plus(turned), sum.minus(other_sum), difference.minus(turned)]
-}
-
-/// Multiplies by ω^`n`, and reduces only where the product would be too large.
-#[inline(always)]
-fn twiddle<R: Residues>(value: R, n: usize) -> R {
-    match OMEGA[n].plain as i16 {
-        1 => value,
-        factor @ -64..=64 => value.scale(factor),
-        _ => value.times(OMEGA[n]),
-    }
-}
-
-#[inline(always)]
-fn length_16<R: Residues>(x: &[R; 16]) -> [R; 16] {
-    let (mut inner, mut y) = ([[x[0]; 4]; 4], *x);
-    unroll!(n in [0, 1, 2, 3] {
-        let [a, b, c, d] = cross([x[n], x[n + 4], x[n + 8], x[n + 12]]);
-        let [a, b, c, d] = join([a.reduce(), b.reduce(), c.reduce(), d.times(OMEGA[4])]);
-        inner[n] = [a, twiddle(b, n), twiddle(c, 2 * n), twiddle(d, 3 * n)];
-    });
-    unroll!(r in [0, 1, 2, 3] {
-        let [a, b, c, d] = cross([inner[0][r], inner[1][r], inner[2][r], inner[3][r]]);
-        [y[r], y[r + 4], y[r + 8], y[r + 12]] = join([a, b, c, d.times(OMEGA[4])]);
-    });
-    y
-}
-
 /// With the root ω² = -4, and no reduction.
 #[inline(always)]
 fn length_8<R: Residues>(x: &[R; 8]) -> [R; 8] {
     let [a, b, c, d] = cross([x[0], x[2], x[4], x[6]]);
-    let even = join([a, b, c, d.scale(16)]);
+    let even = [a.plus(c), b.plus(d.shift(4)), a.minus(c), b.minus(d.shift(4))];
     let [a, b, c, d] = cross([x[1], x[3], x[5], x[7]]);
     // The odd half's second layer and its twiddles as one. `first` and `third` are negated, so
     // that every factor is a plain shift.
-    let (first, third) = (b.scale(4).plus(d.scale(64)), b.scale(64).plus(d.scale(4)));
-    let (zeroth, second) = (a.plus(c), a.minus(c).scale(16));
+    let (first, third) = (b.shift(2).plus(d.shift(6)), b.shift(6).plus(d.shift(2)));
+    let (zeroth, second) = (a.plus(c), a.minus(c).shift(4));
     [
         even[0].plus(zeroth),
         even[1].minus(first),
@@ -198,21 +185,43 @@ fn length_8<R: Residues>(x: &[R; 8]) -> [R; 8] {
     ]
 }
 
-/// From three times the values to the coefficients, both eight to a row and in order. The values
-/// are at most [`MAX_FACTOR`] squared, and the coefficients are between -256 and 256.
 #[inline(always)]
-pub(crate) fn interpolate<R: Residues>(values: &[R; 16]) -> [R; 16] {
-    let columns = length_16(values);
-    let mut coefficients = columns;
+fn reduced<R: Residues>(rows: &[R; 8]) -> [R; 8] {
+    let mut rows = *rows;
+    for index in 0..8 {
+        rows[index] = rows[index].reduce();
+    }
+    rows
+}
+
+/// The coefficients' parities in the top bits, from last to first, eight to a row.
+///
+/// The first layer is done already: for rows x of values, it takes x\[n\] + x\[n + 8\] and
+/// (x\[n\] - x\[n + 8\]) · ω^n, each at most [`MAX_INPUT`].
+#[inline(always)]
+pub(crate) fn parities<R: Residues>(sums: &[R; 8], differences: &[R; 8]) -> [R; 16] {
+    let columns = [length_8(&reduced(sums)), length_8(&reduced(differences))];
+    let mut parities = [sums[0]; 16];
     unroll!(half in [0, 1] {
-        let mut twisted = [columns[0]; 8];
-        for r in 0..8 {
-            twisted[r] = columns[8 * half + r].times(TWISTS[8 * half + r]);
+        let mut twisted = *sums;
+        for r in 8 * half..8 * half + 8 {
+            twisted[7 - r % 8] = columns[r % 2][r / 2].times(TWISTS[r]);
         }
         let rows = length_8(&R::transpose(&twisted));
+        // A residue is odd if half of it is over 128, so row s is multiplied by ω^s / 2.
+        let rows = [
+            rows[0].shift(4).fold().in_upper_half(-8),
+            rows[1].fold().in_upper_half(16),
+            rows[2].fold().in_upper_half(-2),
+            rows[3].fold().in_upper_half(-64),
+            rows[4].in_upper_half(8),
+            rows[5].fold().in_upper_half(-1),
+            rows[6].fold().in_upper_half(-32),
+            rows[7].fold().in_upper_half(4),
+        ];
         for s in 0..8 {
-            coefficients[2 * s + half] = rows[s].times(OMEGA[s]);
+            parities[15 - 2 * s - half] = rows[s];
         }
     });
-    coefficients
+    parities
 }

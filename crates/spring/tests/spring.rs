@@ -57,7 +57,7 @@ fn batches_of_every_size_equal_the_reference() {
         inputs.iter().flat_map(|input| bytes(&reference.evaluate(&bits(input)))).collect();
     for spring in springs(&KEY) {
         spring.evaluate_batch(&mut []);
-        for size in 1..=9 {
+        for size in (1..=17).chain([31, 32, 33, 47, 48, 49, 61, inputs.len()]) {
             let mut blocks = inputs.clone();
             blocks.chunks_mut(size).for_each(|batch| spring.evaluate_batch(batch));
             assert_eq!(blocks.as_flattened(), expected, "{size} on {}", spring.backend());
@@ -137,7 +137,7 @@ fn the_end_of_the_keystream_is_an_error() {
 #[test]
 fn a_key_is_under_40_kib_and_is_wiped_as_a_stream_is() {
     let spring = Spring::new(&KEY.into());
-    assert!(size_of_val(&spring) < 21 << 10);
+    assert!(size_of_val(&spring) < 30 << 10);
     let mut stream = SpringCtr::with_key(&spring, NONCE);
     stream.apply_keystream(&mut [0; 99]);
     let reference_to_key = (&raw const spring as usize).to_ne_bytes();

@@ -79,13 +79,13 @@ fn keys_have_their_documented_size_and_set_up_in_256_kib_of_stack() {
         let work = || {
             let cipher = A::new(&Default::default());
             cipher
-                .encrypt_inout_detached(&Default::default(), b"header", (&mut [0; 300][..]).into())
+                .encrypt_inout_detached(&Default::default(), b"header", (&mut [0; 3000][..]).into())
                 .unwrap();
             size_of_val(&cipher).div_ceil(1024)
         };
         std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join().unwrap()
     }
-    assert!(size_after_use::<lae::Lae1>() <= 41);
-    assert!(size_after_use::<lae::Lae2>() <= 22);
-    assert!(size_after_use::<lae::Lae3>() <= 21);
+    assert!(size_after_use::<lae::Lae1>() <= 57);
+    assert!(size_after_use::<lae::Lae2>() <= 30);
+    assert!(size_after_use::<lae::Lae3>() <= 29);
 }

@@ -66,6 +66,13 @@ impl<T: HasNeon> Vector for Quad<T> {
         add8(a, b) vaddq_u8(a, b);
         sub8(a, b) vsubq_u8(a, b);
         eq8(a, b) vceqq_u8(a, b);
+        mul_add8(a, b) {
+            let (a, b) = (vreinterpretq_u16_u8(a), vreinterpretq_s16_u8(b));
+            let even = vreinterpretq_u16_s16(vshrq_n_s16::<8>(vshlq_n_s16::<8>(b)));
+            let odd = vreinterpretq_u16_s16(vshrq_n_s16::<8>(b));
+            let even = vmulq_u16(vandq_u16(a, vdupq_n_u16(0xff)), even);
+            vreinterpretq_u8_u16(vmlaq_u16(even, vshrq_n_u16::<8>(a), odd))
+        };
         add16(a, b) on!(u16, vaddq_u16(a, b));
         sub16(a, b) on!(u16, vsubq_u16(a, b));
         mul_low16(a, b) on!(u16, vmulq_u16(a, b));
@@ -84,9 +91,21 @@ impl<T: HasNeon> Vector for Quad<T> {
     }
 
     zips! {
+        zip8(a, b) vzip1q_u8(a, b), vzip2q_u8(a, b);
         zip16(a, b) on!(u16, vzip1q_u16(a, b)), on!(u16, vzip2q_u16(a, b));
         zip32(a, b) on!(u32, vzip1q_u32(a, b)), on!(u32, vzip2q_u32(a, b));
         zip64(a, b) on!(u64, vzip1q_u64(a, b)), on!(u64, vzip2q_u64(a, b));
+    }
+
+    #[inline(always)]
+    fn signs16(self, other: Self) -> u64 {
+        let weights = Self::constant(self.1, 0x8040_2010_0804_0201_8040_2010_0804_0201);
+        // SAFETY: the token proves NEON.
+        unsafe {
+            let high_bytes = vreinterpretq_s8_u8(vuzp2q_u8(self.0, other.0));
+            let bits = vandq_u8(vcltzq_s8(high_bytes), weights.0);
+            u64::from(vaddv_u8(vget_low_u8(bits))) | u64::from(vaddv_u8(vget_high_u8(bits))) << 8
+        }
     }
 
     #[inline(always)]

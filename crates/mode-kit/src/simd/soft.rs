@@ -68,6 +68,14 @@ fn multiply16(a: u64, b: u64, shift: u32) -> u64 {
     element(0) | element(16) | element(32) | element(48)
 }
 
+#[inline]
+fn multiply_add8(unsigned: u64, signed: u64) -> u64 {
+    let product =
+        |at: u32| i32::from((unsigned >> at) as u8).wrapping_mul(((signed >> at) as i8).into());
+    let element = |at: u32| u64::from(product(at).wrapping_add(product(at + 8)) as u16) << at;
+    element(0) | element(16) | element(32) | element(48)
+}
+
 impl Soft {
     #[inline(always)]
     fn each(self, other: Self, operation: impl Fn(u64, u64) -> u64) -> Self {
@@ -104,6 +112,7 @@ impl Vector for Soft {
     type Token = ();
     type Lane = Self;
     const LANES: usize = 1;
+    const IS_TUNED: bool = false;
 
     single_lane!();
 
@@ -111,6 +120,7 @@ impl Vector for Soft {
         add8: |a, b| add(a, b, HIGH_BITS8);
         sub8: |a, b| sub(a, b, HIGH_BITS8);
         eq8: |a, b| !spread_top_bit(((a ^ b) & !HIGH_BITS8).wrapping_add(!HIGH_BITS8) | (a ^ b));
+        mul_add8: multiply_add8;
         add16: |a, b| add(a, b, HIGH_BITS16);
         sub16: |a, b| sub(a, b, HIGH_BITS16);
         mul_low16: |a, b| multiply16(a, b, 0);
@@ -170,6 +180,21 @@ impl Vector for Soft {
     #[inline(always)]
     fn swap64(self) -> Self {
         Self([self.0[1], self.0[0]])
+    }
+
+    #[inline]
+    fn signs16(self, other: Self) -> u64 {
+        let two = |half: u32| half >> 15 & 1 | half >> 30 & 2;
+        let four = |word: u64| two(word as u32) | two((word >> 32) as u32) << 2;
+        let eight = |lane: Self| four(lane.0[0]) | four(lane.0[1]) << 4;
+        u64::from(eight(self) | eight(other) << 8)
+    }
+
+    #[inline]
+    fn zip8(self, other: Self) -> [Self; 2] {
+        let sources = [self.to_bytes(), other.to_bytes()];
+        let zipped: [u8; 32] = core::array::from_fn(|at| sources[at % 2][at / 2]);
+        [Self::load((), &zipped), Self::load((), &zipped[16..])]
     }
 
     #[inline]

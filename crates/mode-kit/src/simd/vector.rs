@@ -20,6 +20,9 @@ pub trait Vector:
     /// The number of bytes.
     const BYTES: usize = LANE * Self::LANES;
 
+    /// Whether the operations are instructions of the CPU.
+    const IS_TUNED: bool = true;
+
     /// The token that this vector was made from.
     fn token(self) -> Self::Token;
     /// Reads the first [`Self::BYTES`] bytes. Panics if there are fewer.
@@ -46,6 +49,9 @@ pub trait Vector:
     /// All ones in the bytes that are equal, and zeros in the others.
     fn eq8(self, other: Self) -> Self;
 
+    /// Multiplies unsigned bytes by those of `signed`, and adds each two into 16 bits. The sum must fit.
+    fn mul_add8(self, signed: Self) -> Self;
+
     /// Adds.
     fn add16(self, other: Self) -> Self;
     /// Subtracts.
@@ -58,6 +64,8 @@ pub trait Vector:
     fn shl16(self, count: u32) -> Self;
     /// Shifts zeros in from the left.
     fn shr16(self, count: u32) -> Self;
+    /// The top bits of the elements, sixteen for each lane: its own, and then those of `other`.
+    fn signs16(self, other: Self) -> u64;
 
     /// Adds.
     fn add32(self, other: Self) -> Self;
@@ -74,10 +82,12 @@ pub trait Vector:
     fn swap64(self) -> Self;
 
     /// Alternates the elements of the two: first of their low halves, then of their high halves.
+    fn zip8(self, other: Self) -> [Self; 2];
+    /// As [`Self::zip8`].
     fn zip16(self, other: Self) -> [Self; 2];
-    /// As [`Self::zip16`].
+    /// As [`Self::zip8`].
     fn zip32(self, other: Self) -> [Self; 2];
-    /// As [`Self::zip16`].
+    /// As [`Self::zip8`].
     fn zip64(self, other: Self) -> [Self; 2];
 
     /// The carry-less product of one half of each: the high half where the flag is set.

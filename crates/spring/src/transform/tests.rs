@@ -8,8 +8,8 @@ use mode_kit::Backend;
 use mode_kit::simd::{Kernel, MixedEngine};
 use std::vec::Vec;
 
-const MAX_VALUE: i16 = MAX_FACTOR * MAX_FACTOR;
-const MAX_REDUCIBLE: i32 = 32_639;
+const MAX_REDUCIBLE: i32 = MAX_INPUT as i32;
+const MAX_COMPARABLE: i32 = 63 * 257;
 
 /// The largest magnitude that a row can hold.
 #[derive(Clone, Copy)]
@@ -27,8 +27,8 @@ impl Residues for Bound {
     fn minus(self, other: Self) -> Self {
         self.plus(other)
     }
-    fn scale(self, factor: i16) -> Self {
-        fits(self.0 * i32::from(factor.abs()))
+    fn shift(self, count: u32) -> Self {
+        fits(self.0 << count)
     }
     fn times(self, _: Factors) -> Self {
         Bound(129 + self.0 / 512)
@@ -37,6 +37,14 @@ impl Residues for Bound {
         assert!(self.0 <= MAX_REDUCIBLE);
         Bound(129)
     }
+    fn fold(self) -> Self {
+        assert!(self.0 <= MAX_REDUCIBLE);
+        Bound(129 + self.0 / 256)
+    }
+    fn in_upper_half(self, factor: i16) -> Self {
+        assert!(self.0 * i32::from(factor.abs()) <= MAX_COMPARABLE);
+        Bound(0)
+    }
     fn transpose(rows: &[Self; 8]) -> [Self; 8] {
         [Bound(rows.iter().map(|row| row.0).max().unwrap()); 8]
     }
@@ -44,13 +52,14 @@ impl Residues for Bound {
 
 #[test]
 fn no_element_can_overflow() {
-    assert!(interpolate(&[Bound(MAX_VALUE.into()); 16]).iter().all(|bound| bound.0 <= 256));
+    let inputs = [Bound(MAX_REDUCIBLE); 8];
+    assert!(parities(&inputs, &inputs).iter().all(|bound| bound.0 == 0));
 }
 
 #[test]
 #[should_panic]
 fn the_bounds_notice_larger_values() {
-    interpolate(&[Bound(16_320); 16]);
+    parities(&[Bound(0); 8], &[Bound(MAX_REDUCIBLE + 1); 8]);
 }
 
 fn engines() -> impl Iterator<Item = MixedEngine> {
@@ -80,7 +89,18 @@ impl Kernel for CheckReductions {
             let (input, x) = (row::<V>(token, &[x; 8]), i32::from(x));
             let reduced = elements(input.reduce())[7];
             assert!(x.abs() > MAX_REDUCIBLE || (reduced.abs() <= 129 && (reduced - x) % 257 == 0));
-            for factors in OMEGA.into_iter().chain(TWISTS) {
+            if x.abs() <= MAX_REDUCIBLE {
+                let folded = elements(input.fold())[7];
+                assert!(folded.abs() <= Bound(x.abs()).fold().0 && (folded - x) % 257 == 0);
+            }
+            for factor in (0..7).flat_map(|log| [1 << log, -1 << log]) {
+                let (product, top) =
+                    (x * i32::from(factor), elements(input.in_upper_half(factor))[7]);
+                assert!(
+                    product.abs() > MAX_COMPARABLE || (top < 0) == (product.rem_euclid(257) > 128)
+                );
+            }
+            for factors in TWISTS {
                 let plain = elements(Lanes(V::constant(token, factors.plain)));
                 for (product, factor) in elements(input.times(factors)).into_iter().zip(plain) {
                     assert!(product.abs() <= Bound(x.abs()).times(factors).0);
@@ -96,36 +116,48 @@ fn the_reductions_keep_their_bounds_on_every_input() {
     engines().for_each(|engine| engine.run(CheckReductions));
 }
 
-struct Interpolate<'a>(&'a [i16]);
+struct Parities<'a>(&'a [i16]);
 
-impl Kernel for Interpolate<'_> {
-    type Output = Vec<i32>;
+impl Kernel for Parities<'_> {
+    type Output = Vec<bool>;
 
     #[inline(always)]
-    fn run<V: Vector>(self, token: V::Token) -> Vec<i32> {
-        let values = core::array::from_fn(|n| row::<V>(token, &self.0[8 * n..][..8]));
-        interpolate(&values).into_iter().flat_map(elements).collect()
+    fn run<V: Vector>(self, token: V::Token) -> Vec<bool> {
+        let half =
+            |start: usize| core::array::from_fn(|n| row::<V>(token, &self.0[start + 8 * n..][..8]));
+        parities(&half(0), &half(64))
+            .into_iter()
+            .flat_map(elements)
+            .rev()
+            .map(|top| top < 0)
+            .collect()
     }
 }
 
 #[test]
-fn extreme_values_give_the_right_coefficients() {
+fn extreme_values_give_the_right_parities() {
     let powers: Vec<i64> = (0..256).map(|exponent| power_of_three(exponent).into()).collect();
-    let factor = |k: usize, i: usize| powers[(256 - (2 * k + 1) * i % 256) % 256];
+    // What input k adds to coefficient i. The sums reach the even ones, and the differences the odd.
+    let factor = |k: usize, i: usize| {
+        let (c, n, is_difference) = (k % 8, k / 8 % 8, k / 64);
+        let exponent = 176 + 16 * n * is_difference + 255 * (EXCESS + (2 * c + 16 * n + 1) * i);
+        if i % 2 == is_difference { powers[exponent % 256] } else { 0 }
+    };
     // The signs that make each coefficient's sum largest, and every pattern of a Walsh function.
     let signs = |pattern: usize, k: usize| match pattern {
         0..128 => factor(k, pattern) > 0,
         _ => (pattern & (k | 128)).count_ones().is_multiple_of(2),
     };
-    for pattern in 0..384 {
+    // The largest input, and the largest whose residue is the largest too.
+    for (pattern, size) in
+        (0..384).flat_map(|pattern| [(pattern, MAX_INPUT), (pattern, MAX_INPUT - 129)])
+    {
         let values: Vec<i16> =
-            (0..128).map(|k| if signs(pattern, k) { MAX_VALUE } else { -MAX_VALUE }).collect();
-        for engine in engines() {
-            for (i, coefficient) in engine.run(Interpolate(&values)).into_iter().enumerate() {
-                let sum: i64 = (0..128).map(|k| i64::from(values[k]) * factor(k, i)).sum();
-                assert!(coefficient.abs() <= 256);
-                assert_eq!((3 * i64::from(coefficient) - 255 * sum) % 257, 0);
-            }
-        }
+            (0..128).map(|k| if signs(pattern, k) { size } else { -size }).collect();
+        let coefficient =
+            |i: usize| (0..128).map(|k| i64::from(values[k]) * factor(k, i)).sum::<i64>();
+        let expected: Vec<bool> =
+            (0..128).map(|i| coefficient(i).rem_euclid(257) % 2 == 1).collect();
+        engines().for_each(|engine| assert_eq!(engine.run(Parities(&values)), expected));
     }
 }

@@ -3,6 +3,7 @@
 
 mod xmm;
 mod ymm;
+#[cfg_attr(aead_backend = "doubled", path = "doubled.rs")]
 mod zmm;
 
 use xmm::Xmm;
@@ -20,8 +21,11 @@ token!(Avx2Clmul, has_avx2_clmul: "avx2", "pclmulqdq");
 token!(Avx2Aes, has_avx2_aes: "avx2", "pclmulqdq", "aes");
 token!(Vaes, has_vaes: "avx2", "pclmulqdq", "aes", "vpclmulqdq", "vaes");
 // Asking for VAES also leaves out the first AVX-512 CPUs, which slow their clock to run it.
+#[cfg(not(aead_backend = "doubled"))]
 token!(Avx512, has_avx512:
     "avx2", "pclmulqdq", "aes", "vpclmulqdq", "vaes", "avx512f", "avx512bw", "avx512vl");
+#[cfg(aead_backend = "doubled")]
+token!(Avx512, has_avx512: "avx2", "pclmulqdq", "aes", "vpclmulqdq", "vaes");
 
 /// A token that proves AVX2, and whichever of the rest it says. The vectors' soundness rests on
 /// the impls below matching the feature lists above.
@@ -36,6 +40,7 @@ trait HasAes: HasAvx2 {}
 /// Also proves VAES.
 trait HasVaes: HasAes {}
 /// Proves all the features of [`Avx512`].
+#[cfg(not(aead_backend = "doubled"))]
 trait HasAvx512: HasVaes {}
 
 macro_rules! proves {
@@ -53,7 +58,10 @@ proves!(Avx2: false, false, false);
 proves!(Avx2Clmul: true, false, false);
 proves!(Avx2Aes: true, false, false, HasAes);
 proves!(Vaes: true, true, false, HasAes, HasVaes);
+#[cfg(not(aead_backend = "doubled"))]
 proves!(Avx512: true, true, true, HasAes, HasVaes, HasAvx512);
+#[cfg(aead_backend = "doubled")]
+proves!(Avx512: true, true, false, HasAes, HasVaes);
 
 engine!(WordEngine runs Kernel {
     Avx512: Zmm<Avx512>, Avx512;
@@ -129,6 +137,35 @@ macro_rules! opaque {
     };
 }
 use opaque;
+
+/// Defines multiplications in assembly. The intrinsics are generic arithmetic, which the compiler
+/// turns into several shifts, or widens and moves out of a loop in halves.
+macro_rules! multiplications {
+    ($register:ty, $class:ident, $feature:literal, $($name:ident: $instruction:literal),+) => {$(
+        #[inline(always)]
+        fn $name(self, other: Self) -> Self {
+            #[inline]
+            #[target_feature(enable = $feature)]
+            fn multiply(a: $register, b: $register) -> $register {
+                let product;
+                // SAFETY: this function has the instruction's feature, and it uses only registers.
+                unsafe {
+                    core::arch::asm!(
+                        concat!($instruction, " {0}, {1}, {2}"),
+                        lateout($class) product,
+                        in($class) a,
+                        in($class) b,
+                        options(pure, nomem, nostack, preserves_flags)
+                    );
+                }
+                product
+            }
+            // SAFETY: `self` holds a token for the feature that its own register needs.
+            Self(unsafe { multiply(self.0, other.0) }, self.1)
+        }
+    )+};
+}
+use multiplications;
 
 /// One bit for each of the first `len` bytes of a vector. It is never more than `len` bits.
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! 128-bit vectors.
 
-use super::{HasAes, HasAvx2, byte_mask, opaque, pick_halves};
+use super::{HasAes, HasAvx2, byte_mask, multiplications, opaque, pick_halves};
 use crate::simd::vector::soft_clmul;
 use crate::simd::{Aes, Vector, partial};
 use core::arch::x86_64::*;
@@ -15,16 +15,16 @@ impl<T: HasAvx2> Vector for Xmm<T> {
     memory_access!(__m128i);
     single_lane!();
     opaque!(__m128i, xmm_reg, "avx2");
+    multiplications!(__m128i, xmm_reg, "avx2", mul_low16: "vpmullw", mul_high16: "vpmulhw");
 
     instructions! {
         shuffle8(a, b) _mm_shuffle_epi8(a, b);
         add8(a, b) _mm_add_epi8(a, b);
         sub8(a, b) _mm_sub_epi8(a, b);
         eq8(a, b) _mm_cmpeq_epi8(a, b);
+        mul_add8(a, b) _mm_maddubs_epi16(a, b);
         add16(a, b) _mm_add_epi16(a, b);
         sub16(a, b) _mm_sub_epi16(a, b);
-        mul_low16(a, b) _mm_mullo_epi16(a, b);
-        mul_high16(a, b) _mm_mulhi_epi16(a, b);
         shl16(a; count) _mm_sll_epi16(a, _mm_cvtsi32_si128(count as i32));
         shr16(a; count) _mm_srl_epi16(a, _mm_cvtsi32_si128(count as i32));
         add32(a, b) _mm_add_epi32(a, b);
@@ -36,9 +36,16 @@ impl<T: HasAvx2> Vector for Xmm<T> {
     }
 
     zips! {
+        zip8(a, b) _mm_unpacklo_epi8(a, b), _mm_unpackhi_epi8(a, b);
         zip16(a, b) _mm_unpacklo_epi16(a, b), _mm_unpackhi_epi16(a, b);
         zip32(a, b) _mm_unpacklo_epi32(a, b), _mm_unpackhi_epi32(a, b);
         zip64(a, b) _mm_unpacklo_epi64(a, b), _mm_unpackhi_epi64(a, b);
+    }
+
+    #[inline(always)]
+    fn signs16(self, other: Self) -> u64 {
+        // SAFETY: the token proves AVX2.
+        u64::from(unsafe { _mm_movemask_epi8(_mm_packs_epi16(self.0, other.0)) as u32 })
     }
 
     #[inline(always)]

@@ -19,6 +19,7 @@ impl<T: HasAvx512> Vector for Zmm<T> {
         add8(a, b) _mm512_add_epi8(a, b);
         sub8(a, b) _mm512_sub_epi8(a, b);
         eq8(a, b) _mm512_movm_epi8(_mm512_cmpeq_epi8_mask(a, b));
+        mul_add8(a, b) _mm512_maddubs_epi16(a, b);
         add16(a, b) _mm512_add_epi16(a, b);
         sub16(a, b) _mm512_sub_epi16(a, b);
         mul_low16(a, b) _mm512_mullo_epi16(a, b);
@@ -34,9 +35,16 @@ impl<T: HasAvx512> Vector for Zmm<T> {
     }
 
     zips! {
+        zip8(a, b) _mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b);
         zip16(a, b) _mm512_unpacklo_epi16(a, b), _mm512_unpackhi_epi16(a, b);
         zip32(a, b) _mm512_unpacklo_epi32(a, b), _mm512_unpackhi_epi32(a, b);
         zip64(a, b) _mm512_unpacklo_epi64(a, b), _mm512_unpackhi_epi64(a, b);
+    }
+
+    #[inline(always)]
+    fn signs16(self, other: Self) -> u64 {
+        // SAFETY: the token proves AVX-512 BW.
+        unsafe { _mm512_movepi8_mask(_mm512_packs_epi16(self.0, other.0)) }
     }
 
     #[inline(always)]
