@@ -11,6 +11,15 @@ fail() {
     exit 1
 }
 
+# Keeps scripts that run side by side from installing at once.
+one_at_a_time() {
+    mkdir -p "$TOOLS"
+    (
+        flock 9
+        "$@"
+    ) 9>"$TOOLS/.lock"
+}
+
 # Installs those of the given Debian packages that are missing.
 need_packages() {
     local missing=() package as_root=()
@@ -20,8 +29,8 @@ need_packages() {
     ((${#missing[@]})) || return 0
     command -v apt-get >/dev/null || fail "install these, or their equivalents: ${missing[*]}"
     ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" apt-get update -qq >&2
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    one_at_a_time "${as_root[@]}" apt-get update -qq >&2
+    one_at_a_time "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
@@ -29,7 +38,9 @@ need_packages() {
 need_command() { command -v "$1" >/dev/null || need_packages "${@:2}"; }
 
 # need_conda NAME PACKAGE...: puts conda-forge packages in $TOOLS/NAME, once.
-need_conda() {
+need_conda() { one_at_a_time install_conda "$@"; }
+
+install_conda() {
     local prefix="$TOOLS/$1"
     [[ -e $prefix/.complete ]] && return
     rm -rf "$prefix"

@@ -41,7 +41,7 @@ impl Keys {
         let (body, end) = message.split_at(last_group_start(message.len()).min(message.len()));
         for bytes in header.chunks(GROUP_LEN).chain(body.chunks(GROUP_LEN)) {
             blocks::read(bytes, &mut group);
-            *value = self.mac.chain(*value, &group[..blocks::count(bytes.len())]);
+            *value = self.mac.chain(*value, &group[..blocks::count(bytes.len()).min(8)]);
         }
         blocks::read(end, &mut group);
         let (last, bits) = last_block(end.len());

@@ -104,20 +104,23 @@ impl Pass<'_> {
         }
         for step in 0..2 {
             let round = if OPEN { 1 - step } else { step };
-            for index in 0..pair_count {
-                let mut input = pairs[index][round];
+            let inputs = pairs.iter().zip(&*round_masks).zip(&mut *batch);
+            for (index, ((pair, masks), place)) in inputs.enumerate().take(pair_count) {
+                let mut input = pair[round];
                 if round == 1 && final_pair == Some(index) {
                     input = pad(input, bits);
                     *checksum ^= input;
                 }
-                batch[index] = (round_masks[index][round] ^ input).to_be_bytes();
+                *place = (masks[round] ^ input).to_be_bytes();
             }
             // A last single block needs one call, and joins the first batch.
             let count = if step == 0 { last / 2 + 1 } else { pair_count };
             self.spring.evaluate_batch_in(self.memory, &mut batch[..count]);
-            for index in 0..pair_count {
-                let (output, right) = (u128::from_be_bytes(batch[index]), pairs[index][1]);
-                pairs[index][1 - round] ^= output;
+            for (index, (pair, output)) in
+                pairs.iter_mut().zip(&*batch).enumerate().take(pair_count)
+            {
+                let (output, right) = (u128::from_be_bytes(*output), pair[1]);
+                pair[1 - round] ^= output;
                 if round == 0 {
                     let plaintext = if OPEN { right ^ output } else { right };
                     *checksum ^= if final_pair == Some(index) { output } else { plaintext };
@@ -169,6 +172,8 @@ impl Keys {
         self.spring.fill(engine, material);
     }
 
+    /// Never inlined, so that a failed open does not have two of these large frames at once.
+    #[inline(never)]
     fn crypt<const OPEN: bool>(
         &self,
         nonce: &Nonce,

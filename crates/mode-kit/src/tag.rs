@@ -24,5 +24,5 @@ pub fn matches<N: ArraySize>(computed: &Array<u8, N>, received: &Array<u8, N>) -
     let verdict = difference.ct_eq(&0).unwrap_u8();
     #[cfg(aead_valgrind)]
     let verdict = crate::valgrind::declassify(verdict);
-    verdict != 0
+    verdict & 1 == 1
 }

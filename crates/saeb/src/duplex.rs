@@ -54,8 +54,8 @@ impl<B: BlockCipherEncBackend> Duplex<'_, B> {
     pub(crate) fn end(&mut self, at: usize, rate: usize) {
         self.mix_and_permute(|block| {
             let mut domain = LAST_FULL;
-            if let Some(byte) = block.get_mut(at).filter(|_| at < rate) {
-                *byte ^= 0x80;
+            if at < rate {
+                block[at % B::BlockSize::USIZE] ^= 0x80;
                 domain = LAST_SHORT;
             }
             block[B::BlockSize::USIZE - 1] ^= domain;

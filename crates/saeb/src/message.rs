@@ -34,7 +34,35 @@ pub(crate) fn run<C: BlockCipherEncrypt, P: Parameters, const HEADER: bool>(
     message: &mut Message<'_, P>,
     input: Input,
 ) {
-    duplex::run(cipher, state, Pass::<P, HEADER>(message, input));
+    // A small CPU has one copy of the loop. A large one has one for each rate and direction, and
+    // enters the cipher's back end only once.
+    if const { SMALL_CPU } {
+        if HEADER {
+            shared_part(message, cipher, state, Part::Header);
+        }
+        shared_part(message, cipher, state, Part::Text(input));
+    } else {
+        duplex::run(cipher, state, Pass::<P, HEADER>(message, input));
+    }
+}
+
+#[inline(never)]
+fn shared_part<C: BlockCipherEncrypt, P: Parameters>(
+    message: &mut Message<'_, P>,
+    cipher: &C,
+    state: &mut Block<C>,
+    part: Part,
+) {
+    duplex::run(cipher, state, OnePart(message, part));
+}
+
+struct OnePart<'m, 'a, P: Parameters>(&'m mut Message<'a, P>, Part);
+
+impl<P: Parameters> Steps for OnePart<'_, '_, P> {
+    #[inline(always)]
+    fn run<B: BlockCipherEncBackend>(self, sponge: &mut Duplex<'_, B>) {
+        self.0.part(sponge, self.1);
+    }
 }
 
 struct Pass<'m, 'a, P: Parameters, const HEADER: bool>(&'m mut Message<'a, P>, Input);
@@ -43,35 +71,17 @@ impl<P: Parameters, const HEADER: bool> Steps for Pass<'_, '_, P, HEADER> {
     #[inline(always)]
     fn run<B: BlockCipherEncBackend>(self, sponge: &mut Duplex<'_, B>) {
         let Self(message, input) = self;
-        // A small CPU has one copy of the loop. A large one has one for each rate and direction.
-        if const { SMALL_CPU } {
-            if HEADER {
-                message.shared_part(sponge.backend, sponge.state, Part::Header);
-            }
-            message.shared_part(sponge.backend, sponge.state, Part::Text(input));
-        } else {
-            if HEADER {
-                message.part(sponge, Part::Header);
-            }
-            match input {
-                Input::Mixes => message.part(sponge, Part::Text(Input::Mixes)),
-                Input::Replaces => message.part(sponge, Part::Text(Input::Replaces)),
-            }
+        if HEADER {
+            message.part(sponge, Part::Header);
+        }
+        match input {
+            Input::Mixes => message.part(sponge, Part::Text(Input::Mixes)),
+            Input::Replaces => message.part(sponge, Part::Text(Input::Replaces)),
         }
     }
 }
 
 impl<P: Parameters> Message<'_, P> {
-    #[inline(never)]
-    fn shared_part<B: BlockCipherEncBackend>(
-        &mut self,
-        backend: &B,
-        state: &mut Block<B>,
-        part: Part,
-    ) {
-        self.part(&mut Duplex { backend, state }, part);
-    }
-
     #[inline(always)]
     fn part<B: BlockCipherEncBackend>(&mut self, sponge: &mut Duplex<'_, B>, part: Part) {
         let (rate, data) = if matches!(part, Part::Header) {

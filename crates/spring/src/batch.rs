@@ -8,11 +8,11 @@ use crate::parity::{Running, cyclic_product, times_half};
 use crate::product::{EVERY_BYTE, Product, add_lanes, quarters};
 use crate::round::round;
 use mode_kit::secret::{Scratch, Secret};
-use mode_kit::simd::{Kernel, LANE, Vector};
+use mode_kit::simd::{Kernel, LANE, TUNED_LANES, Vector};
 use mode_kit::unroll;
 
 /// Groups of sixteen inputs in a batch. The sums of more would not fit in the registers.
-const GROUPS: usize = if NIBBLES > 0 { 3 } else { 0 };
+const GROUPS: usize = if TUNED_LANES > 0 { 3 } else { 0 };
 /// The most inputs in a batch.
 pub const MAX_LEN: usize = LANE * GROUPS;
 /// For fewer inputs, making the tables takes longer than it saves.
@@ -28,7 +28,7 @@ type Logarithms = [[Lane; 8]; LANE];
 /// The memory of a batch. It is zeroed on first use and wiped on drop, so keep it for the next.
 pub struct Workspace {
     nibbles: Scratch<{ size_of::<Nibbles>() }, GROUPS>,
-    sums: Scratch<{ size_of::<Sums>() }, 1>,
+    sums: Scratch<{ size_of::<Sums>() }, { (TUNED_LANES > 0) as usize }>,
     logarithms: Scratch<{ size_of::<Logarithms>() }, GROUPS>,
 }
 
@@ -268,8 +268,12 @@ impl Kernel for EvaluateBatch<'_> {
         let nibbles = rows(memory.nibbles.first(groups).as_flattened_mut());
         let logarithms = rows(memory.logarithms.first(groups).as_flattened_mut());
         let sums = rows(memory.sums.all().as_flattened_mut()).as_chunks_mut().0;
-        for (inputs, nibbles) in blocks.chunks(LANE).zip(nibbles.chunks_exact_mut(NIBBLES)) {
-            cut_into_nibbles::<V::Lane>(token, inputs, nibbles);
+        for (group, nibbles) in nibbles.as_chunks_mut::<NIBBLES>().0.iter_mut().enumerate() {
+            cut_into_nibbles::<V::Lane>(
+                token,
+                blocks.get(group * LANE..).unwrap_or_default(),
+                nibbles,
+            );
         }
         for index in 0..8 {
             unroll!(half in [0, 1] {
@@ -282,8 +286,9 @@ impl Kernel for EvaluateBatch<'_> {
             });
         }
         let mut parities = Secret::new([Running::<V>::one(token); LANE]);
-        let groups = nibbles.chunks_exact(NIBBLES).zip(logarithms.as_chunks_mut().0);
-        for ((nibbles, logarithms), outputs) in groups.zip(blocks.chunks_mut(LANE)) {
+        let groups = nibbles.as_chunks::<NIBBLES>().0.iter().zip(logarithms.as_chunks_mut().0);
+        for (group, (nibbles, logarithms)) in groups.enumerate() {
+            let outputs = blocks.get_mut(group * LANE..).unwrap_or_default();
             multiply_parities(token, tables, nibbles, &mut parities);
             finish(token, tables, logarithms, &mut parities, outputs);
         }

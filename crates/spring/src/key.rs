@@ -15,8 +15,9 @@ pub(crate) const ELEMENT_LEN: usize = 144;
 pub(crate) const QUARTERS: usize = 4;
 pub(crate) const QUARTER_BITS: usize = 32;
 
-/// The groups of four bits in a quarter. Only tuned code looks at them.
-pub(crate) const NIBBLES: usize = if TUNED_LANES > 0 { QUARTER_BITS / 4 } else { 0 };
+pub(crate) const NIBBLES: usize = QUARTER_BITS / 4;
+/// Only tuned code looks at whole nibbles.
+const WINDOWS: usize = if TUNED_LANES > 0 { NIBBLES } else { 0 };
 
 pub(crate) type Lane = [u8; LANE];
 /// The same lane of the four elements that are a quarter of the input apart.
@@ -57,7 +58,7 @@ pub(crate) struct Tables {
     /// select, in split form. The constant term is 1.
     pub(crate) pairs: [[Row; 3]; QUARTER_BITS / 2],
     /// For each nibble of a quarter and each byte of a split parity, that byte for its 16 values.
-    pub(crate) windows: [[Row; LANE]; NIBBLES],
+    pub(crate) windows: [[Row; LANE]; WINDOWS],
     /// For each bit of the last quarter, which counts: the parity's inverse, and the parity.
     pub(crate) counter_parities: [[Lane; 2]; QUARTER_BITS],
     /// The element a. Its parity lacks the rotation, which is then gone from every product.
@@ -68,7 +69,7 @@ impl Tables {
     pub(crate) const ZERO: Self = Self {
         logarithms: [[[[0; LANE]; QUARTERS]; 8]; QUARTER_BITS],
         pairs: [[[[0; LANE]; QUARTERS]; 3]; QUARTER_BITS / 2],
-        windows: [[[[0; LANE]; QUARTERS]; LANE]; NIBBLES],
+        windows: [[[[0; LANE]; QUARTERS]; LANE]; WINDOWS],
         counter_parities: [[[0; LANE]; 2]; QUARTER_BITS],
         base: Element::ZERO,
     };

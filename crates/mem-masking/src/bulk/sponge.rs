@@ -64,13 +64,18 @@ impl Sponge for InWords<'_> {
 
 #[inline(always)]
 fn exchange_word(word: &mut u64, mut piece: Passage<'_>, input: Input) {
-    let mut bytes = [0; 8];
-    let len = piece.len().min(8);
-    bytes[..len].copy_from_slice(&piece.input()[..len]);
-    let given = u64::from_le_bytes(bytes);
+    let given = match piece.input().first_chunk() {
+        Some(bytes) => u64::from_le_bytes(*bytes),
+        None => piece.input().iter().rev().fold(0, |given, &byte| given << 8 | u64::from(byte)),
+    };
     let sum = *word ^ given;
     if let Some(output) = piece.output() {
-        output[..len].copy_from_slice(&sum.to_le_bytes()[..len]);
+        match output.first_chunk_mut() {
+            Some(bytes) => *bytes = sum.to_le_bytes(),
+            None => {
+                output.iter_mut().zip(sum.to_le_bytes()).for_each(|(place, byte)| *place = byte)
+            }
+        }
     }
     *word = if input == Input::Replaces { given } else { sum };
 }

@@ -7,6 +7,7 @@ use aead::Buffer;
 use aead::arrayvec::ArrayVec;
 use aead::bytes::BytesMut;
 use mode_kit::Backend;
+use mode_kit::simd::WordEngine;
 
 /// A generic `A: Aead`, the deprecated `AeadInPlace`, and `Vec`, `BytesMut` and `ArrayVec`.
 pub fn buffer_types(subject: &Subject) {
@@ -54,7 +55,10 @@ pub fn backend_choice(subject: &Subject) {
     if cfg!(aead_backend = "portable") {
         assert_eq!(available, [Backend::Portable]);
     } else if cfg!(target_arch = "x86_64") {
-        assert_eq!(Some(&chosen), available.last());
+        // MRS is serial, and stays in scalar code on a CPU with AVX-512.
+        let is_mrs = matches!(subject.spec.name, "Mrs4" | "Mrs6");
+        let is_scalar = is_mrs && WordEngine::new(Backend::Avx512).is_some();
+        assert_eq!(Some(&chosen), if is_scalar { available.first() } else { available.last() });
     }
     let expectations = std::env::var("AEAD_EXPECT_BACKENDS").unwrap_or_default();
     for (prefix, backend) in expectations.split(',').filter_map(|pair| pair.split_once('=')) {
