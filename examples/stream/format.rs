@@ -40,12 +40,15 @@ fn derive(key: &[u8; 32], salt: &[u8; SALT_LEN]) -> Result<(StreamBE32<Aes256Gcm
 /// Replaces `chunk` by the next `len` bytes, or by all that are left.
 fn read_chunk(input: &mut impl Read, chunk: &mut Vec<u8>, len: usize) -> Result<()> {
     chunk.clear();
-    input.take(len as u64).read_to_end(chunk).map_err(|error| format!("cannot read: {error}"))?;
+    input
+        .take(len as u64)
+        .read_to_end(chunk)
+        .map_err(|error| format!("cannot read the input: {error}"))?;
     Ok(())
 }
 
 fn write(output: &mut impl Write, bytes: &[u8]) -> Result<()> {
-    Ok(output.write_all(bytes).map_err(|error| format!("cannot write: {error}"))?)
+    Ok(output.write_all(bytes).map_err(|error| format!("cannot write the output: {error}"))?)
 }
 
 /// Passes each chunk through `crypt`, with its position and whether it is the last. Returns the

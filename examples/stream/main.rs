@@ -3,70 +3,40 @@
 //! `cargo run --release --example stream -- key KEY`, then `-- seal KEY INPUT OUTPUT`.
 
 mod format;
+mod output;
 
 use gcm_siv::aead::Generate;
 use indicatif::{ProgressBar, ProgressStyle};
-use signal_hook::consts::{SIGINT, SIGTERM};
+use output::{about, create};
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 use zeroize::Zeroizing;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const USAGE: &str = "usage: stream key KEY
        stream seal|open KEY INPUT OUTPUT [--time]
-A `-` is standard input or output. An output file must be new, and appears only when it is whole.
+An INPUT or OUTPUT of `-` is standard. An output file must be new, and appears only when it is whole.
 On standard output each chunk is authentic, but only the exit status says that all have come.";
 
-fn about(path: &Path) -> impl Fn(io::Error) -> String {
-    move |error| format!("{}: {error}", path.display())
+/// Whether standard output is the file at `input`, as after `>> input`.
+#[cfg(unix)]
+fn prints_into(input: &Path) -> bool {
+    use std::os::fd::{AsFd, BorrowedFd};
+    use std::os::unix::fs::MetadataExt;
+    let of = |stream: BorrowedFd<'_>| File::from(stream.try_clone_to_owned()?).metadata();
+    let input = if input == "-" { of(io::stdin().as_fd()) } else { input.metadata() };
+    input.ok().zip(of(io::stdout().as_fd()).ok()).is_some_and(|(input, output)| {
+        input.is_file() && (input.dev(), input.ino()) == (output.dev(), output.ino())
+    })
 }
 
-/// Removes `path` and exits on SIGINT or SIGTERM, even while a read blocks. The flag that it
-/// returns is set by the signal itself. SIGHUP is left alone, so that `nohup` works.
-fn remove_on_signal(path: PathBuf) -> Result<Arc<AtomicBool>> {
-    let interrupted = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, Arc::clone(&interrupted))?;
-    }
-    let watched = Arc::clone(&interrupted);
-    std::thread::spawn(move || {
-        while !watched.load(Ordering::SeqCst) {
-            std::thread::sleep(Duration::from_millis(50));
-        }
-        _ = fs::remove_file(path);
-        std::process::exit(130);
-    });
-    Ok(interrupted)
-}
-
-/// Gives `write` a file that takes the name `path` only if it succeeds, and replaces nothing.
-fn create<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
-    if path.symlink_metadata().is_ok() {
-        return Err(format!("{} already exists", path.display()).into());
-    }
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // Readable by its owner alone, and removed when dropped.
-    let mut partial =
-        tempfile::Builder::new().prefix(".partial").tempfile_in(folder).map_err(about(path))?;
-    let interrupted = remove_on_signal(partial.path().to_owned())?;
-    let result = write(partial.as_file_mut())?;
-    partial.as_file().sync_all().map_err(about(path))?;
-    // Ctrl-C also stops the writer of a pipe, which looks here like the end of the input.
-    if interrupted.load(Ordering::SeqCst) {
-        return Err("interrupted".into());
-    }
-    partial.persist_noclobber(path).map_err(|failure| about(path)(failure.error))?;
-    // Makes the new name survive a power cut, where a folder can be synced.
-    _ = File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(result)
+#[cfg(not(unix))]
+fn prints_into(_input: &Path) -> bool {
+    false
 }
 
 fn read_key(path: &Path) -> Result<Zeroizing<[u8; 32]>> {
@@ -86,6 +56,9 @@ fn read_from(path: &Path) -> Result<(Box<dyn Read>, ProgressBar)> {
     }
     let file = File::open(path).map_err(about(path))?;
     let metadata = file.metadata().map_err(about(path))?;
+    if metadata.is_dir() {
+        return Err(format!("{} is a folder", path.display()).into());
+    }
     if !metadata.is_file() {
         return Ok((Box::new(file), spinner));
     }
@@ -95,6 +68,9 @@ fn read_from(path: &Path) -> Result<(Box<dyn Read>, ProgressBar)> {
 }
 
 fn convert(sealing: bool, [key, input, output]: [&Path; 3], report_time: bool) -> Result<()> {
+    if output == "-" && (prints_into(input) || prints_into(key)) {
+        return Err("standard output is a file that is being read".into());
+    }
     let key = read_key(key)?;
     let (input, progress) = read_from(input)?;
     let run = |output: &mut dyn Write| {
@@ -120,6 +96,7 @@ fn run(arguments: &[OsString]) -> Result<()> {
     let paths: Vec<&Path> =
         arguments[..arguments.len() - usize::from(report_time)].iter().map(Path::new).collect();
     match paths[..] {
+        [_, key, ..] if key == "-" => Err("KEY must be a file".into()),
         [command, path] if command == "key" => {
             let key = Zeroizing::new(<[u8; 32]>::try_generate()?);
             create(path, |file| Ok(file.write_all(&*key)?))

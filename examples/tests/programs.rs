@@ -107,6 +107,10 @@ fn a_damaged_stream_gets_a_clear_error_and_leaves_nothing() {
     folder.assert_refuses("open other sealed opened", "wrong key");
     folder.assert_refuses("open plain sealed opened", "not a key");
     folder.assert_refuses("open key missing opened", "missing");
+    folder.assert_refuses("seal key plain missing/sealed", "missing/sealed");
+    folder.assert_refuses("key -", "must be a file");
+    #[cfg(unix)]
+    folder.assert_refuses("seal key . opened", "is a folder");
 }
 
 #[test]
@@ -118,6 +122,16 @@ fn no_file_is_ever_overwritten() {
     {
         folder.assert_refuses(arguments, "already exists");
     }
+    #[cfg(unix)]
+    for (arguments, name) in
+        [("seal key plain -", "plain"), ("seal key - -", "plain"), ("open key sealed -", "key")]
+    {
+        let path = folder.0.path().join(name);
+        let mut command = example("stream", folder.0.path(), arguments);
+        command.stdin(fs::File::open(&path).unwrap());
+        command.stdout(fs::File::options().write(true).open(&path).unwrap());
+        assert_fails(command.output().unwrap(), "being read");
+    }
     assert_eq!(["key", "plain", "sealed"].map(|name| folder.read(name)), before);
 }
 
@@ -125,23 +139,29 @@ fn no_file_is_ever_overwritten() {
 #[test]
 fn an_interrupted_run_leaves_nothing() {
     let folder = Folder::new(0);
-    let mut sealer =
-        example("stream", folder.0.path(), "seal key - out").stdin(Stdio::piped()).spawn().unwrap();
-    let mut pipe = sealer.stdin.take().unwrap();
-    // More than a pipe holds, so the program is under way.
-    pipe.write_all(&vec![0; 4 << 20]).unwrap();
-    assert_eq!(folder.files(), 4);
-    assert!(
-        Command::new("sh")
-            .args(["-c", &format!("kill {}", sealer.id())])
-            .status()
-            .unwrap()
-            .success()
-    );
-    // As in a pipeline, the input ends right after the signal.
-    drop(pipe);
-    assert!(!sealer.wait().unwrap().success());
-    assert_eq!(folder.files(), 3);
+    let mut signals = vec!["TERM"];
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{Mode, OFlags, open};
+        if open(folder.0.path(), OFlags::TMPFILE | OFlags::WRONLY, Mode::WUSR).is_ok() {
+            signals.push("KILL");
+        }
+    }
+    for signal in signals {
+        let mut sealer = example("stream", folder.0.path(), "seal key - out")
+            .stdin(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut pipe = sealer.stdin.take().unwrap();
+        // More than a pipe holds, so the program is under way.
+        pipe.write_all(&vec![0; 4 << 20]).unwrap();
+        let kill = format!("kill -{signal} {}", sealer.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        // As in a pipeline, the input ends right after the signal.
+        drop(pipe);
+        assert!(!sealer.wait().unwrap().success());
+        assert_eq!(folder.files(), 3);
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use aead::consts::U15;
 use aead::inout::InOutBuf;
 use mode_kit::buffer::{take, verify, xor_front};
 use mode_kit::passage::Passage;
-use mode_kit::secret::filled;
+use mode_kit::secret::{Scratch, filled};
 use mode_kit::simd::{Soft, Vector};
 use mode_kit::sponge::{Input, Sponge};
 use mode_kit::{Backend, LengthLimits, tag};
@@ -114,4 +114,15 @@ fn merging_stops_at_the_shortest_slice() {
         );
         assert_eq!((state[14], state[15]), (2, 1));
     }
+}
+
+#[test]
+fn scratch_memory_starts_as_zeros_and_keeps_what_is_written() {
+    let mut scratch = Scratch::<32, 3>::new();
+    assert!(scratch.first(0).is_empty());
+    assert_eq!(scratch.first(1), [[0; 32]]);
+    scratch.first(2).fill([7; 32]);
+    assert_eq!(scratch.first(1), [[7; 32]]);
+    assert_eq!(scratch.first(4), [[7; 32], [7; 32], [0; 32]]);
+    assert_eq!(*scratch.all(), [[7; 32], [7; 32], [0; 32]]);
 }

@@ -43,6 +43,19 @@ fn lengths_around_each_group_and_each_new_delta() {
     }
 }
 
+/// LAE3 evaluates a header in batches, of 48 blocks or 762 bytes on a tuned back end.
+#[test]
+fn headers_around_each_batch() {
+    let (subject, key, nonce) = (subjects()[2], noise(1, 32), noise(2, 12));
+    let (reference, ciphers) = ((subject.spec.reference)(&key), subject.ciphers(&key));
+    for len in [190, 191, 761, 762, 763, 1523, 1524, 1900] {
+        let (header, message) = (noise(3, len), noise(4, 20));
+        let sealed = reference(&nonce, &header, &message);
+        let case = Case { key: key.clone(), nonce: nonce.clone(), header, message, sealed };
+        ciphers.iter().for_each(|cipher| assert_case(&**cipher, &case));
+    }
+}
+
 /// As the paper prints LAE1, its tag sees only the XOR of the last two blocks.
 #[test]
 fn the_same_flip_in_the_last_two_blocks_of_lae1_is_refused() {
