@@ -11,15 +11,6 @@ fail() {
     exit 1
 }
 
-# Keeps scripts that run side by side from installing at once.
-one_at_a_time() {
-    mkdir -p "$TOOLS"
-    (
-        flock 9
-        "$@"
-    ) 9>"$TOOLS/.lock"
-}
-
 # Installs those of the given Debian packages that are missing.
 need_packages() {
     local missing=() package as_root=()
@@ -29,8 +20,8 @@ need_packages() {
     ((${#missing[@]})) || return 0
     command -v apt-get >/dev/null || fail "install these, or their equivalents: ${missing[*]}"
     ((EUID == 0)) || as_root=(sudo)
-    one_at_a_time "${as_root[@]}" apt-get update -qq >&2
-    one_at_a_time "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
@@ -38,13 +29,16 @@ need_packages() {
 need_command() { command -v "$1" >/dev/null || need_packages "${@:2}"; }
 
 # need_conda NAME PACKAGE...: puts conda-forge packages in $TOOLS/NAME, once.
-need_conda() { one_at_a_time install_conda "$@"; }
-
-install_conda() {
+need_conda() {
     local prefix="$TOOLS/$1"
-    [[ -e $prefix/.complete ]] && return
-    rm -rf "$prefix"
-    micromamba create -y -q -p "$prefix" -c conda-forge "${@:2}" >&2 && touch "$prefix/.complete"
+    mkdir -p "$TOOLS"
+    (
+        # Two scripts may ask at once.
+        flock 9
+        [[ -e $prefix/.complete ]] && exit
+        rm -rf "$prefix"
+        micromamba create -y -q -p "$prefix" -c conda-forge "${@:2}" >&2 && touch "$prefix/.complete"
+    ) 9>"$TOOLS/.lock"
 }
 
 # cargo_for TARGET COMMAND ARGUMENT...: uses the target if it is installed, and otherwise builds

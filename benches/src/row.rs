@@ -148,21 +148,24 @@ impl Row {
 
 /// Measures `rows`, as a Markdown table. The verdict is for the first figure in each row.
 pub(crate) fn table(rows: Vec<Row>) -> String {
-    let mut table = format!("| {:32} | {:29} | target |  aim |", "what", "unit");
-    for column in COLUMNS {
-        _ = write!(table, " {column:>8} |");
-    }
-    _ = writeln!(table, " verdict |\n|---|---|{}---|", "--:|".repeat(2 + COLUMNS.len()));
     // One race for all rows spreads each trial over the whole run, past any busy spell.
     let mut trials = Vec::new();
     let entries: Vec<Vec<Backend>> = rows.iter().map(|row| row.enter(&mut trials)).collect();
     let mut times = race(trials).into_iter();
+    let is_used = |column: &&Backend| entries.iter().any(|backends| backends.contains(column));
+    let columns: Vec<&Backend> = COLUMNS.iter().filter(is_used).collect();
+
+    let mut table = format!("| {:32} | {:29} | target |  aim |", "what", "unit");
+    for column in &columns {
+        _ = write!(table, " {column:>8} |");
+    }
+    _ = writeln!(table, " verdict |\n|---|---|{}---|", "--:|".repeat(2 + columns.len()));
     for (row, backends) in rows.iter().zip(entries) {
         let [floor, aim] =
             [row.floor, row.aim].map(|goal| goal.map(|goal| goal.to_string()).unwrap_or_default());
         let figures = row.figures(backends.len(), &mut times);
         _ = write!(table, "| {:32} | {:29} | {floor:>6} | {aim:>4} |", row.what, row.unit);
-        for column in COLUMNS {
+        for &column in &columns {
             match backends.iter().zip(&figures).find(|&(backend, _)| backend == column) {
                 Some((_, figure)) => _ = write!(table, " {figure:8.2} |"),
                 None => _ = write!(table, " {:8} |", ""),

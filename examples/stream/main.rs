@@ -22,13 +22,17 @@ const USAGE: &str = "usage: stream key KEY
 An INPUT or OUTPUT of `-` is standard. An output file must be new, and appears only when it is whole.
 On standard output each chunk is authentic, but only the exit status says that all have come.";
 
+fn is_standard(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
 /// Whether standard output is the file at `input`, as after `>> input`.
 #[cfg(unix)]
 fn prints_into(input: &Path) -> bool {
     use std::os::fd::{AsFd, BorrowedFd};
     use std::os::unix::fs::MetadataExt;
     let of = |stream: BorrowedFd<'_>| File::from(stream.try_clone_to_owned()?).metadata();
-    let input = if input == "-" { of(io::stdin().as_fd()) } else { input.metadata() };
+    let input = if is_standard(input) { of(io::stdin().as_fd()) } else { input.metadata() };
     input.ok().zip(of(io::stdout().as_fd()).ok()).is_some_and(|(input, output)| {
         input.is_file() && (input.dev(), input.ino()) == (output.dev(), output.ino())
     })
@@ -51,7 +55,7 @@ fn read_key(path: &Path) -> Result<Zeroizing<[u8; 32]>> {
 fn read_from(path: &Path) -> Result<(Box<dyn Read>, ProgressBar)> {
     let spinner = ProgressBar::no_length()
         .with_style(ProgressStyle::with_template("{bytes} ({bytes_per_sec})")?);
-    if path == "-" {
+    if is_standard(path) {
         return Ok((Box::new(io::stdin().lock()), spinner));
     }
     let file = File::open(path).map_err(about(path))?;
@@ -68,7 +72,7 @@ fn read_from(path: &Path) -> Result<(Box<dyn Read>, ProgressBar)> {
 }
 
 fn convert(sealing: bool, [key, input, output]: [&Path; 3], report_time: bool) -> Result<()> {
-    if output == "-" && (prints_into(input) || prints_into(key)) {
+    if is_standard(output) && (prints_into(input) || prints_into(key)) {
         return Err("standard output is a file that is being read".into());
     }
     let key = read_key(key)?;
@@ -83,7 +87,8 @@ fn convert(sealing: bool, [key, input, output]: [&Path; 3], report_time: bool) -
         progress.finish_and_clear();
         time.and_then(|time| Ok(output.flush().map(|()| time)?))
     };
-    let time = if output == "-" { run(&mut io::stdout().lock()) } else { create(output, run) }?;
+    let time =
+        if is_standard(output) { run(&mut io::stdout().lock()) } else { create(output, run) }?;
     if report_time {
         let speed = progress.position() as f64 / time.as_secs_f64() / 1e9;
         eprintln!("{time:.1?} in the cipher: {speed:.2} GB/s");
@@ -96,13 +101,15 @@ fn run(arguments: &[OsString]) -> Result<()> {
     let paths: Vec<&Path> =
         arguments[..arguments.len() - usize::from(report_time)].iter().map(Path::new).collect();
     match paths[..] {
-        [_, key, ..] if key == "-" => Err("KEY must be a file".into()),
-        [command, path] if command == "key" => {
+        [_, key, ..] if is_standard(key) => Err("KEY must be a file".into()),
+        [command, path] if command.as_os_str() == "key" => {
             let key = Zeroizing::new(<[u8; 32]>::try_generate()?);
             create(path, |file| Ok(file.write_all(&*key)?))
         }
-        [command, key, input, output] if command == "seal" || command == "open" => {
-            convert(command == "seal", [key, input, output], report_time)
+        [command, key, input, output]
+            if command.as_os_str() == "seal" || command.as_os_str() == "open" =>
+        {
+            convert(command.as_os_str() == "seal", [key, input, output], report_time)
         }
         _ => Err(USAGE.into()),
     }

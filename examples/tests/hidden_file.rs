@@ -22,3 +22,32 @@ fn a_hidden_file_takes_its_name_only_after_success() {
     assert_eq!(fs::read_dir(folder).unwrap().count(), 1);
     assert_eq!(fs::read(path).unwrap(), b"first");
 }
+
+/// Runs itself again as a child that blocks while it fills its file.
+#[cfg(unix)]
+#[test]
+fn a_hidden_file_is_removed_on_a_signal() {
+    use std::process::{Command, Stdio};
+    if let Some(folder) = std::env::var_os("HIDDEN_FILE_FOLDER").map(std::path::PathBuf::from) {
+        let copy = |file: &mut File| Ok(std::io::copy(&mut std::io::stdin(), file)?);
+        through_hidden_file(&folder, &folder.join("out"), copy).unwrap();
+        return;
+    }
+    let folder = tempfile::TempDir::new().unwrap();
+    let mut child = Command::new(std::env::current_exe().unwrap());
+    child.arg("removed_on_a_signal").env("HIDDEN_FILE_FOLDER", folder.path());
+    let mut child = child.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+    let mut pipe = child.stdin.take().unwrap();
+    // More than a pipe holds, so the child is under way.
+    pipe.write_all(&vec![0; 4 << 20]).unwrap();
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}

@@ -11,6 +11,8 @@ pub type Block<C> = <<C as Cipher>::Vector as Vector>::Lane;
 pub trait Job {
     /// Its result.
     type Output;
+    /// Up to this many bytes, wide vectors take longer to set up than they save.
+    const SHORT_LEN: usize = 128;
     /// Does it. Mark this `#[inline(always)]`.
     fn run<C: Rekey>(self, aes: &C) -> Self::Output;
 }

@@ -61,8 +61,6 @@ enum Keyed<A> {
     Tuned(AesEngine, RoundKeys),
 }
 
-/// Up to this many bytes, wide vectors take longer to set up than they save.
-const SHORT_LEN: usize = 128;
 /// The powers of a POLYVAL key that a short message gets. More would take longer than they save.
 const SHORT_POWERS: usize = 4;
 
@@ -86,7 +84,7 @@ impl<A: Variant> Aes<A> {
     /// Runs `job`, whose longest string has `longest` bytes, on the vectors that suit it.
     #[inline(always)]
     pub fn run<J: Job>(&self, longest: usize, job: J) -> J::Output {
-        if longest <= SHORT_LEN {
+        if longest <= J::SHORT_LEN {
             self.run_on::<J, true>(job)
         } else {
             self.run_on::<J, false>(job)
@@ -144,6 +142,7 @@ struct Run<'a, A, J, const SHORT: bool>(&'a RoundKeys, J, PhantomData<A>);
 
 impl<A: Variant, J: Job, const SHORT: bool> AesKernel for Run<'_, A, J, SHORT> {
     type Output = J::Output;
+    const MAY_SPILL: bool = !SHORT;
 
     #[inline(always)]
     fn run<V: simd::Aes<Lane: simd::Aes>>(self, token: V::Token) -> J::Output {

@@ -78,6 +78,8 @@ impl<const OPEN: bool> Message<'_, OPEN> {
 
 impl<const OPEN: bool> Job for Message<'_, OPEN> {
     type Output = Tag;
+    /// They also need their powers of H.
+    const SHORT_LEN: usize = 256;
 
     #[inline(always)]
     fn run<C: Rekey>(self, aes: &C) -> Tag {

@@ -3,6 +3,9 @@
 //! Each maps the words (x0, x1, ..) to (x1, .., f), where f is a rotation of x0 plus some taps. A
 //! name gives the bits of the state and of a word. Only [`Lfsr512w32`] and [`Lfsr1024w64`] have
 //! the published logarithms that make β and γ safe.
+//!
+//! A tap `Word(i)` is xi. `Left(i, n)` and `Right(i, n)` are xi shifted by n, and `And(i, m)` is
+//! xi & m.
 
 use crate::{Masking, TweakSpace};
 

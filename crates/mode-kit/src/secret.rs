@@ -94,12 +94,12 @@ impl<const LEN: usize, const N: usize> Scratch<LEN, N> {
     #[inline(always)]
     pub fn first(&mut self, count: usize) -> &mut [[u8; LEN]] {
         let count = count.min(N);
-        for piece in self.pieces.iter_mut().take(count).skip(self.used) {
-            piece.write([0; LEN]);
+        while self.used < count {
+            self.pieces[self.used].write([0; LEN]);
+            self.used += 1;
             // Keeps these stores inline: a call to `memset` spills every vector register.
             compiler_fence(Ordering::SeqCst);
         }
-        self.used = self.used.max(count);
         // SAFETY: there are `count` pieces, and the loop has seen to it that all are initialised.
         unsafe { core::slice::from_raw_parts_mut(self.pieces.as_mut_ptr().cast(), count) }
     }

@@ -44,7 +44,7 @@ pub trait Sponge {
         at
     }
 
-    /// Permutes and exchanges for as long as `data` has a whole rate, which is at least once.
+    /// Permutes and exchanges one or more whole rates of `data`, which has at least one.
     #[inline(always)]
     fn whole_blocks(&mut self, rate: usize, data: &mut Passage<'_>, input: Input) {
         while data.len() >= rate {

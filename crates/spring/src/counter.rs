@@ -144,7 +144,7 @@ impl Kernel for Continue<'_> {
             }
             let mut product = cursor.load::<V>(token);
             if cursor.first != Some(first) {
-                let bit = first.trailing_zeros() % 32;
+                let bit = first.trailing_zeros().min(31);
                 product = flip(product, tables, bit, gray(first) >> bit & 1 == 1);
                 cursor.store(0, &product);
             }

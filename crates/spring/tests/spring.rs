@@ -162,3 +162,15 @@ fn the_memory_of_a_batch_is_wiped() {
         assert!(bytes_after_drop(memory).iter().filter(|&&byte| byte != 0).count() <= 3 * 64);
     }
 }
+
+#[test]
+fn running_past_the_end_unchecked_does_not_spoil_a_later_seek() {
+    for spring in springs(&KEY) {
+        let (mut stream, mut text) = (SpringCtr::with_key(&spring, NONCE), [0; 50]);
+        stream.seek(SpringCtr::MAX_LEN - 20);
+        stream.unchecked_apply_keystream(&mut [0; 21]);
+        stream.seek(0);
+        stream.apply_keystream(&mut text);
+        assert_eq!(text[..], direct(&spring, 0, 50));
+    }
+}

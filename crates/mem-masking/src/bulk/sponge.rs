@@ -39,45 +39,47 @@ impl Sponge for InWords<'_> {
 
     #[inline(always)]
     fn exchange(&mut self, _at: usize, mut piece: Passage<'_>, input: Input) {
-        let mut words = self.words.iter_mut();
-        for word in words.by_ref().take(piece.len() / 8) {
-            exchange_word(word, piece.take(8), input);
+        let whole = piece.len() / 8;
+        for (index, word) in self.words.iter_mut().enumerate() {
+            let Some(&given) = piece.input().as_chunks().0.get(index) else { break };
+            let sum = exchange_word(word, u64::from_le_bytes(given), input);
+            if let Some(place) =
+                piece.output().and_then(|bytes| bytes.as_chunks_mut().0.get_mut(index))
+            {
+                *place = sum.to_le_bytes();
+            }
         }
-        if let Some(word) = words.next().filter(|_| !piece.is_empty()) {
-            exchange_word(word, piece, input);
+        piece.take(8 * whole);
+        if let Some(word) = self.words.get_mut(whole).filter(|_| !piece.is_empty()) {
+            let given =
+                piece.input().iter().rev().fold(0, |given, &byte| given << 8 | u64::from(byte));
+            let sum = exchange_word(word, given, input).to_le_bytes();
+            piece.output().into_iter().flatten().zip(sum).for_each(|(place, byte)| *place = byte);
         }
     }
 
     /// With the rounds inlined, the state stays in the registers from block to block.
     #[inline(always)]
     fn whole_blocks(&mut self, rate: usize, data: &mut Passage<'_>, input: Input) {
-        while data.len() >= rate {
-            if SMALL_CPU {
-                self.permute();
-            } else {
-                run::<u64, false, 1>(core::array::from_mut(self.words), self.rounds);
-            }
-            self.exchange(0, data.take(rate), input);
+        if const { SMALL_CPU } {
+            self.permute();
+            return self.exchange(0, data.take(rate), input);
         }
+        let (mut copy, rounds) = ([*self.words], self.rounds);
+        while data.len() >= rate {
+            run::<u64, false, 1>(&mut copy, rounds);
+            InWords { words: &mut copy[0], rounds }.exchange(0, data.take(rate), input);
+        }
+        *self.words = copy[0];
     }
 }
 
+/// Gives the output.
 #[inline(always)]
-fn exchange_word(word: &mut u64, mut piece: Passage<'_>, input: Input) {
-    let given = match piece.input().first_chunk() {
-        Some(bytes) => u64::from_le_bytes(*bytes),
-        None => piece.input().iter().rev().fold(0, |given, &byte| given << 8 | u64::from(byte)),
-    };
+fn exchange_word(word: &mut u64, given: u64, input: Input) -> u64 {
     let sum = *word ^ given;
-    if let Some(output) = piece.output() {
-        match output.first_chunk_mut() {
-            Some(bytes) => *bytes = sum.to_le_bytes(),
-            None => {
-                output.iter_mut().zip(sum.to_le_bytes()).for_each(|(place, byte)| *place = byte)
-            }
-        }
-    }
     *word = if input == Input::Replaces { given } else { sum };
+    sum
 }
 
 /// Runs a job with a number of rounds.
@@ -89,6 +91,7 @@ impl<J: SpongeJob> Kernel for RunInLanes<J> {
     #[inline(always)]
     fn run<V: Vector>(self, token: V::Token) -> J::Output {
         let Self(rounds, job) = self;
+        // None of this is a `Secret`, which would move it from the registers to memory.
         let mut words = [0; 16];
         job.start(&mut words);
         let mut pairs = [V::Lane::zero(token); 8];
@@ -99,7 +102,6 @@ impl<J: SpongeJob> Kernel for RunInLanes<J> {
     }
 }
 
-/// It lives in eight registers, so there is no memory to wipe.
 struct InLanes<L> {
     pairs: [L; 8],
     rounds: usize,

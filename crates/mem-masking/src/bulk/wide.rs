@@ -17,7 +17,7 @@ use mode_kit::simd::{Kernel, TUNED_LANES, Vector, WordEngine};
 const MAX_WIDTH: usize = 2 * TUNED_LANES;
 /// Enough for the widest batch, and for a kernel's mask, sum and ring of masks.
 const SLOTS: usize = 8;
-/// Up to this many blocks, scalar code is done sooner than one wide call.
+/// Up to this many blocks are done sooner by themselves than in a sliced batch.
 const FEW: usize = 2;
 
 #[inline(always)]
@@ -229,6 +229,7 @@ impl<'a, V: Vector, const N: usize> Bulk<'a> for Wide<'_, 'a, V, N> {
     #[inline(always)]
     fn permutation_of(&mut self, fill: impl FnOnce(&mut Words)) -> Self::Block {
         if const { Self::FEW_IN_LANES } {
+            // Not a `Secret`, which would move it from the registers to memory.
             let mut words = [0; 16];
             fill(&mut words);
             return self.block(&words).permuted(self.rounds);

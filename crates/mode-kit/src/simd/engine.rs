@@ -6,6 +6,8 @@ use super::{Aes, Vector};
 pub trait Kernel {
     /// Its result.
     type Output;
+    /// Whether it may spill wide vectors. Aligning the stack for those slows a short kernel down.
+    const MAY_SPILL: bool = true;
     /// Computes it. Mark this `#[inline(always)]`.
     fn run<V: Vector>(self, token: V::Token) -> Self::Output;
 }
@@ -14,6 +16,8 @@ pub trait Kernel {
 pub trait AesKernel {
     /// Its result.
     type Output;
+    /// As [`Kernel::MAY_SPILL`].
+    const MAY_SPILL: bool = true;
     /// Computes it. Mark this `#[inline(always)]`.
     fn run<V: Aes<Lane: Aes>>(self, token: V::Token) -> Self::Output;
 }

@@ -22,7 +22,6 @@ macro_rules! token {
                 #[inline(never)]
                 $(#[target_feature(enable = $feature)])+
                 fn with_features<A, R>(argument: A, body: impl FnOnce(A) -> R) -> R {
-                    align_stack();
                     body(argument)
                 }
                 // SAFETY: `detect` made this token, so the CPU has these same features.
@@ -88,7 +87,12 @@ macro_rules! engine {
                     $(Self::$token(token) => token.enter(
                         kernel,
                         #[inline(always)]
-                        move |kernel: K| kernel.run::<$vector>(token),
+                        move |kernel: K| {
+                            if K::MAY_SPILL {
+                                align_stack();
+                            }
+                            kernel.run::<$vector>(token)
+                        },
                     ),)*
                     $(Self::$portable => $crate::simd::soft::run(kernel),)?
                 }

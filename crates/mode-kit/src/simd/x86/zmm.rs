@@ -103,6 +103,8 @@ impl<T: HasAvx512> Vector for Zmm<T> {
 
     #[inline(always)]
     fn add8_where(self, other: Self, mask: Self) -> Self {
+        // Or else `other` is loaded under the mask, which may be secret.
+        let other = other.opaque();
         // SAFETY: the token proves AVX-512 BW.
         Self(
             unsafe { _mm512_mask_add_epi8(self.0, _mm512_movepi8_mask(mask.0), self.0, other.0) },
