@@ -65,8 +65,9 @@ pub(crate) fn run(subjects: &[Subject]) -> bool {
     println!("planted leak: |t| = {:.1}", planted.unwrap_or(f64::NAN));
     let mut passed = planted.is_some_and(|t| t > THRESHOLD);
     for subject in subjects {
-        // One length for the short path, and one for the wide loops.
-        let lengths = [if subject.spec.stride > 127 { 64 } else { 16 }, subject.spec.stride + 50];
+        // One length for the short path, and one for the wide loops and SPRING's batches.
+        let stride = subject.spec.stride;
+        let lengths = [if stride > 127 { 64 } else { 16 }, stride.max(400) + 50];
         for backend in [Backend::Vaes, Backend::Avx512] {
             if let [Some(short), Some(long)] =
                 lengths.map(|len| largest_t(subject, backend, len, |_| {}))

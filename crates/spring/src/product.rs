@@ -5,6 +5,7 @@ use crate::parity::{Running, cyclic_product};
 use crate::round::round;
 use mode_kit::secret::Secret;
 use mode_kit::simd::{Kernel, LANE, Vector};
+use mode_kit::unroll;
 
 pub(crate) const EVERY_BYTE: u128 = u128::MAX / 0xff;
 
@@ -62,9 +63,9 @@ impl<V: Vector> Shares<V> {
     fn of(token: V::Token, tables: &Tables, input: u128) -> Self {
         let (input, mut shares) = (V::constant(token, input), Self::one(token));
         let mut lanes = [V::Lane::zero(token); 4];
-        for lane in 0..4 {
+        unroll!(lane in [0, 1, 2, 3] {
             lanes[lane] = V::Lane::constant(token, (15 - 4 * lane as u128) * EVERY_BYTE);
-        }
+        });
         // The byte of the input that each lane is at. The first is the number's highest.
         let mut byte_index = V::from_lanes(lanes);
         for step in 0..QUARTERS / V::LANES {

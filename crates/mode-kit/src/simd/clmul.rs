@@ -18,31 +18,33 @@ const fn comb(spacing: u32) -> u128 {
     comb
 }
 
-/// Defines the product of two `$factor`s with combs of the given spacing.
+/// Defines the product of two `$factor`s with a comb at each of the given offsets.
 macro_rules! comb_product {
-    ($name:ident, $factor:ty, $product:ty, $spacing:expr) => {
+    ($name:ident, $factor:ty, $product:ty, $offsets:tt) => {
         #[inline]
         fn $name(a: $factor, b: $factor) -> $product {
-            const COMB: $product = comb($spacing) as $product;
+            const SPACING: usize = $offsets.len();
+            const COMB: $product = comb(SPACING as u32) as $product;
             let mut product = 0;
-            for residue in 0..$spacing {
+            // Unrolled, because the remainder would be a library call on small CPUs.
+            crate::unroll!(residue in $offsets {
                 let mut sums: $product = 0;
-                for i in 0..$spacing {
-                    let j = (residue + $spacing - i) % $spacing;
+                crate::unroll!(i in $offsets {
+                    let j = (residue + SPACING - i) % SPACING;
                     let a = <$product>::from(a & (COMB << i) as $factor);
                     sums ^= a.wrapping_mul((b & (COMB << j) as $factor).into());
-                }
+                });
                 product |= sums & COMB << residue;
-            }
+            });
             product
         }
     };
 }
 
 // At most 13 terms a sum, in 5 bits.
-comb_product!(multiply_wide, u64, u128, 5);
+comb_product!(multiply_wide, u64, u128, [0, 1, 2, 3, 4]);
 // At most 6 terms a sum, in 3 bits.
-comb_product!(multiply16, u16, u32, 3);
+comb_product!(multiply16, u16, u32, [0, 1, 2]);
 
 /// Defines a product by Karatsuba's three products of half the width.
 macro_rules! karatsuba {
