@@ -31,28 +31,21 @@ pub type Words = [u64; 16];
 /// The bytes in a block.
 pub const BLOCK_LEN: usize = 128;
 
-/// Reads up to a block of little-endian words, and adds zeros.
+/// Reads little-endian words.
 #[inline(always)]
-pub(crate) fn read_words(bytes: &[u8]) -> Words {
-    let mut block = [[0; 8]; 16];
-    let len = bytes.len().min(BLOCK_LEN);
-    block.as_flattened_mut()[..len].copy_from_slice(&bytes[..len]);
+pub(crate) fn read_words(bytes: &[u8; BLOCK_LEN]) -> Words {
     let mut words = [0; 16];
     for index in 0..16 {
-        words[index] = u64::from_le_bytes(block[index]);
+        words[index] = u64::from_le_bytes(bytes.as_chunks().0[index]);
     }
     words
 }
 
-/// Writes as many of the first bytes of `words` as fit.
 #[inline(always)]
-pub(crate) fn write_words(words: &Words, bytes: &mut [u8]) {
-    let len = bytes.len().min(BLOCK_LEN);
-    let mut block = [[0; 8]; 16];
+pub(crate) fn write_words(words: &Words, bytes: &mut [u8; BLOCK_LEN]) {
     for index in 0..16 {
-        block[index] = words[index].to_le_bytes();
+        bytes.as_chunks_mut().0[index] = words[index].to_le_bytes();
     }
-    bytes[..len].copy_from_slice(&block.as_flattened()[..len]);
 }
 
 /// Independent cipher calls. They may wait, to share a wide call, until [`Self::finish`].
