@@ -64,7 +64,8 @@ extern "C" fn _start() -> ! {
     if cfg!(feature = "plant") && key[0] & 1 == 1 {
         black_box(key[1]);
     }
-    let runs: [fn(&[u8], &mut [u8]) -> bool; _] = [
+    type Run = fn(&[u8], &mut [u8]) -> bool;
+    let runs: [Run; _] = [
         exercise::<gcm_siv::Aes256GcmSiv>,
         exercise::<gcm_siv::GcmSivOneKey>,
         exercise::<opp_mro::Opp4>,
