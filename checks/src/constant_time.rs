@@ -13,16 +13,22 @@ fn secret(len: usize) -> Vec<u8> {
 }
 
 /// Ciphertext and tag inherit the mark, and keep it while they are opened.
-fn exercise(cipher: &dyn Cipher, subject: &Subject, header_len: usize, len: usize) -> bool {
+fn exercise(
+    cipher: &dyn Cipher,
+    subject: &Subject,
+    associated_data_len: usize,
+    len: usize,
+) -> bool {
     let [_, nonce, mut tag] = subject.spec.sizes.map(|len| noise(2, len));
-    let (header, mut buffer, mut output) = (secret(header_len), secret(len), vec![0; len]);
-    let sealed = cipher.seal(&nonce, &header, (&mut buffer[..]).into(), &mut tag).is_ok();
-    let mut open_twice = |header: &[u8]| {
+    let (associated_data, mut buffer, mut output) =
+        (secret(associated_data_len), secret(len), vec![0; len]);
+    let sealed = cipher.seal(&nonce, &associated_data, (&mut buffer[..]).into(), &mut tag).is_ok();
+    let mut open_twice = |associated_data: &[u8]| {
         let two = InOutBuf::new(&buffer, &mut output).expect("equal lengths");
-        let separately = cipher.open(&nonce, header, two, &tag).is_ok();
-        [separately, cipher.open(&nonce, header, (&mut buffer[..]).into(), &tag).is_ok()]
+        let separately = cipher.open(&nonce, associated_data, two, &tag).is_ok();
+        [separately, cipher.open(&nonce, associated_data, (&mut buffer[..]).into(), &tag).is_ok()]
     };
-    sealed && open_twice(b"another") == [false; 2] && open_twice(&header) == [true; 2]
+    sealed && open_twice(b"another") == [false; 2] && open_twice(&associated_data) == [true; 2]
 }
 
 pub(crate) fn run(subjects: &[Subject]) -> bool {
@@ -32,7 +38,9 @@ pub(crate) fn run(subjects: &[Subject]) -> bool {
             [(0, 0), (13, 5), (16, 64), (40, 127), (200, 1500), (stride + 150, 3 * stride + 333)];
         subject.ciphers(&secret(subject.spec.sizes[0])).iter().all(|cipher| {
             println!("{} on {}", subject.spec.name, cipher.backend());
-            lengths.iter().all(|&(header_len, len)| exercise(&**cipher, subject, header_len, len))
+            lengths.iter().all(|&(associated_data_len, len)| {
+                exercise(&**cipher, subject, associated_data_len, len)
+            })
         })
     })
 }

@@ -15,9 +15,9 @@ fn round_trip(subject: &Subject, buffer: &mut [u8]) -> Option<f64> {
     let (mut nanoseconds, mut outcome) = (0.0, None);
     let allocated = allocations(|| {
         let start = Instant::now();
-        let sealed = best.seal(&nonce, b"header", buffer.into(), &mut tag);
+        let sealed = best.seal(&nonce, b"context", buffer.into(), &mut tag);
         nanoseconds = start.elapsed().as_nanos() as f64;
-        outcome = sealed.and_then(|()| portable.open(&nonce, b"header", buffer.into(), &tag)).ok();
+        outcome = sealed.and_then(|()| portable.open(&nonce, b"context", buffer.into(), &tag)).ok();
         // And the best back end opens, in the same buffer.
         let sealed = best.seal(&nonce, b"", buffer.into(), &mut tag);
         outcome =

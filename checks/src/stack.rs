@@ -14,19 +14,21 @@ fn budget(name: &str, backend: Backend) -> Option<usize> {
 
 fn peak(cipher: &dyn Cipher, subject: &Subject) -> usize {
     let [_, nonce, mut tag] = subject.spec.sizes.map(|len| vec![1; len]);
-    let (header, mut buffer) = (vec![2; 3500], vec![3; 3500]);
+    let (associated_data, mut buffer) = (vec![2; 3500], vec![3; 3500]);
     let mut peak = 0;
     // Twice, because the first call of a C library function may go through the dynamic linker.
     for counts in [false, true] {
         for len in [0, 50, 700, 3500] {
-            let (header, buffer) = (&header[..len], &mut buffer[..len]);
+            let (associated_data, buffer) = (&associated_data[..len], &mut buffer[..len]);
             let mut results = [Ok(()); 3];
             let peaks = [
                 peak_stack(&mut || {
-                    results[0] = cipher.seal(&nonce, header, buffer.into(), &mut tag)
+                    results[0] = cipher.seal(&nonce, associated_data, buffer.into(), &mut tag)
                 }),
                 peak_stack(&mut || results[1] = cipher.open(&nonce, b"other", buffer.into(), &tag)),
-                peak_stack(&mut || results[2] = cipher.open(&nonce, header, buffer.into(), &tag)),
+                peak_stack(&mut || {
+                    results[2] = cipher.open(&nonce, associated_data, buffer.into(), &tag)
+                }),
             ];
             assert_eq!(results.map(|result| result.is_ok()), [true, false, true]);
             peak = peaks.into_iter().filter(|_| counts).fold(peak, usize::max);

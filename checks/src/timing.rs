@@ -40,9 +40,9 @@ fn largest_t(subject: &Subject, backend: Backend, len: usize, extra: fn(&[u8])) 
 
         let start = Instant::now();
         extra(buffer);
-        _ = black_box(cipher.seal(&nonce, b"header", buffer.into(), &mut tag));
+        _ = black_box(cipher.seal(&nonce, b"context", buffer.into(), &mut tag));
         _ = black_box(cipher.open(&nonce, b"other", buffer.into(), &tag));
-        _ = black_box(cipher.open(&nonce, b"header", buffer.into(), &tag));
+        _ = black_box(cipher.open(&nonce, b"context", buffer.into(), &tag));
         samples.push((coin & 1 == 1, start.elapsed().as_nanos() as f64));
     }
     let mut times: Vec<f64> = samples.iter().map(|sample| sample.1).collect();

@@ -11,6 +11,7 @@ libfuzzer_sys::fuzz_target!(|input: Input<'_>| {
     let peer = LessSafeKey::new(UnboundKey::new(algorithm, &case.key).unwrap());
     let nonce = Nonce::try_assume_unique_for_key(&case.nonce).unwrap();
     case.sealed = case.message.clone();
-    peer.seal_in_place_append_tag(nonce, Aad::from(&case.header), &mut case.sealed).unwrap();
+    peer.seal_in_place_append_tag(nonce, Aad::from(&case.associated_data), &mut case.sealed)
+        .unwrap();
     keyed.ciphers.iter().for_each(|cipher| assert_case(&**cipher, &case));
 });

@@ -33,9 +33,9 @@ fn flip(bytes: &mut [u8], at: u16, xor: u8) {
 libfuzzer_sys::fuzz_target!(|input: ([Option<Damage>; 3], Input<'_>)| {
     let (keyed, case) = input.1.prepare(SUBJECTS.len());
     let sealer = keyed.ciphers.last().unwrap();
-    let sealed = sealer.seal_to_vec(&case.nonce, &case.header, &case.message).unwrap();
+    let sealed = sealer.seal_to_vec(&case.nonce, &case.associated_data, &case.message).unwrap();
     let tag_len = sealed.len() - case.message.len();
-    let genuine = (sealed, case.header, case.nonce);
+    let genuine = (sealed, case.associated_data, case.nonce);
 
     let mut offered = genuine.clone();
     for damage in input.0.into_iter().flatten() {

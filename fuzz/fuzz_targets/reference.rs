@@ -6,6 +6,6 @@ use testkit::battery::assert_case;
 
 libfuzzer_sys::fuzz_target!(|input: Input<'_>| {
     let (keyed, mut case) = input.prepare(SUBJECTS.len());
-    case.sealed = (keyed.reference)(&case.nonce, &case.header, &case.message);
+    case.sealed = (keyed.reference)(&case.nonce, &case.associated_data, &case.message);
     keyed.ciphers.iter().for_each(|cipher| assert_case(&**cipher, &case));
 });

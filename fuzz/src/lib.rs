@@ -78,7 +78,7 @@ impl Input<'_> {
             Case {
                 key,
                 nonce,
-                header: self.header.bytes(),
+                associated_data: self.header.bytes(),
                 message: self.message.bytes(),
                 sealed: vec![],
             },

@@ -35,16 +35,16 @@ impl Keyed {
         }
     }
 
-    fn case(&self, header_len: usize, message_len: usize) -> Case {
-        self.case_of(noise(2, header_len), noise(3, message_len))
+    fn case(&self, associated_data_len: usize, message_len: usize) -> Case {
+        self.case_of(noise(2, associated_data_len), noise(3, message_len))
     }
 
-    fn case_of(&self, header: Vec<u8>, message: Vec<u8>) -> Case {
+    fn case_of(&self, associated_data: Vec<u8>, message: Vec<u8>) -> Case {
         Case {
             key: self.key.clone(),
             nonce: self.nonce.clone(),
-            sealed: (self.reference)(&self.nonce, &header, &message),
-            header,
+            sealed: (self.reference)(&self.nonce, &associated_data, &message),
+            associated_data,
             message,
         }
     }
@@ -57,20 +57,25 @@ impl Keyed {
 }
 
 fn describe(cipher: &dyn Cipher, case: &Case) -> String {
-    format!("{}, |A| = {}, |M| = {}", cipher.backend(), case.header.len(), case.message.len())
+    format!(
+        "{}, |A| = {}, |M| = {}",
+        cipher.backend(),
+        case.associated_data.len(),
+        case.message.len()
+    )
 }
 
 /// Asserts that `cipher` seals and opens `case`, with one buffer and with two.
 pub fn assert_case(cipher: &dyn Cipher, case: &Case) {
     let (mut first, mut second) = (case.message.clone(), case.message.clone());
-    assert_case_in(cipher, case, &case.header, &mut first, &mut second);
+    assert_case_in(cipher, case, &case.associated_data, &mut first, &mut second);
 }
 
 /// As [`assert_case`], in the given memory.
 fn assert_case_in(
     cipher: &dyn Cipher,
     case: &Case,
-    header: &[u8],
+    associated_data: &[u8],
     first: &mut [u8],
     second: &mut [u8],
 ) {
@@ -80,16 +85,21 @@ fn assert_case_in(
 
     first.copy_from_slice(&case.message);
     second.fill(0xee);
-    let result =
-        cipher.seal(&case.nonce, header, InOutBuf::new(first, second).unwrap(), &mut computed);
+    let result = cipher.seal(
+        &case.nonce,
+        associated_data,
+        InOutBuf::new(first, second).unwrap(),
+        &mut computed,
+    );
     check(result.is_ok() && second == ciphertext && computed == tag, "sealing to a second buffer");
-    let result = cipher.seal(&case.nonce, header, first.into(), &mut computed);
+    let result = cipher.seal(&case.nonce, associated_data, first.into(), &mut computed);
     check(result.is_ok() && first == ciphertext && computed == tag, "sealing in place");
 
     second.fill(0xee);
-    let result = cipher.open(&case.nonce, header, InOutBuf::new(first, second).unwrap(), tag);
+    let result =
+        cipher.open(&case.nonce, associated_data, InOutBuf::new(first, second).unwrap(), tag);
     check(result.is_ok() && second == case.message, "opening to a second buffer");
-    let result = cipher.open(&case.nonce, header, first.into(), tag);
+    let result = cipher.open(&case.nonce, associated_data, first.into(), tag);
     check(result.is_ok() && first == case.message, "opening in place");
 }
 
@@ -97,7 +107,7 @@ fn assert_case_in(
 pub fn assert_refused(
     cipher: &dyn Cipher,
     nonce: &[u8],
-    header: &[u8],
+    associated_data: &[u8],
     ciphertext: &[u8],
     tag: &[u8],
 ) {
@@ -105,11 +115,14 @@ pub fn assert_refused(
         assert!(holds, "{failure}: {}, |C| = {}", cipher.backend(), ciphertext.len());
     };
     let mut buffer = ciphertext.to_vec();
-    check(cipher.open(nonce, header, buffer.as_mut_slice().into(), tag).is_err(), "accepted");
+    check(
+        cipher.open(nonce, associated_data, buffer.as_mut_slice().into(), tag).is_err(),
+        "accepted",
+    );
     check(buffer == ciphertext, "the ciphertext was not put back");
 
     let mut output = vec![0xee; ciphertext.len()];
     let two = InOutBuf::new(ciphertext, &mut output).unwrap();
-    check(cipher.open(nonce, header, two, tag).is_err(), "accepted with two buffers");
+    check(cipher.open(nonce, associated_data, two, tag).is_err(), "accepted with two buffers");
     check(output.iter().all(|&byte| byte == 0), "the output was not zeroed");
 }

@@ -26,25 +26,35 @@ pub trait Cipher: Debug + Send + Sync {
     fn seal(
         &self,
         nonce: &[u8],
-        header: &[u8],
+        associated_data: &[u8],
         buffer: InOutBuf<'_, '_, u8>,
         tag: &mut [u8],
     ) -> Result<()>;
     fn open(
         &self,
         nonce: &[u8],
-        header: &[u8],
+        associated_data: &[u8],
         buffer: InOutBuf<'_, '_, u8>,
         tag: &[u8],
     ) -> Result<()>;
     /// Through `Aead`.
-    fn seal_to_vec(&self, nonce: &[u8], header: &[u8], message: &[u8]) -> Result<Vec<u8>>;
+    fn seal_to_vec(&self, nonce: &[u8], associated_data: &[u8], message: &[u8]) -> Result<Vec<u8>>;
     /// Through `Aead`.
-    fn open_to_vec(&self, nonce: &[u8], header: &[u8], sealed: &[u8]) -> Result<Vec<u8>>;
+    fn open_to_vec(&self, nonce: &[u8], associated_data: &[u8], sealed: &[u8]) -> Result<Vec<u8>>;
     /// Through the deprecated `AeadInPlace`, which calls the methods of `AeadInOut`.
-    fn seal_buffer(&self, nonce: &[u8], header: &[u8], buffer: &mut dyn Buffer) -> Result<()>;
+    fn seal_buffer(
+        &self,
+        nonce: &[u8],
+        associated_data: &[u8],
+        buffer: &mut dyn Buffer,
+    ) -> Result<()>;
     /// As `seal_buffer`.
-    fn open_buffer(&self, nonce: &[u8], header: &[u8], buffer: &mut dyn Buffer) -> Result<()>;
+    fn open_buffer(
+        &self,
+        nonce: &[u8],
+        associated_data: &[u8],
+        buffer: &mut dyn Buffer,
+    ) -> Result<()>;
 }
 
 fn nonce_of<A: Mode>(bytes: &[u8]) -> &Nonce<A> {
@@ -64,23 +74,27 @@ impl<A: Mode> Cipher for A {
     fn seal(
         &self,
         nonce: &[u8],
-        header: &[u8],
+        associated_data: &[u8],
         buffer: InOutBuf<'_, '_, u8>,
         tag: &mut [u8],
     ) -> Result<()> {
-        tag.copy_from_slice(&self.encrypt_inout_detached(nonce_of::<A>(nonce), header, buffer)?);
+        tag.copy_from_slice(&self.encrypt_inout_detached(
+            nonce_of::<A>(nonce),
+            associated_data,
+            buffer,
+        )?);
         Ok(())
     }
 
     fn open(
         &self,
         nonce: &[u8],
-        header: &[u8],
+        associated_data: &[u8],
         buffer: InOutBuf<'_, '_, u8>,
         tag: &[u8],
     ) -> Result<()> {
         let tag: &Tag<A> = tag.try_into().expect("the type's tag size");
-        self.decrypt_inout_detached(nonce_of::<A>(nonce), header, buffer, tag)
+        self.decrypt_inout_detached(nonce_of::<A>(nonce), associated_data, buffer, tag)
     }
 
     fn seal_to_vec(&self, nonce: &[u8], aad: &[u8], msg: &[u8]) -> Result<Vec<u8>> {
@@ -91,12 +105,22 @@ impl<A: Mode> Cipher for A {
         self.decrypt(nonce_of::<A>(nonce), Payload { msg, aad })
     }
 
-    fn seal_buffer(&self, nonce: &[u8], header: &[u8], buffer: &mut dyn Buffer) -> Result<()> {
-        aead::AeadInPlace::encrypt_in_place(self, nonce_of::<A>(nonce), header, buffer)
+    fn seal_buffer(
+        &self,
+        nonce: &[u8],
+        associated_data: &[u8],
+        buffer: &mut dyn Buffer,
+    ) -> Result<()> {
+        aead::AeadInPlace::encrypt_in_place(self, nonce_of::<A>(nonce), associated_data, buffer)
     }
 
-    fn open_buffer(&self, nonce: &[u8], header: &[u8], buffer: &mut dyn Buffer) -> Result<()> {
-        aead::AeadInPlace::decrypt_in_place(self, nonce_of::<A>(nonce), header, buffer)
+    fn open_buffer(
+        &self,
+        nonce: &[u8],
+        associated_data: &[u8],
+        buffer: &mut dyn Buffer,
+    ) -> Result<()> {
+        aead::AeadInPlace::decrypt_in_place(self, nonce_of::<A>(nonce), associated_data, buffer)
     }
 }
 

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 pub struct Case {
     pub key: Vec<u8>,
     pub nonce: Vec<u8>,
-    pub header: Vec<u8>,
+    pub associated_data: Vec<u8>,
     pub message: Vec<u8>,
     /// The ciphertext and the tag.
     pub sealed: Vec<u8>,
@@ -58,23 +58,22 @@ pub fn cases(rows: Rows) -> impl Iterator<Item = Case> {
     rows.into_iter().map(|row| Case {
         key: hex(&row[0]),
         nonce: hex(&row[1]),
-        header: hex(&row[2]),
+        associated_data: hex(&row[2]),
         message: hex(&row[3]),
         sealed: [hex(&row[4]), hex(&row[5])].concat(),
     })
 }
 
-/// Asserts that `seal`, given a header and a message, reproduces the type's line of `sweeps.txt`.
+/// Asserts that `seal`, given associated data and a message, reproduces the type's line of `sweeps.txt`.
 pub fn assert_sweep(name: &str, mut seal: impl FnMut(&[u8], &[u8]) -> Vec<u8>) {
     const LONG: [usize; 14] =
         [511, 512, 513, 976, 992, 1008, 1024, 1025, 1500, 3810, 3811, 3826, 4096, 7621];
-    let lengths = (0..=300)
-        .map(|n| (n % 37, n))
-        .chain((120..=136).map(|n| (n, n % 5)))
-        .chain([0, 1008, 2049].into_iter().flat_map(|header| LONG.map(|n| (header, n))));
+    let lengths = (0..=300).map(|n| (n % 37, n)).chain((120..=136).map(|n| (n, n % 5))).chain(
+        [0, 1008, 2049].into_iter().flat_map(|associated_data| LONG.map(|n| (associated_data, n))),
+    );
     let mut digest = Blake2b256::new();
-    for (header_len, message_len) in lengths {
-        digest.update(seal(&pattern(128, header_len), &pattern(192, message_len)));
+    for (associated_data_len, message_len) in lengths {
+        digest.update(seal(&pattern(128, associated_data_len), &pattern(192, message_len)));
     }
     let rows = generated("sweeps");
     let row = rows.iter().find(|row| row[0] == name).expect("a sweep for this type");

@@ -45,8 +45,13 @@ fn assert_wraps<A: Mode, C: BlockCipherDecrypt + KeyInit>(name: &str) {
             let message = solve::<C>(&key, &nonce, start, 16 * blocks as usize);
             let sealed = (subject.spec.reference)(&key)(&nonce, &[], &message);
             assert_eq!(sealed[message.len()..][..4], start.to_le_bytes());
-            let case =
-                Case { key: key.clone(), nonce: nonce.clone(), header: vec![], message, sealed };
+            let case = Case {
+                key: key.clone(),
+                nonce: nonce.clone(),
+                associated_data: vec![],
+                message,
+                sealed,
+            };
             for cipher in subject.ciphers(&key) {
                 assert_case(&*cipher, &case);
             }

@@ -69,13 +69,13 @@ fn constants_and_debug_output_are_the_same() {
 fn each_opens_what_the_other_seals() {
     let bytes = |longest| vec(any::<u8>(), 0..longest);
     let inputs = (any::<[u8; 32]>(), any::<[u8; 12]>(), bytes(700), bytes(3000));
-    check_property(200, inputs, |(key, nonce, header, message)| {
-        let by_us = ours::seal(&key, nonce, &header, &message);
-        let by_them = theirs::seal(&key, nonce, &header, &message);
+    check_property(200, inputs, |(key, nonce, associated_data, message)| {
+        let by_us = ours::seal(&key, nonce, &associated_data, &message);
+        let by_them = theirs::seal(&key, nonce, &associated_data, &message);
         assert_eq!(by_us, by_them);
         let expected = Ok([message.clone(), message]);
-        assert_eq!(theirs::open(&key, nonce, &header, by_us), expected);
-        assert_eq!(ours::open(&key, nonce, &header, by_them), expected);
+        assert_eq!(theirs::open(&key, nonce, &associated_data, by_us), expected);
+        assert_eq!(ours::open(&key, nonce, &associated_data, by_them), expected);
     });
 }
 

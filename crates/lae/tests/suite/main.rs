@@ -20,9 +20,9 @@ fn cases(subject: &Subject, lengths: impl Iterator<Item = usize>) -> impl Iterat
     let (key, nonce) = (noise(1, 32), noise(2, 12));
     let reference = (subject.spec.reference)(&key);
     lengths.map(move |len| {
-        let (header, message) = (noise(3, 5), noise(4, len));
-        let sealed = reference(&nonce, &header, &message);
-        Case { key: key.clone(), nonce: nonce.clone(), header, message, sealed }
+        let (associated_data, message) = (noise(3, 5), noise(4, len));
+        let sealed = reference(&nonce, &associated_data, &message);
+        Case { key: key.clone(), nonce: nonce.clone(), associated_data, message, sealed }
     })
 }
 
@@ -43,15 +43,16 @@ fn lengths_around_each_group_and_each_new_delta() {
     }
 }
 
-/// LAE3 evaluates a header in batches, of 48 blocks or 762 bytes on a tuned back end.
+/// LAE3 evaluates associated data in batches, of 48 blocks or 762 bytes on a tuned back end.
 #[test]
 fn headers_around_each_batch() {
     let (subject, key, nonce) = (subjects()[2], noise(1, 32), noise(2, 12));
     let (reference, ciphers) = ((subject.spec.reference)(&key), subject.ciphers(&key));
     for len in [190, 191, 761, 762, 763, 1523, 1524, 1900] {
-        let (header, message) = (noise(3, len), noise(4, 20));
-        let sealed = reference(&nonce, &header, &message);
-        let case = Case { key: key.clone(), nonce: nonce.clone(), header, message, sealed };
+        let (associated_data, message) = (noise(3, len), noise(4, 20));
+        let sealed = reference(&nonce, &associated_data, &message);
+        let case =
+            Case { key: key.clone(), nonce: nonce.clone(), associated_data, message, sealed };
         ciphers.iter().for_each(|cipher| assert_case(&**cipher, &case));
     }
 }
@@ -67,7 +68,7 @@ fn the_same_flip_in_the_last_two_blocks_of_lae1_is_refused() {
             for bit in last_block..8 * ciphertext.len() {
                 let mut forged = ciphertext.to_vec();
                 [bit, bit - 127].iter().for_each(|bit| forged[bit / 8] ^= 0x80 >> (bit % 8));
-                assert_refused(&*cipher, &case.nonce, &case.header, &forged, tag);
+                assert_refused(&*cipher, &case.nonce, &case.associated_data, &forged, tag);
             }
         }
     }
@@ -92,7 +93,11 @@ fn keys_have_their_documented_size_and_set_up_in_256_kib_of_stack() {
         let work = || {
             let cipher = A::new(&Default::default());
             cipher
-                .encrypt_inout_detached(&Default::default(), b"header", (&mut [0; 3000][..]).into())
+                .encrypt_inout_detached(
+                    &Default::default(),
+                    b"context",
+                    (&mut [0; 3000][..]).into(),
+                )
                 .unwrap();
             size_of_val(&cipher).div_ceil(1024)
         };

@@ -9,10 +9,10 @@ use testkit::{noise, vectors::Case};
 
 testkit::battery!(opp_mro: Opp4, Opp6, Mro4, Mro6, Mrs4, Mrs6, Mrso4, Mrso6);
 
-fn case(subject: &Subject, header_len: usize, message: Vec<u8>) -> Case {
-    let (key, nonce, header) = (noise(1, 32), noise(2, 16), noise(3, header_len));
-    let sealed = (subject.spec.reference)(&key)(&nonce, &header, &message);
-    Case { key, nonce, header, message, sealed }
+fn case(subject: &Subject, associated_data_len: usize, message: Vec<u8>) -> Case {
+    let (key, nonce, associated_data) = (noise(1, 32), noise(2, 16), noise(3, associated_data_len));
+    let sealed = (subject.spec.reference)(&key)(&nonce, &associated_data, &message);
+    Case { key, nonce, associated_data, message, sealed }
 }
 
 /// The tag as the paper prints it does not bind the message's length, and would accept this.
@@ -24,7 +24,7 @@ fn a_last_block_of_zeros_cannot_be_cut_off() {
             for cipher in subject.ciphers(&case.key) {
                 assert_case(&*cipher, &case);
                 let (shorter, tag) = (&case.sealed[..kept], &case.sealed[kept + 128..]);
-                assert_refused(&*cipher, &case.nonce, &case.header, shorter, tag);
+                assert_refused(&*cipher, &case.nonce, &case.associated_data, shorter, tag);
             }
         }
     }
@@ -34,8 +34,8 @@ fn a_last_block_of_zeros_cannot_be_cut_off() {
 fn header_and_message_share_wide_calls_in_every_proportion() {
     for subject in [Subject::of::<opp_mro::Opp4>("Opp4"), Subject::of::<opp_mro::Mro4>("Mro4")] {
         let lengths = || (0..20).map(|half_blocks| 64 * half_blocks);
-        for (header_len, len) in lengths().flat_map(|a| lengths().map(move |m| (a, m))) {
-            let case = case(&subject, header_len, noise(5, len));
+        for (associated_data_len, len) in lengths().flat_map(|a| lengths().map(move |m| (a, m))) {
+            let case = case(&subject, associated_data_len, noise(5, len));
             for cipher in subject.ciphers(&case.key) {
                 assert_case(&*cipher, &case);
             }

@@ -9,8 +9,8 @@ fn large_messages_equal_the_reference_on_any_number_of_threads() {
     let subjects =
         [Subject::of::<Opp4>("Opp4"), Subject::of::<Mro4>("Mro4"), Subject::of::<Mrso4>("Mrso4")];
     for subject in subjects {
-        for (header_len, len) in [(13, 1 << 20), ((1 << 20) + 130, (3 << 20) + 1000)] {
-            let case = crate::case(&subject, header_len, noise(6, len));
+        for (associated_data_len, len) in [(13, 1 << 20), ((1 << 20) + 130, (3 << 20) + 1000)] {
+            let case = crate::case(&subject, associated_data_len, noise(6, len));
             for threads in [1, 2, 3, 5] {
                 let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
                 for cipher in subject.ciphers(&case.key) {
@@ -19,7 +19,7 @@ fn large_messages_equal_the_reference_on_any_number_of_threads() {
                         assert_refused(
                             &*cipher,
                             &case.nonce,
-                            &case.header,
+                            &case.associated_data,
                             &case.sealed[..len],
                             &[0; 32],
                         );

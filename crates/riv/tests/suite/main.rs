@@ -18,17 +18,22 @@ fn every_part_straddles_a_block_boundary_in_every_way() {
     ] {
         let (key, nonce) = (noise(1, 16), noise(2, subject.spec.sizes[1]));
         let (reference, ciphers) = ((subject.spec.reference)(&key), subject.ciphers(&key));
-        for header_len in (0..block_len + 64).step_by(16) {
+        for associated_data_len in (0..block_len + 64).step_by(16) {
             // Totals near the first two boundaries, and one that takes several interleaved strides.
             let totals = [block_len, 2 * block_len].map(|end| (end - 48..=end + 16).step_by(16));
-            let totals = totals.into_iter().flatten().chain([header_len + 2100]);
-            for len in totals.filter_map(|total: usize| total.checked_sub(header_len)) {
+            let totals = totals.into_iter().flatten().chain([associated_data_len + 2100]);
+            for len in totals.filter_map(|total: usize| total.checked_sub(associated_data_len)) {
                 for short in [0, 15] {
-                    let header = noise(3, header_len.saturating_sub(short));
+                    let associated_data = noise(3, associated_data_len.saturating_sub(short));
                     let message = noise(4, len.saturating_sub(short));
-                    let sealed = reference(&nonce, &header, &message);
-                    let case =
-                        Case { key: key.clone(), nonce: nonce.clone(), header, message, sealed };
+                    let sealed = reference(&nonce, &associated_data, &message);
+                    let case = Case {
+                        key: key.clone(),
+                        nonce: nonce.clone(),
+                        associated_data,
+                        message,
+                        sealed,
+                    };
                     ciphers.iter().for_each(|cipher| assert_case(&**cipher, &case));
                 }
             }

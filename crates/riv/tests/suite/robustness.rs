@@ -13,11 +13,11 @@ fn assert_unrelated(a: &[u8], b: &[u8]) {
 }
 
 fn assert_any_flip_scrambles<P: Parts>(cipher: &Riv<P>, nonce_len: usize) {
-    let (message, header, nonce) = (noise(1, LEN), noise(2, 20), noise(3, nonce_len));
-    let payload = Payload { msg: &message, aad: &header };
+    let (message, associated_data, nonce) = (noise(1, LEN), noise(2, 20), noise(3, nonce_len));
+    let payload = Payload { msg: &message, aad: &associated_data };
     let sealed = cipher.encrypt(nonce[..].try_into().unwrap(), payload).unwrap();
     let decrypt = |mut input: Vec<u8>| {
-        let [ciphertext, tag, header, nonce] = input
+        let [ciphertext, tag, associated_data, nonce] = input
             .get_disjoint_mut([
                 0..LEN,
                 LEN..LEN + 16,
@@ -26,12 +26,12 @@ fn assert_any_flip_scrambles<P: Parts>(cipher: &Riv<P>, nonce_len: usize) {
             ])
             .unwrap();
         let (nonce, tag) = ((&*nonce).try_into().unwrap(), (&*tag).try_into().unwrap());
-        match cipher.decrypt_with_verdict(nonce, header, ciphertext.into(), tag).unwrap() {
+        match cipher.decrypt_with_verdict(nonce, associated_data, ciphertext.into(), tag).unwrap() {
             Decrypted::Authentic(bytes) => Ok(bytes.to_vec()),
             Decrypted::Forged(bytes) => Err(bytes.to_vec()),
         }
     };
-    let input = [sealed, header, nonce].concat();
+    let input = [sealed, associated_data, nonce].concat();
     assert_eq!(decrypt(input.clone()).unwrap(), message);
     for bit in 0..8 * input.len() {
         let mut flipped = input.clone();

@@ -31,8 +31,8 @@ pub fn published_vectors(subject: &Subject) {
 pub fn sweep(subject: &Subject) {
     let nonce = pattern(64, subject.spec.sizes[1]);
     for cipher in subject.ciphers(&pattern(0, subject.spec.sizes[0])) {
-        vectors::assert_sweep(subject.spec.name, |header, message| {
-            cipher.seal_to_vec(&nonce, header, message).unwrap()
+        vectors::assert_sweep(subject.spec.name, |associated_data, message| {
+            cipher.seal_to_vec(&nonce, associated_data, message).unwrap()
         });
     }
 }
@@ -49,18 +49,18 @@ pub fn every_length(subject: &Subject) {
     }
 }
 
-/// Header, input and output at every offset from a cache line, with the bytes around them intact.
+/// Associated data, input and output at every offset from a cache line, with the bytes around them intact.
 pub fn unaligned_buffers(subject: &Subject) {
     let keyed = Keyed::new(subject, 4);
-    let (header_len, len) = (subject.spec.stride + 21, subject.spec.stride + 85);
-    let case = keyed.case(header_len, len);
+    let (associated_data_len, len) = (subject.spec.stride + 21, subject.spec.stride + 85);
+    let case = keyed.case(associated_data_len, len);
     for offset in 0..64 {
-        let header = [noise(0, offset), case.header.clone()].concat();
+        let associated_data = [noise(0, offset), case.associated_data.clone()].concat();
         for cipher in &keyed.ciphers {
             let (mut first, mut second) = (vec![0x55; len + 128], vec![0x55; len + 128]);
             let (first_at, second_at) = (offset, 7 * offset % 64);
             let buffers = (&mut first[first_at..][..len], &mut second[second_at..][..len]);
-            assert_case_in(&**cipher, &case, &header[offset..], buffers.0, buffers.1);
+            assert_case_in(&**cipher, &case, &associated_data[offset..], buffers.0, buffers.1);
             for (memory, at) in [(first, first_at), (second, second_at)] {
                 assert!(memory[..at].iter().chain(&memory[at + len..]).all(|&byte| byte == 0x55));
             }
@@ -75,9 +75,9 @@ pub fn random_cases(subject: &Subject) {
     check_property(
         24,
         (any::<u64>(), bytes(2 * stride), bytes(5 * stride)),
-        |(seed, header, message)| {
+        |(seed, associated_data, message)| {
             let keyed = Keyed::new(subject, seed);
-            keyed.assert_case(&keyed.case_of(header, message));
+            keyed.assert_case(&keyed.case_of(associated_data, message));
         },
     );
 }

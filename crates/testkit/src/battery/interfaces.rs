@@ -13,23 +13,23 @@ use mode_kit::simd::WordEngine;
 pub fn buffer_types(subject: &Subject) {
     let keyed = Keyed::new(subject, 8);
     let case = keyed.case(9, 100);
-    let (nonce, header) = (&case.nonce, &case.header);
+    let (nonce, associated_data) = (&case.nonce, &case.associated_data);
     for cipher in &keyed.ciphers {
-        assert_eq!(cipher.seal_to_vec(nonce, header, &case.message).unwrap(), case.sealed);
-        assert_eq!(cipher.open_to_vec(nonce, header, &case.sealed).unwrap(), case.message);
+        assert_eq!(cipher.seal_to_vec(nonce, associated_data, &case.message).unwrap(), case.sealed);
+        assert_eq!(cipher.open_to_vec(nonce, associated_data, &case.sealed).unwrap(), case.message);
 
         let buffers: [&mut dyn Buffer; 3] =
             [&mut Vec::new(), &mut BytesMut::new(), &mut ArrayVec::<u8, 132>::new()];
         for buffer in buffers {
             buffer.extend_from_slice(&case.message).unwrap();
-            cipher.seal_buffer(nonce, header, buffer).unwrap();
+            cipher.seal_buffer(nonce, associated_data, buffer).unwrap();
             assert_eq!(buffer.as_ref(), case.sealed);
-            cipher.open_buffer(nonce, header, buffer).unwrap();
+            cipher.open_buffer(nonce, associated_data, buffer).unwrap();
             assert_eq!(buffer.as_ref(), case.message);
         }
 
         let mut no_room_for_a_tag: ArrayVec<u8, 104> = case.message.iter().copied().collect();
-        assert!(cipher.seal_buffer(nonce, header, &mut no_room_for_a_tag).is_err());
+        assert!(cipher.seal_buffer(nonce, associated_data, &mut no_room_for_a_tag).is_err());
         assert_eq!(no_room_for_a_tag[..], case.message);
     }
 }

@@ -17,10 +17,11 @@ pub fn guard_pages(subject: &Subject) {
         for len in (0..200).chain(around_strides) {
             let case = keyed.case(len, len);
             for at_end in [true, false] {
-                let [header, first, second] = memory.each_mut().map(|page| page.slice(len, at_end));
-                header.copy_from_slice(&case.header);
+                let [associated_data, first, second] =
+                    memory.each_mut().map(|page| page.slice(len, at_end));
+                associated_data.copy_from_slice(&case.associated_data);
                 for cipher in &keyed.ciphers {
-                    super::assert_case_in(&**cipher, &case, header, first, second);
+                    super::assert_case_in(&**cipher, &case, associated_data, first, second);
                 }
             }
         }
@@ -38,9 +39,9 @@ pub fn no_allocation(subject: &Subject) {
         for cipher in &keyed.ciphers {
             for len in [20, buffer.len()] {
                 let buffer = &mut buffer[..len];
-                cipher.seal(&keyed.nonce, b"header", buffer.into(), &mut tag).unwrap();
+                cipher.seal(&keyed.nonce, b"context", buffer.into(), &mut tag).unwrap();
                 cipher.open(&keyed.nonce, b"other", buffer.into(), &tag).unwrap_err();
-                cipher.open(&keyed.nonce, b"header", buffer.into(), &tag).unwrap();
+                cipher.open(&keyed.nonce, b"context", buffer.into(), &tag).unwrap();
             }
         }
     });

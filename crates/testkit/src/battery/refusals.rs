@@ -23,35 +23,37 @@ fn resized(bytes: &[u8]) -> impl Iterator<Item = Vec<u8>> {
 }
 
 fn assert_forgeries_refused(cipher: &dyn Cipher, case: &Case) {
-    let Case { nonce, header, .. } = case;
+    let Case { nonce, associated_data, .. } = case;
     let (ciphertext, tag) = case.sealed.split_at(case.message.len());
     // Each bit for short messages, and a spread of them for long ones.
     let step = if ciphertext.len() < 32 { 1 } else { 13 };
     for tag in flips(tag, step) {
-        assert_refused(cipher, nonce, header, ciphertext, &tag);
+        assert_refused(cipher, nonce, associated_data, ciphertext, &tag);
     }
     for nonce in flips(nonce, step) {
-        assert_refused(cipher, &nonce, header, ciphertext, tag);
+        assert_refused(cipher, &nonce, associated_data, ciphertext, tag);
     }
-    for header in flips(header, (header.len() / 3) | 1).chain(resized(header)) {
-        assert_refused(cipher, nonce, &header, ciphertext, tag);
+    for associated_data in
+        flips(associated_data, (associated_data.len() / 3) | 1).chain(resized(associated_data))
+    {
+        assert_refused(cipher, nonce, &associated_data, ciphertext, tag);
     }
     for ciphertext in flips(ciphertext, (ciphertext.len() / 3) | 1).chain(resized(ciphertext)) {
-        assert_refused(cipher, nonce, header, &ciphertext, tag);
+        assert_refused(cipher, nonce, associated_data, &ciphertext, tag);
     }
     for sealed in resized(&case.sealed) {
         let mut buffer = sealed.clone();
-        assert!(cipher.open_buffer(nonce, header, &mut buffer).is_err());
+        assert!(cipher.open_buffer(nonce, associated_data, &mut buffer).is_err());
         assert_eq!(buffer, sealed);
     }
 }
 
-/// Flips in tag, nonce, header and ciphertext; truncation and extension.
+/// Flips in tag, nonce, associated data and ciphertext; truncation and extension.
 pub fn forgeries(subject: &Subject) {
     let keyed = Keyed::new(subject, 5);
     let stride = subject.spec.stride;
-    for (header_len, len) in [(0, 0), (5, 21), (32, 128), (150, 2 * stride + 77)] {
-        let case = keyed.case(header_len, len);
+    for (associated_data_len, len) in [(0, 0), (5, 21), (32, 128), (150, 2 * stride + 77)] {
+        let case = keyed.case(associated_data_len, len);
         keyed.assert_case(&case);
         for cipher in &keyed.ciphers {
             assert_forgeries_refused(&**cipher, &case);
@@ -76,11 +78,13 @@ pub fn short_input(subject: &Subject) {
 /// The limits at one under, at, and one over. Sealing and opening get the last in memory that
 /// cannot be touched, where the address space has room for it.
 pub fn length_limits(subject: &Subject) {
-    let [header_limit, message_limit] = subject.spec.limits;
+    let [associated_data_limit, message_limit] = subject.spec.limits;
     for under in [1, 0] {
-        assert!((subject.check_lengths)(header_limit - under, message_limit - under).is_ok());
+        assert!(
+            (subject.check_lengths)(associated_data_limit - under, message_limit - under).is_ok()
+        );
     }
-    if let Some(over) = header_limit.checked_add(1) {
+    if let Some(over) = associated_data_limit.checked_add(1) {
         assert!((subject.check_lengths)(over, 0).is_err());
     }
     if let Some(over) = message_limit.checked_add(1) {
@@ -96,7 +100,7 @@ pub fn length_limits(subject: &Subject) {
 fn assert_over_limit_untouched(subject: &Subject) {
     let keyed = Keyed::new(subject, 7);
     let mut tag = vec![0; subject.spec.sizes[2]];
-    for (limit, is_header) in subject.spec.limits.into_iter().zip([true, false]) {
+    for (limit, is_associated_data) in subject.spec.limits.into_iter().zip([true, false]) {
         let Some(len) = usize::try_from(limit).ok().filter(|_| limit < 1 << 40) else {
             continue;
         };
@@ -106,10 +110,10 @@ fn assert_over_limit_untouched(subject: &Subject) {
         };
         for cipher in &keyed.ciphers {
             let (huge, small) = (memory.slice(len + 1, false), &mut [9; 40][..]);
-            let (header, message) =
-                if is_header { (huge, &mut *small) } else { (&mut *small, huge) };
-            assert!(cipher.seal(&keyed.nonce, header, message.into(), &mut tag).is_err());
-            assert!(cipher.open(&keyed.nonce, header, message.into(), &tag).is_err());
+            let (associated_data, message) =
+                if is_associated_data { (huge, &mut *small) } else { (&mut *small, huge) };
+            assert!(cipher.seal(&keyed.nonce, associated_data, message.into(), &mut tag).is_err());
+            assert!(cipher.open(&keyed.nonce, associated_data, message.into(), &tag).is_err());
             assert_eq!(small, [9; 40]);
         }
     }
