@@ -84,6 +84,18 @@ fn files_and_pipes_of_any_size_come_back() {
     }
 }
 
+/// The files were sealed by the first release, and are never made again. Each is named for its length.
+#[test]
+fn files_of_the_first_release_open() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/gsivstr1");
+    for len in [0, 100, 65_536, 131_172] {
+        let arguments = format!("open key {len}.sealed -");
+        let opened = example("stream", &folder, &arguments).output().unwrap();
+        assert!(opened.status.success(), "{len}");
+        assert!(opened.stdout.into_iter().eq((0..len).map(|at| (at % 251) as u8)), "{len}");
+    }
+}
+
 #[test]
 fn a_damaged_stream_gets_a_clear_error_and_leaves_nothing() {
     let folder = Folder::new(200_000);
