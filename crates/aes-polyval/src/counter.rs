@@ -15,13 +15,13 @@ pub trait Counter {
 pub struct LittleEndian32;
 
 impl Counter for LittleEndian32 {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn blocks<V: Vector>(first: V, index: V) -> V {
         // Length limits keep every index in use below 2^32, so the other bytes get zeros.
         first.add32(index)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn block(first: u128, index: u64) -> u128 {
         first >> 32 << 32 | u128::from((first as u32).wrapping_add(index as u32))
     }
@@ -31,14 +31,14 @@ impl Counter for LittleEndian32 {
 pub struct BigEndian32;
 
 impl Counter for BigEndian32 {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn blocks<V: Vector>(first: V, index: V) -> V {
         // Byte 15 of an index is zero, and fills the rest.
         const TO_THE_END: u128 = 0x0001_0203_0f0f_0f0f_0f0f_0f0f_0f0f_0f0f;
         first ^ index.shuffle8(V::constant(first.token(), TO_THE_END))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn block(first: u128, index: u64) -> u128 {
         first ^ u128::from((index as u32).swap_bytes()) << 96
     }
@@ -48,12 +48,12 @@ impl Counter for BigEndian32 {
 pub struct Xor64;
 
 impl Counter for Xor64 {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn blocks<V: Vector>(first: V, index: V) -> V {
         first ^ index
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn block(first: u128, index: u64) -> u128 {
         first ^ u128::from(index)
     }

@@ -84,7 +84,7 @@ impl<'a> GhashHasher<'a> {
 }
 
 impl<'a> TunedHash<'a> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn resume<V: Vector>(&self, token: V::Token) -> Hasher<'a, V, POWERS, true> {
         Hasher::new(self.powers, V::Lane::load(token, &*self.state))
     }
@@ -95,7 +95,7 @@ struct SetUp<'a>(&'a [u8; 16]);
 impl AesKernel for SetUp<'_> {
     type Output = Powers<POWERS>;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<V: Aes<Lane: Aes>>(self, token: V::Token) -> Self::Output {
         let reversed = u128::from_be_bytes(*self.0).to_le_bytes();
         let key: [u8; 16] = FieldElement::from(reversed).mulx().into();
@@ -110,10 +110,10 @@ struct Update<'a, 'k>(&'a mut TunedHash<'k>, &'a [u8]);
 impl AesKernel for Update<'_, '_> {
     type Output = ();
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<V: Aes<Lane: Aes>>(self, token: V::Token) {
         let mut hasher = self.0.resume::<V>(token);
-        hasher.absorb(self.1);
+        hasher.absorb_padded(self.1);
         hasher.state.store(&mut *self.0.state);
     }
 }
@@ -130,7 +130,7 @@ pub(crate) struct Interleave<'a, 'k, A, N> {
 impl<A: Variant, N: Counter> AesKernel for Interleave<'_, '_, A, N> {
     type Output = ();
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<V: Aes<Lane: Aes>>(self, token: V::Token) {
         let aes = Tuned::<A, V, POWERS>::new(token, self.keys);
         let mut hasher = self.hash.resume::<V>(token);

@@ -13,7 +13,7 @@ pub trait Job {
     type Output;
     /// Up to this many bytes, wide vectors take longer to set up than they save.
     const SHORT_LEN: usize = 128;
-    /// Does it. Mark this `#[inline(always)]`.
+    /// Does it. Mark this `#[cfg_attr(optimised, inline(always))]`.
     fn run<C: Rekey>(self, aes: &C) -> Self::Output;
 }
 
@@ -37,13 +37,13 @@ pub trait Cipher {
     );
 
     /// Brings `bytes` into a register.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn load(&self, bytes: &[u8; 16]) -> Block<Self> {
         Vector::load(self.token(), bytes)
     }
 
     /// Brings a little-endian integer into a register.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn block(&self, value: u128) -> Block<Self> {
         Vector::constant(self.token(), value)
     }
@@ -71,7 +71,7 @@ pub trait WithKeys<V: Vector> {
     type Output;
     /// Whether the first use of the AES key waits for the hash of [`Self::start`].
     const AES_WAITS: bool;
-    /// Hashes all that does not wait for the AES key. Mark both methods `#[inline(always)]`.
+    /// Hashes all that does not wait for the AES key. Mark both methods `#[cfg_attr(optimised, inline(always))]`.
     fn start(&self, hash: &mut impl Polyval<V>);
     /// Does the rest.
     fn finish(self, aes: &impl Cipher<Vector = V>, hash: &mut impl Polyval<V>) -> Self::Output;

@@ -82,7 +82,7 @@ impl<A: Variant> Aes<A> {
     }
 
     /// Runs `job`, whose longest string has `longest` bytes, on the vectors that suit it.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn run<J: Job>(&self, longest: usize, job: J) -> J::Output {
         if longest <= J::SHORT_LEN {
             self.run_on::<J, true>(job)
@@ -91,7 +91,7 @@ impl<A: Variant> Aes<A> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run_on<J: Job, const SHORT: bool>(&self, job: J) -> J::Output {
         match &*self.0 {
             Keyed::Portable(aes) => run_portable(aes, job),
@@ -144,7 +144,7 @@ impl<A: Variant, J: Job, const SHORT: bool> AesKernel for Run<'_, A, J, SHORT> {
     type Output = J::Output;
     const MAY_SPILL: bool = !SHORT;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<V: simd::Aes<Lane: simd::Aes>>(self, token: V::Token) -> J::Output {
         let Self(keys, job, _) = self;
         if const { SHORT } {
@@ -160,7 +160,7 @@ struct Expand<'a, A: Variant>(&'a Key<A>);
 impl<A: Variant> AesKernel for Expand<'_, A> {
     type Output = RoundKeys;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<V: simd::Aes<Lane: simd::Aes>>(self, token: V::Token) -> RoundKeys {
         let last_half = &self.0[self.0.len() - 16..];
         let mut keys = RoundKeys::ZERO;
@@ -174,7 +174,7 @@ struct EncryptBlock<'a>(&'a [u8; 16]);
 impl Job for EncryptBlock<'_> {
     type Output = [u8; 16];
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<C: Rekey>(self, aes: &C) -> [u8; 16] {
         aes.encrypt(aes.load(self.0)).to_bytes()
     }
@@ -185,7 +185,7 @@ struct CounterMode<'a, N>(&'a [u8; 16], InOutBuf<'a, 'a, u8>, PhantomData<N>);
 impl<N: Counter> Job for CounterMode<'_, N> {
     type Output = ();
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<C: Rekey>(self, aes: &C) {
         aes.counter_mode::<N>(aes.load(self.0), self.1, &mut ());
     }

@@ -36,7 +36,7 @@ impl<A: BlockCipherEncrypt<BlockSize = U16>> Cipher for Portable<'_, A> {
     ) {
         let first = u128::from_le_bytes(first.to_bytes());
         self.0.encrypt_with_backend(CounterMode::<N>(first, buffer.reborrow(), PhantomData));
-        hash.absorb(buffer.get_out());
+        hash.absorb_padded(buffer.get_out());
     }
 }
 
@@ -67,7 +67,7 @@ struct Hasher(polyval::Polyval);
 
 impl Absorb<Soft> for Hasher {
     #[inline]
-    fn absorb(&mut self, bytes: &[u8]) {
+    fn absorb_padded(&mut self, bytes: &[u8]) {
         self.0.update_padded(bytes);
     }
 }
@@ -87,7 +87,7 @@ impl<N> BlockSizeUser for CounterMode<'_, N> {
 }
 
 impl<N: Counter> BlockCipherEncClosure for CounterMode<'_, N> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn call<B: BlockCipherEncBackend<BlockSize = U16>>(self, backend: &B) {
         let Self(first, mut buffer, _) = self;
         let batch_len = 16 * B::ParBlocksSize::USIZE;

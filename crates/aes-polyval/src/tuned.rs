@@ -23,17 +23,17 @@ pub(crate) struct Tuned<'a, A, V: Vector, const POWERS: usize> {
 }
 
 impl<'a, A: Variant, V: Aes<Lane: Aes>, const POWERS: usize> Tuned<'a, A, V, POWERS> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn new(token: V::Token, keys: &'a RoundKeys) -> Self {
         Self { token, keys, variant: PhantomData }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn key<W: Aes<Token = V::Token>>(&self, round: usize) -> W {
         W::splat(W::Lane::load(self.token, &self.keys.0[round]))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn encrypt_vector<W: Aes<Token = V::Token>>(&self, blocks: W) -> W {
         let mut blocks = blocks.aes_first(self.key(0));
         for round in 1..A::ROUNDS {
@@ -42,7 +42,7 @@ impl<'a, A: Variant, V: Aes<Lane: Aes>, const POWERS: usize> Tuned<'a, A, V, POW
         blocks.aes_last(self.key(A::ROUNDS))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn round(&self, blocks: &mut [V; STRIDE], round: usize) {
         let key = self.key(round);
         for block in blocks {
@@ -51,7 +51,7 @@ impl<'a, A: Variant, V: Aes<Lane: Aes>, const POWERS: usize> Tuned<'a, A, V, POW
     }
 
     /// Encrypts one stride, and hashes the one before it between the rounds.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn stride<N: Counter>(
         &self,
         counters: &mut Counters<V>,
@@ -79,7 +79,7 @@ impl<'a, A: Variant, V: Aes<Lane: Aes>, const POWERS: usize> Tuned<'a, A, V, POW
     }
 
     /// Encrypts a vector at a time. The CPU overlaps the few vectors that come here.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn remainder<N: Counter>(&self, counters: &mut Counters<V>, mut buffer: InOutBuf<'_, '_, u8>) {
         while !buffer.is_empty() {
             xor_front(&mut buffer, self.encrypt_vector(counters.next::<N>()));
@@ -90,17 +90,17 @@ impl<'a, A: Variant, V: Aes<Lane: Aes>, const POWERS: usize> Tuned<'a, A, V, POW
 impl<A: Variant, V: Aes<Lane: Aes>, const POWERS: usize> Cipher for Tuned<'_, A, V, POWERS> {
     type Vector = V;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn token(&self) -> V::Token {
         self.token
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn encrypt(&self, block: V::Lane) -> V::Lane {
         self.encrypt_vector(block)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn counter_mode<N: Counter>(
         &self,
         first: V::Lane,
@@ -116,7 +116,7 @@ impl<A: Variant, V: Aes<Lane: Aes>, const POWERS: usize> Cipher for Tuned<'_, A,
             if lead > 0 && buffer.len() >= lead + stride_len {
                 let mut front = take(&mut buffer, lead);
                 self.remainder::<N>(&mut counters, front.reborrow());
-                hash.absorb(front.get_out());
+                hash.absorb_padded(front.get_out());
                 counters = Counters::new(first, lead / LANE);
             }
             let mut stride = take(&mut buffer, stride_len);
@@ -131,16 +131,16 @@ impl<A: Variant, V: Aes<Lane: Aes>, const POWERS: usize> Cipher for Tuned<'_, A,
         }
         self.remainder::<N>(&mut counters, buffer.reborrow());
         if !unhashed.is_empty() {
-            hash.absorb(unhashed);
+            hash.absorb_padded(unhashed);
         }
-        hash.absorb(buffer.get_out());
+        hash.absorb_padded(buffer.get_out());
     }
 }
 
 impl<A: Variant, V: Aes<Lane: Aes>, const POWERS: usize> Rekey for Tuned<'_, A, V, POWERS> {
     const KEY_LEN: usize = A::KeySize::USIZE;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn rekey<W: WithKeys<V>>(
         &self,
         aes_key: [V::Lane; 2],
@@ -172,7 +172,7 @@ struct Counters<V> {
 }
 
 impl<V: Vector> Counters<V> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn new(first: V::Lane, start: usize) -> Self {
         let token = first.token();
         let mut offsets = [first; 4];
@@ -185,7 +185,7 @@ impl<V: Vector> Counters<V> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn next<N: Counter>(&mut self) -> V {
         let blocks = N::blocks(self.first, self.index);
         self.index = self.index.add64(V::constant(blocks.token(), V::LANES as u128));

@@ -66,14 +66,14 @@ pub struct Running<'k, V: Vector, const M: usize, const T: usize> {
     filled: usize,
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn pair_product<V: Vector>(words: V, key: &[u8]) -> V {
     let masked = words ^ V::load(words.token(), key);
     masked.clmul::<false, true>(masked)
 }
 
 /// a · b modulo x^128 + x² + x, where b has at most 126 bits.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn multiply<L: Vector>(a: L, b: L) -> L {
     let zero = L::zero(a.token());
     let (low, high) = (a.clmul::<false, false>(b), a.clmul::<true, true>(b));
@@ -90,13 +90,13 @@ impl<'k, V: Vector, const M: usize, const T: usize> Running<'k, V, M, T> {
         if Self::BLOCK_LEN < STRIDE * V::BYTES { Self::BLOCK_LEN } else { STRIDE * V::BYTES };
 
     /// Starts a hash.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(token: V::Token, key: &'k Key<M, T>) -> Self {
         let zero = [V::Lane::zero(token); T];
         Self { key, wide_sums: [V::zero(token); T], sums: zero, polynomials: zero, filled: 0 }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn resume(token: V::Token, key: &'k Key<M, T>, progress: &Progress<T>) -> Self {
         let mut running = Self { filled: progress.filled, ..Self::new(token, key) };
         for index in 0..T {
@@ -106,18 +106,18 @@ impl<'k, V: Vector, const M: usize, const T: usize> Running<'k, V, M, T> {
         running
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn token(&self) -> V::Token {
         self.sums[0].token()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn sum(&self, index: usize) -> V::Lane {
         self.sums[index] ^ self.wide_sums[index].fold()
     }
 
     /// Adds a vector of words, which lies `offset` bytes into the block.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn add_vector(&mut self, words: V, offset: usize) {
         for index in 0..T {
             let key = &self.key.0[index].kn.as_flattened()[offset..];
@@ -126,7 +126,7 @@ impl<'k, V: Vector, const M: usize, const T: usize> Running<'k, V, M, T> {
     }
 
     /// Hashes a whole block, with none of the bookkeeping that a part of one needs.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn add_block(&mut self, block: &[u8]) {
         for index in 0..Self::BLOCK_LEN / V::BYTES {
             let offset = index * V::BYTES;
@@ -136,7 +136,7 @@ impl<'k, V: Vector, const M: usize, const T: usize> Running<'k, V, M, T> {
     }
 
     /// Hashes one pair of words.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn absorb_pair(&mut self, words: V::Lane) {
         for index in 0..T {
             let key =
@@ -146,7 +146,7 @@ impl<'k, V: Vector, const M: usize, const T: usize> Running<'k, V, M, T> {
         self.advance(LANE);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn advance(&mut self, len: usize) {
         self.filled += len;
         if self.filled >= Self::BLOCK_LEN {
@@ -154,7 +154,7 @@ impl<'k, V: Vector, const M: usize, const T: usize> Running<'k, V, M, T> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn end_block(&mut self) {
         let token = self.token();
         for index in 0..T {
@@ -166,7 +166,7 @@ impl<'k, V: Vector, const M: usize, const T: usize> Running<'k, V, M, T> {
     }
 
     /// The output words, each in the low half of a lane. The input had `total_len` bytes.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn finish(&mut self, total_len: u64) -> [V::Lane; T] {
         let token = self.token();
         let several_blocks = total_len > Self::BLOCK_LEN as u64;
@@ -193,8 +193,8 @@ impl<'k, V: Vector, const M: usize, const T: usize> Running<'k, V, M, T> {
 }
 
 impl<V: Vector, const M: usize, const T: usize> Absorb<V> for Running<'_, V, M, T> {
-    #[inline(always)]
-    fn absorb(&mut self, mut bytes: &[u8]) {
+    #[cfg_attr(optimised, inline(always))]
+    fn absorb_padded(&mut self, mut bytes: &[u8]) {
         let token = self.token();
         while !bytes.is_empty() {
             let start = self.filled.min(Self::BLOCK_LEN);
@@ -234,12 +234,12 @@ impl<V: Vector, const M: usize, const T: usize> Absorb<V> for Running<'_, V, M, 
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn lead(&self) -> usize {
         self.filled.next_multiple_of(Self::RUN_LEN) - self.filled
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn step(&mut self, step: usize, stride: &[u8]) {
         const { assert!(M.is_power_of_two() && Self::BLOCK_LEN >= V::BYTES) };
         let start = self.filled & (Self::BLOCK_LEN - Self::RUN_LEN);
@@ -261,11 +261,11 @@ pub(crate) struct Update<'a, const M: usize, const T: usize>(
 impl<const M: usize, const T: usize> Kernel for Update<'_, M, T> {
     type Output = ();
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<V: Vector>(self, token: V::Token) {
         let Self(key, progress, bytes) = self;
         let mut running = Running::<V, M, T>::resume(token, key, progress);
-        running.absorb(bytes);
+        running.absorb_padded(bytes);
         for index in 0..T {
             running.sum(index).store(&mut progress.sums[index]);
             running.polynomials[index].store(&mut progress.polynomials[index]);
@@ -285,11 +285,11 @@ pub(crate) struct Finish<'a, const M: usize, const T: usize>(
 impl<const M: usize, const T: usize> Kernel for Finish<'_, M, T> {
     type Output = [u64; T];
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<V: Vector>(self, token: V::Token) -> [u64; T] {
         let Self(key, progress, rest, total_len) = self;
         let mut running = Running::<V, M, T>::resume(token, key, progress);
-        running.absorb(rest);
+        running.absorb_padded(rest);
         let (lanes, mut output) = (running.finish(total_len), [0; T]);
         for index in 0..T {
             output[index] = u128::from_le_bytes(lanes[index].to_bytes()) as u64;

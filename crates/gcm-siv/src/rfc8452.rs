@@ -106,9 +106,9 @@ impl<V: Vector, const OPEN: bool> WithKeys<V> for Message<'_, OPEN> {
 
     #[inline(always)]
     fn start(&self, hash: &mut impl Polyval<V>) {
-        hash.absorb(self.header);
+        hash.absorb_padded(self.header);
         if const { !OPEN } {
-            hash.absorb(self.buffer.get_in());
+            hash.absorb_padded(self.buffer.get_in());
         }
     }
 
@@ -152,7 +152,7 @@ impl<A: Variant> AeadInOut for AesGcmSiv<A> {
     ) -> Result<()> {
         Self::check_lengths(associated_data.len() as u64, buffer.len() as u64)?;
         let message = Message::open(nonce, associated_data, buffer.reborrow(), tag);
-        verify(&mut self.run(message), tag, buffer, |buffer| self.restore(nonce, buffer, tag))
+        verify(&self.run(message), tag, buffer, |buffer| self.restore(nonce, buffer, tag))
     }
 
     mode_kit::encrypt_in_place!();

@@ -63,7 +63,7 @@ macro_rules! word {
         }
     };
     (@ $name:ident($other:ty) |$a:ident, $b:ident| $body:expr) => {
-        #[inline(always)]
+        #[cfg_attr(optimised, inline(always))]
         fn $name(self, $b: $other) -> Self {
             let $a = self;
             $body
@@ -88,7 +88,7 @@ const QUARTERS: [[usize; 4]; 8] = [
     [2, 7, 8, 13],
 ];
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn g<W: Word, const INVERSE: bool>(state: &mut [W], quarter: [usize; 4]) {
     if const { INVERSE } {
         undo_half_g(state, quarter, 16, 63);
@@ -99,7 +99,7 @@ fn g<W: Word, const INVERSE: bool>(state: &mut [W], quarter: [usize; 4]) {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn half_g<W: Word>(s: &mut [W], [a, b, c, d]: [usize; 4], first: u32, second: u32) {
     s[a] = s[a].plus(s[b]);
     s[d] = s[d].xor(s[a]).rotr(first);
@@ -107,7 +107,7 @@ fn half_g<W: Word>(s: &mut [W], [a, b, c, d]: [usize; 4], first: u32, second: u3
     s[b] = s[b].xor(s[c]).rotr(second);
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn undo_half_g<W: Word>(s: &mut [W], [a, b, c, d]: [usize; 4], first: u32, second: u32) {
     s[b] = s[b].rotr(64 - second).xor(s[c]);
     s[c] = s[c].minus(s[d]);
@@ -117,7 +117,7 @@ fn undo_half_g<W: Word>(s: &mut [W], [a, b, c, d]: [usize; 4], first: u32, secon
 
 /// Permutes a block in each lane, with vector p holding words 2p and 2p + 1. That takes a third
 /// less time than a sliced batch, for half as many blocks.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn run_in_lanes<V: Vector, const INVERSE: bool>(pairs: &mut [V; 8], rounds: usize) {
     for _ in 0..rounds {
         if const { INVERSE } {
@@ -136,7 +136,7 @@ pub(crate) fn run_in_lanes<V: Vector, const INVERSE: bool>(pairs: &mut [V; 8], r
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn mix_columns<V: Vector, const INVERSE: bool>(pairs: &mut [V; 8]) {
     let mut words = [Sliced(pairs[0]); 8];
     for index in 0..8 {
@@ -150,7 +150,7 @@ fn mix_columns<V: Vector, const INVERSE: bool>(pairs: &mut [V; 8]) {
 }
 
 /// Turns the diagonals into columns, or back. The second row is ready last, so it stays put.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn turn<V: Vector, const TO_DIAGONALS: bool>(pairs: &mut [V; 8]) {
     let [a0, a1, b0, b1, c0, c1, d0, d1] = *pairs;
     let (a, c) = ([a1.straddle64(a0), a0.straddle64(a1)], [c0.straddle64(c1), c1.straddle64(c0)]);
@@ -162,7 +162,7 @@ fn turn<V: Vector, const TO_DIAGONALS: bool>(pairs: &mut [V; 8]) {
 }
 
 /// Permutes `N` states side by side.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn run<W: Word, const INVERSE: bool, const N: usize>(
     states: &mut [[W; 16]; N],
     rounds: usize,

@@ -32,7 +32,7 @@ pub type Words = [u64; 16];
 pub const BLOCK_LEN: usize = 128;
 
 /// Reads little-endian words.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn read_words(bytes: &[u8; BLOCK_LEN]) -> Words {
     let mut words = [0; 16];
     for index in 0..16 {
@@ -41,7 +41,7 @@ pub(crate) fn read_words(bytes: &[u8; BLOCK_LEN]) -> Words {
     words
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn write_words(words: &Words, bytes: &mut [u8; BLOCK_LEN]) {
     for index in 0..16 {
         bytes.as_chunks_mut().0[index] = words[index].to_le_bytes();
@@ -68,7 +68,7 @@ pub trait Bulk<'a> {
     fn beta(mask: &mut Self::Block);
 
     /// Applies β twice.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn beta_squared(mask: &mut Self::Block) {
         Self::beta(mask);
         Self::beta(mask);
@@ -139,7 +139,7 @@ pub trait Bulk<'a> {
 pub trait Job<'a> {
     /// Its result.
     type Output;
-    /// Does it. Mark this `#[inline(always)]`.
+    /// Does it. Mark this `#[cfg_attr(optimised, inline(always))]`.
     fn run<B: Bulk<'a>>(self, bulk: &mut B) -> Self::Output;
 }
 

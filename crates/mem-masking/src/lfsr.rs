@@ -35,7 +35,7 @@ macro_rules! rows {
         impl Masking for $name {
             type Mask = [$word; $words];
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn alpha(x: &Self::Mask) -> Self::Mask {
                 let mut next = [x[0].rotate_left($rotation); $words];
                 for tap in [$(Tap::$tap($($argument),+)),+] {

@@ -1,25 +1,24 @@
 //! The caller's buffers: walking through them, and what they hold when an operation fails.
 
-use crate::secret::wipe;
-use crate::simd::Vector;
-use crate::{SMALL_CPU, tag};
+use crate::tag;
 use aead::array::{Array, ArraySize};
 use aead::inout::InOutBuf;
 use aead::{AeadInOut, Buffer, Error, Nonce, Result};
 use core::sync::atomic::{Ordering, compiler_fence};
+use simd_kit::SMALL_CPU;
+
+pub use simd_kit::{Passage, filled, merge, take, xor_front};
 
 /// Accepts the plaintext in `buffer` if the tags match. If not, applies the failure rule: one buffer
-/// gets its ciphertext back from `reseal`, and a separate output becomes zeros. Wipes `computed`.
+/// gets its ciphertext back from `reseal`, and a separate output becomes zeros.
 #[inline(always)]
 pub fn verify<N: ArraySize>(
-    computed: &mut Array<u8, N>,
+    computed: &Array<u8, N>,
     received: &Array<u8, N>,
     mut buffer: InOutBuf<'_, '_, u8>,
     reseal: impl FnOnce(InOutBuf<'_, '_, u8>),
 ) -> Result<()> {
-    let is_authentic = tag::matches(computed, received);
-    wipe(computed);
-    if is_authentic {
+    if tag::matches(computed, received) {
         return Ok(());
     }
     if needs_resealing(&mut buffer) {
@@ -76,25 +75,4 @@ macro_rules! encrypt_in_place {
             $crate::buffer::seal_and_append(self, nonce, associated_data, buffer)
         }
     };
-}
-
-/// Takes up to `len` bytes off the front of `buffer`.
-#[inline(always)]
-pub fn take<'i, 'o>(buffer: &mut InOutBuf<'i, 'o, u8>, len: usize) -> InOutBuf<'i, 'o, u8> {
-    let len = len.min(buffer.len());
-    let (front, rest) = core::mem::replace(buffer, InOutBuf::from(&mut [][..])).split_at(len);
-    *buffer = rest;
-    front
-}
-
-/// Takes a vector, or the less that is left, off `buffer` and XORs `keystream` into it.
-#[inline(always)]
-pub fn xor_front<V: Vector>(buffer: &mut InOutBuf<'_, '_, u8>, keystream: V) {
-    let token = keystream.token();
-    let mut front = take(buffer, V::BYTES);
-    if front.len() == V::BYTES {
-        (V::load(token, front.get_in()) ^ keystream).store(front.get_out());
-    } else {
-        (V::load_partial(token, front.get_in()) ^ keystream).store_partial(front.get_out());
-    }
 }

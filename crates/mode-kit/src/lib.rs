@@ -1,41 +1,34 @@
 #![no_std]
+#![forbid(unsafe_code)]
 #![doc = include_str!("../README.md")]
 
 mod backend;
 mod limits;
+mod traits;
 
 #[doc(hidden)]
 pub mod buffer;
 #[doc(hidden)]
-pub mod passage;
-#[doc(hidden)]
-pub mod secret;
-#[doc(hidden)]
-pub mod simd;
+pub mod engine;
 #[doc(hidden)]
 pub mod sponge;
 #[doc(hidden)]
 pub mod tag;
-#[cfg(aead_valgrind)]
-#[doc(hidden)]
-pub mod valgrind;
 
 pub use backend::{Backend, WithBackend};
 pub use limits::LengthLimits;
 
-/// Whether to choose the smallest code over the fastest.
 #[doc(hidden)]
-pub const SMALL_CPU: bool = !cfg!(target_pointer_width = "64");
+pub use limits::check_slices;
+#[cfg(aead_valgrind)]
+#[doc(hidden)]
+pub use simd_kit::valgrind;
+#[doc(hidden)]
+pub use simd_kit::{SMALL_CPU, Secret, scrubbed};
+#[cfg(feature = "zeroize")]
+#[doc(hidden)]
+pub use zeroize;
 
-/// Implements a `Debug` that shows only the type's name.
+mod legacy;
 #[doc(hidden)]
-#[macro_export]
-macro_rules! opaque_debug {
-    ([$($parameter:tt)*] $name:ident $($argument:tt)*) => {
-        impl<$($parameter)*> ::core::fmt::Debug for $name $($argument)* {
-            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                f.debug_struct(stringify!($name)).finish_non_exhaustive()
-            }
-        }
-    };
-}
+pub use legacy::*;

@@ -18,3 +18,9 @@ pub trait LengthLimits {
         if fits { Ok(()) } else { Err(aead::Error) }
     }
 }
+
+/// Checks the two inputs of a call against the limits of `A`.
+#[inline(always)]
+pub fn check_slices<A: LengthLimits>(associated_data: &[u8], message: &[u8]) -> aead::Result<()> {
+    A::check_lengths(associated_data.len() as u64, message.len() as u64)
+}

@@ -1,6 +1,6 @@
 //! The duplex loop that MRS runs over a permutation, and SAEB over a block cipher.
 
-use crate::passage::Passage;
+use simd_kit::Passage;
 
 /// What the input does to the state. The output is always their XOR.
 #[derive(Clone, Copy, PartialEq)]

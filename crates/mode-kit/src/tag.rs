@@ -11,7 +11,7 @@ pub fn matches<N: ArraySize>(computed: &Array<u8, N>, received: &Array<u8, N>) -
     let mut difference: usize = 0;
     let (mut ours, mut theirs) = (computed.as_slice(), received.as_slice());
     // Words are faster, and bytes take less flash.
-    if !crate::SMALL_CPU {
+    if !simd_kit::SMALL_CPU {
         let (our_words, their_words);
         ((our_words, ours), (their_words, theirs)) = (ours.as_chunks(), theirs.as_chunks());
         for (ours, theirs) in our_words.iter().zip(their_words) {
@@ -23,6 +23,6 @@ pub fn matches<N: ArraySize>(computed: &Array<u8, N>, received: &Array<u8, N>) -
     }
     let verdict = difference.ct_eq(&0).unwrap_u8();
     #[cfg(aead_valgrind)]
-    let verdict = crate::valgrind::declassify(verdict);
+    let verdict = simd_kit::valgrind::declassify(verdict);
     verdict & 1 == 1
 }

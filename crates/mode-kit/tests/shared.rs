@@ -3,10 +3,7 @@
 use aead::array::Array;
 use aead::consts::U15;
 use aead::inout::InOutBuf;
-use mode_kit::buffer::{take, verify, xor_front};
-use mode_kit::passage::Passage;
-use mode_kit::secret::{Scratch, filled};
-use mode_kit::simd::{Soft, Vector};
+use mode_kit::buffer::{Passage, filled, verify};
 use mode_kit::sponge::{Input, Sponge};
 use mode_kit::{Backend, LengthLimits, tag};
 
@@ -29,30 +26,10 @@ fn a_failure_reseals_one_buffer_and_zeroes_a_second() {
     let (good, bad): (Array<u8, U15>, _) = (filled(1), filled(2));
     let reseal = |buffer: InOutBuf<'_, '_, u8>| buffer.into_out().fill(9);
     let mut buffer = [5; 20];
-    assert!(
-        verify(&mut { good }, &good, (&mut buffer[..]).into(), reseal).is_ok() && buffer == [5; 20]
-    );
-    assert!(
-        verify(&mut { good }, &bad, (&mut buffer[..]).into(), reseal).is_err() && buffer == [9; 20]
-    );
+    assert!(verify(&good, &good, (&mut buffer[..]).into(), reseal).is_ok() && buffer == [5; 20]);
+    assert!(verify(&good, &bad, (&mut buffer[..]).into(), reseal).is_err() && buffer == [9; 20]);
     let two = InOutBuf::new(&[5; 20], &mut buffer).unwrap();
-    assert!(verify(&mut { good }, &bad, two, reseal).is_err() && buffer == [0; 20]);
-}
-
-#[test]
-fn buffers_are_taken_from_the_front() {
-    let (input, mut output): ([u8; 30], _) = (std::array::from_fn(|at| at as u8), [0; 30]);
-    let mut buffer = InOutBuf::new(&input, &mut output).unwrap();
-    assert_eq!(take(&mut buffer, 2).get_in(), [0, 1]);
-    (0..2).for_each(|_| xor_front(&mut buffer, Soft::constant((), u128::MAX)));
-    assert!(take(&mut buffer, 1).is_empty());
-    assert!((2..30).all(|at| output[at] == !input[at]));
-
-    let mut passage = Passage::from(InOutBuf::new(&input, &mut output).unwrap());
-    assert_eq!(passage.take(3).input(), [0, 1, 2]);
-    let mut rest = passage.into_buffer().unwrap();
-    assert_eq!((rest.get_in()[0], rest.get_out()[0], rest.len()), (3, !3, 27));
-    assert!(Passage::from(&input[..]).into_buffer().is_none());
+    assert!(verify(&good, &bad, two, reseal).is_err() && buffer == [0; 20]);
 }
 
 #[test]
@@ -100,29 +77,4 @@ fn a_sponge_permutes_only_when_more_data_comes() {
     for result in (0..=12).flat_map(|split| [log::<false>(split), log::<true>(split)]) {
         assert_eq!(result, (3, "012|012|012|012".into()));
     }
-}
-
-/// Wrong lengths must not reach the vector instructions, which read 16 bytes of each.
-#[test]
-fn merging_stops_at_the_shortest_slice() {
-    for (state_len, given_len, kept_len) in [(15, 16, 16), (16, 15, 16), (16, 16, 15)] {
-        let mut state = [1; 16];
-        mode_kit::simd::merge(
-            &mut state[..state_len],
-            &[2; 16][..given_len],
-            Some(&[0; 16][..kept_len]),
-        );
-        assert_eq!((state[14], state[15]), (2, 1));
-    }
-}
-
-#[test]
-fn scratch_memory_starts_as_zeros_and_keeps_what_is_written() {
-    let mut scratch = Scratch::<32, 3>::new();
-    assert!(scratch.first(0).is_empty());
-    assert_eq!(scratch.first(1), [[0; 32]]);
-    scratch.first(2).fill([7; 32]);
-    assert_eq!(scratch.first(1), [[7; 32]]);
-    assert_eq!(scratch.first(4), [[7; 32], [7; 32], [0; 32]]);
-    assert_eq!(*scratch.all(), [[7; 32], [7; 32], [0; 32]]);
 }

@@ -24,7 +24,7 @@ pub(crate) fn open(
     tag: &Tag,
 ) -> aead::Result<()> {
     let pass = Pass::<true> { key, nonce, header, buffer: buffer.reborrow() };
-    verify(&mut key.run(pass), tag, buffer, |buffer| _ = seal(key, nonce, &[], buffer))
+    verify(&key.run(pass), tag, buffer, |buffer| _ = seal(key, nonce, &[], buffer))
 }
 
 struct Pass<'a, const OPEN: bool> {

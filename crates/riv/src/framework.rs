@@ -180,7 +180,7 @@ macro_rules! aead {
                 let context = Self::context(nonce, associated_data, buffer.len())?;
                 let [iv, computed] = &mut self.decrypt(context, buffer.reborrow(), &tag.0);
                 let reseal = |buffer: InOutBuf<'_, '_, u8>| self.0.apply(iv, buffer);
-                let verdict = verify::<U16>(computed.into(), (&*iv).into(), buffer, reseal);
+                let verdict = verify::<U16>((&*computed).into(), (&*iv).into(), buffer, reseal);
                 wipe(iv);
                 verdict
             }

@@ -33,20 +33,20 @@ pub struct Workspace {
 }
 
 impl Default for Workspace {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn default() -> Self {
         Self { nibbles: Scratch::new(), sums: Scratch::new(), logarithms: Scratch::new() }
     }
 }
 
 /// Views bytes as a table of lanes, `N` to a row.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn rows<const N: usize>(bytes: &mut [u8]) -> &mut [[Lane; N]] {
     bytes.as_chunks_mut().0.as_chunks_mut().0
 }
 
 /// Transposes the bytes in each lane of `N` vectors: afterwards they run through all `N` first.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn transpose<V: Vector, const N: usize>(vectors: &mut [V; N]) {
     for _ in 0..N.ilog2() {
         let before = *vectors;
@@ -57,7 +57,7 @@ fn transpose<V: Vector, const N: usize>(vectors: &mut [V; N]) {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn cut_into_nibbles<L: Vector>(token: L::Token, inputs: &[Lane], nibbles: &mut [Row]) {
     let mut bytes = [L::zero(token); LANE];
     for (bytes, input) in bytes.iter_mut().zip(inputs) {
@@ -74,7 +74,7 @@ fn cut_into_nibbles<L: Vector>(token: L::Token, inputs: &[Lane], nibbles: &mut [
 }
 
 /// For eight logarithms of two elements, four bytes each: the second's, the first's, 0, and the sum.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn sums_of_two<V: Vector>(first: V, second: V, half: usize) -> [V; 2] {
     let token = first.token();
     let both = second.zip8(first)[half];
@@ -83,7 +83,7 @@ fn sums_of_two<V: Vector>(first: V, second: V, half: usize) -> [V; 2] {
 }
 
 /// Makes the sums for one half of lane `index` of the logarithms.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn make_sums<V: Vector>(
     token: V::Token,
     tables: &Tables,
@@ -124,7 +124,7 @@ fn make_sums<V: Vector>(
 }
 
 /// Adds up what the nibbles of `N` groups select from `sums`, two logarithms at a time.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn add_up<V: Vector, const N: usize>(
     token: V::Token,
     sums: &[[Row; 8]],
@@ -162,7 +162,7 @@ fn add_up<V: Vector, const N: usize>(
 }
 
 /// The parities of a group, with each lane holding a share.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn multiply_parities<V: Vector>(
     token: V::Token,
     tables: &Tables,
@@ -203,7 +203,7 @@ fn multiply_parities<V: Vector>(
 }
 
 /// Rounds the products of a group, a vector of them at a time.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn finish<V: Vector>(
     token: V::Token,
     tables: &Tables,
@@ -258,7 +258,7 @@ pub(crate) struct EvaluateBatch<'a>(
 impl Kernel for EvaluateBatch<'_> {
     type Output = ();
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<V: Vector>(self, token: V::Token) {
         if const { !V::IS_TUNED } {
             return;

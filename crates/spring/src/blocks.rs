@@ -12,13 +12,13 @@ pub const GROUP_LEN: usize = 127;
 pub type Group = [u128; 8];
 
 /// How many blocks hold `len` bytes of a group.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn count(len: usize) -> usize {
     (8 * len.min(GROUP_LEN)).div_ceil(BLOCK_BITS)
 }
 
 /// Cuts up to a group of bytes into blocks, and adds zeros.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn read(bytes: &[u8], blocks: &mut Group) {
     let bytes = &bytes[..bytes.len().min(GROUP_LEN)];
     let mut previous: u128 = 0;
@@ -34,14 +34,14 @@ pub fn read(bytes: &[u8], blocks: &mut Group) {
 }
 
 /// Bytes `16 * index` and on of a group whose blocks have a last bit of zero.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn word(blocks: &Group, index: usize) -> Soft {
     let next = blocks.get(index + 1).map_or(0, |next| next >> (127 - index));
     Soft::load((), &(blocks[index] << index | next).to_be_bytes())
 }
 
 /// Joins blocks into as many bytes, up to a group, as fit.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn write(blocks: &Group, bytes: &mut [u8]) {
     for index in 0..8 {
         match bytes.get_mut(16 * index..).unwrap_or_default() {

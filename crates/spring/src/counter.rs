@@ -28,13 +28,13 @@ pub(crate) struct Cursor {
     first: Option<u32>,
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn gray(counter: u32) -> u32 {
     counter ^ counter >> 1
 }
 
 /// `product` times the element of `bit` of the counter, or times its inverse.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn flip<V: Vector>(mut product: Product<V>, tables: &Tables, bit: u32, is_set: bool) -> Product<V> {
     let (token, index) = (product.parity.token(), QUARTER_BITS - 1 - bit as usize % QUARTER_BITS);
     for (sum, row) in product.logarithms.iter_mut().zip(&tables.logarithms[index]) {
@@ -76,7 +76,7 @@ impl Cursor {
         engine.run(Continue { tables, cursor: self, counter, blocks, is_rounded: is_near });
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn load<V: Vector>(&self, token: V::Token) -> Product<V> {
         let mut logarithms = [V::zero(token); 8];
         for index in 0..8 {
@@ -86,7 +86,7 @@ impl Cursor {
     }
 
     /// Stores `product` from `lane` on.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn store<V: Vector>(&mut self, lane: usize, product: &Product<V>) {
         for index in 0..8 {
             product.logarithms[index].store(self.products[index][lane..].as_flattened_mut());
@@ -101,7 +101,7 @@ struct Start<'a>(&'a Tables, &'a mut Cursor, u32);
 impl Kernel for Start<'_> {
     type Output = ();
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<V: Vector>(self, token: V::Token) {
         let Self(tables, cursor, first) = self;
         let high_bits = gray(first) & !(V::LANES as u32 - 1);
@@ -127,7 +127,7 @@ struct Continue<'a> {
 impl Kernel for Continue<'_> {
     type Output = ();
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<V: Vector>(self, token: V::Token) {
         let Self { tables, cursor, mut counter, mut blocks, mut is_rounded } = self;
         let low_bits = V::LANES as u32 - 1;

@@ -97,7 +97,7 @@ struct Combine<'a>(&'a mut Tables, usize);
 impl Kernel for Combine<'_> {
     type Output = ();
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<V: Vector>(self, token: V::Token) {
         let (Tables { pairs, windows, counter_parities, .. }, quarter) =
             (self.0, self.1 % QUARTERS);

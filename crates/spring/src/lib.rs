@@ -45,7 +45,7 @@ impl Spring {
     /// A key to be filled in place, because moving one takes much stack.
     #[doc(hidden)]
     pub const EMPTY: Self =
-        Self(Secret::new(Keyed { tables: Tables::ZERO, engine: MixedEngine::Portable }));
+        Self(Secret::new(Keyed { tables: Tables::ZERO, engine: MixedEngine::PORTABLE }));
 
     /// Takes its key from the next bytes of `material`.
     #[doc(hidden)]

@@ -8,7 +8,7 @@ use mode_kit::simd::Vector;
 use mode_kit::unroll;
 
 /// The product of two units in powers of x, by Karatsuba.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn cyclic_product<V: Vector>(a: V, b: V) -> V {
     let outer = a.clmul::<false, false>(b) ^ a.clmul::<true, true>(b);
     let middle = (a ^ a.swap64()).clmul::<false, false>(b ^ b.swap64()) ^ outer;
@@ -16,7 +16,7 @@ pub(crate) fn cyclic_product<V: Vector>(a: V, b: V) -> V {
 }
 
 /// Every unit's 128th power is 1, so its inverse is its 127th.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn inverse<V: Vector>(unit: V) -> V {
     let mut power = unit;
     for _ in 0..6 {
@@ -26,7 +26,7 @@ pub(crate) fn inverse<V: Vector>(unit: V) -> V {
 }
 
 /// From powers of x to powers of y, or back.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn change_basis<V: Vector>(mut bits: V) -> V {
     let token = bits.token();
     unroll!(distance in [1, 2, 4, 8, 16, 32] {
@@ -37,13 +37,13 @@ fn change_basis<V: Vector>(mut bits: V) -> V {
 }
 
 /// The low half, times y^64.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn raise<V: Vector>(bits: V) -> V {
     V::zero(bits.token()).zip64(bits)[0]
 }
 
 /// A unit in powers of x, as a factor in split form.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn split<V: Vector>(unit: V) -> V {
     let unit = change_basis(unit);
     // Newton's iteration for 1 / u, which doubles the right bits each time.
@@ -64,24 +64,24 @@ pub(crate) struct Running<V> {
 }
 
 /// `product` times the u in the low half of `factor`, or in the high.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn times_half<V: Vector, const HIGH: bool>(product: V, factor: V) -> V {
     product.clmul::<false, HIGH>(factor) ^ raise(product.clmul::<true, HIGH>(factor))
 }
 
 impl<V: Vector> Running<V> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn one(token: V::Token) -> Self {
         Self { product: V::constant(token, 1), sum: V::zero(token) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn include(&mut self, factor: V) {
         self.product = times_half::<V, false>(self.product, factor);
         self.sum = self.sum ^ factor;
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn times(self, other: Self) -> Self {
         let (a, b) = (self.product, other.product);
         let product = times_half::<V, false>(a, b) ^ raise(a.clmul::<false, true>(b));
@@ -89,7 +89,7 @@ impl<V: Vector> Running<V> {
     }
 
     /// The product of all the lanes.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn fold(self) -> Running<V::Lane> {
         let mut folded = Running { product: self.product.lane(0), sum: self.sum.fold() };
         for lane in 1..V::LANES {
@@ -100,7 +100,7 @@ impl<V: Vector> Running<V> {
     }
 
     /// Lane i gets the product of all the lanes of `rows[i]`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn fold_each([a, b, c, d]: [Self; 4]) -> Self {
         let products = V::transpose_lanes([a.product, b.product, c.product, d.product]);
         let sums = V::transpose_lanes([a.sum, b.sum, c.sum, d.sum]);
@@ -112,7 +112,7 @@ impl<V: Vector> Running<V> {
     }
 
     /// The unit, in powers of x.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn finish(self) -> V {
         change_basis(self.product ^ raise(self.product.clmul::<false, true>(self.sum)))
     }

@@ -18,7 +18,7 @@ pub(crate) struct Product<V> {
 
 impl<V: Vector> Product<V> {
     /// This times `element`, in every lane.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn times(mut self, element: &Element) -> Self {
         let token = self.parity.token();
         for index in 0..8 {
@@ -31,13 +31,13 @@ impl<V: Vector> Product<V> {
 }
 
 /// As many quarters of `row` as there are lanes, from `first` on.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn quarters<V: Vector>(token: V::Token, row: &Row, first: usize) -> V {
     V::load(token, row[first.min(QUARTERS - V::LANES)..].as_flattened())
 }
 
 /// The bytewise sum of all the lanes.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn add_lanes<V: Vector>(vector: V) -> V::Lane {
     let mut sum = vector.lane(0);
     for lane in 1..V::LANES {
@@ -54,12 +54,12 @@ struct Shares<V> {
 }
 
 impl<V: Vector> Shares<V> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn one(token: V::Token) -> Self {
         Self { logarithms: [V::zero(token); 8], parity: Running::one(token) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn of(token: V::Token, tables: &Tables, input: u128) -> Self {
         let (input, mut shares) = (V::constant(token, input), Self::one(token));
         let mut lanes = [V::Lane::zero(token); 4];
@@ -91,7 +91,7 @@ impl<V: Vector> Shares<V> {
     }
 
     /// Multiplies in the elements of bit `2 * pair` and the next, where `masks` are set.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn select_pair(&mut self, tables: &Tables, quarter: usize, pair: usize, masks: [V; 2]) {
         let token = masks[0].token();
         let [first, second, both] = &tables.pairs[pair];
@@ -109,14 +109,14 @@ impl<V: Vector> Shares<V> {
 }
 
 /// All ones in the bytes that have `bit` set.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn has_bit<V: Vector>(bytes: V, bit: usize) -> V {
     let bit = V::constant(bytes.token(), EVERY_BYTE << bit);
     (bytes & bit).eq8(bit)
 }
 
 /// The product for one input, with the lanes sharing the work.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn product_of<V: Vector>(
     token: V::Token,
     tables: &Tables,
@@ -136,7 +136,7 @@ pub(crate) struct Chain<'a>(pub(crate) &'a Tables, pub(crate) u128, pub(crate) &
 impl Kernel for Chain<'_> {
     type Output = u128;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<V: Vector>(self, token: V::Token) -> u128 {
         let Self(tables, mut value, blocks) = self;
         for block in blocks {
@@ -152,7 +152,7 @@ pub(crate) struct EvaluateLanes<'a>(pub(crate) &'a Tables, pub(crate) &'a mut [[
 impl Kernel for EvaluateLanes<'_> {
     type Output = ();
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<V: Vector>(self, token: V::Token) {
         let Self(tables, blocks) = self;
         // With one lane this is `Chain`, and is not called.

@@ -16,7 +16,7 @@ const FIRST_HIGH: usize = transform::EXCESS - FIRST_LOW;
 const _: () = assert!(to_base(BASE as u8) == 1 && 2 * 137 * 106 <= transform::MAX_INPUT);
 
 /// From a logarithm to the base 3, to one to [`BASE`].
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) const fn to_base(logarithm: u8) -> u8 {
     logarithm.wrapping_sub(logarithm << 6)
 }
@@ -42,7 +42,7 @@ const HIGH_POWERS: u128 = {
 };
 
 /// The sum of each two values, and their difference times ω^`n`. The tables are in registers.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn exponentiate<V: Vector>(logarithms: V, n: usize) -> [Lanes<V>; 2] {
     let token = logarithms.token();
     let nibble = V::constant(token, 0xf * EVERY_BYTE);
@@ -56,7 +56,7 @@ fn exponentiate<V: Vector>(logarithms: V, n: usize) -> [Lanes<V>; 2] {
 }
 
 /// The output of each lane as a big-endian number, whose last bit is zero.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn round<V: Vector>(product: &Product<V>) -> [u128; 4] {
     let (mut sums, mut differences) = ([Lanes(product.parity); 8], [Lanes(product.parity); 8]);
     unroll!(n in [0, 1, 2, 3, 4, 5, 6, 7] {

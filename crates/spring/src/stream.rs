@@ -74,7 +74,7 @@ impl Place {
 }
 
 /// XORs the bytes of `group` from `offset` on into `piece`.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn xor_group(group: &Group, offset: usize, mut piece: InOutBuf<'_, '_, u8>) {
     // The same loop twice: with the length known, it unrolls into plain XORs.
     if piece.len() == GROUP_LEN {

@@ -1,6 +1,5 @@
 //! SPRING and its counter mode against vectors and the schoolbook reference, on every back end.
 
-use spring_prf::batch::Workspace;
 use spring_prf::cipher::{KeyInit, KeyIvInit, StreamCipher, StreamCipherSeek};
 use spring_prf::{Backend, Spring, SpringCtr, WithBackend};
 use testkit::memory::bytes_after_drop;
@@ -151,16 +150,6 @@ fn a_key_is_under_40_kib_and_is_wiped_as_a_stream_is() {
             .all(|word| *word == reference_to_key || usize::from_ne_bytes(*word) == 0)
     );
     assert!(bytes_after_drop(spring).iter().all(|&byte| byte == 0));
-}
-
-#[test]
-fn the_memory_of_a_batch_is_wiped() {
-    let (spring, mut memory) = (Spring::new(&KEY.into()), Workspace::default());
-    if spring.backend() != Backend::Portable {
-        spring.evaluate_batch_in(&mut memory, noise(3, 16 * 48).as_chunks_mut().0);
-        // Each of its three parts keeps a count, and has padding up to a cache line.
-        assert!(bytes_after_drop(memory).iter().filter(|&&byte| byte != 0).count() <= 3 * 64);
-    }
 }
 
 #[test]

@@ -10,7 +10,8 @@ fn reproduces_generated_and_published_cases() {
             rows.extend(vectors::published(spec.name));
         }
         for case in vectors::cases(rows) {
-            let sealed = (spec.reference)(&case.key)(&case.nonce, &case.header, &case.message);
+            let sealed =
+                (spec.reference)(&case.key)(&case.nonce, &case.associated_data, &case.message);
             assert_eq!(sealed, case.sealed, "{}", spec.name);
         }
     }

@@ -18,14 +18,14 @@ struct Product<V> {
 }
 
 impl<V: Vector> Product<V> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn zero(token: V::Token) -> Self {
         let zero = V::zero(token);
         Self { low: zero, middle: zero, high: zero }
     }
 
     /// Adds a product by four multiplications, which has the least latency.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn add(&mut self, a: V, b: V) {
         self.low = self.low ^ a.clmul::<false, false>(b);
         self.middle = self.middle ^ (a.clmul::<true, false>(b) ^ a.clmul::<false, true>(b));
@@ -33,7 +33,7 @@ impl<V: Vector> Product<V> {
     }
 
     /// Adds a product by Karatsuba's three. The middle term then lacks the other two.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn add_karatsuba(&mut self, a: V, b: V, halves_of_b: V) {
         self.low = self.low ^ a.clmul::<false, false>(b);
         self.middle = self.middle ^ (a ^ a.swap64()).clmul::<false, false>(halves_of_b);
@@ -41,7 +41,7 @@ impl<V: Vector> Product<V> {
     }
 
     /// Montgomery reduction, which supplies POLYVAL's factor x^-128.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn reduce(self) -> V {
         let modulus = V::constant(self.low.token(), MODULUS);
         let middle = self.middle ^ self.low.swap64() ^ self.low.clmul::<false, false>(modulus);
@@ -49,7 +49,7 @@ impl<V: Vector> Product<V> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn multiply<V: Vector>(a: V, b: V) -> V {
     let mut product = Product::zero(a.token());
     product.add(a, b);
@@ -80,7 +80,7 @@ impl<const N: usize> Powers<N> {
     }
 
     /// Makes the powers that pieces of up to `longest` bytes need, doubling their number each time.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn fill<V: Vector>(&mut self, key: V::Lane, longest: usize) {
         let mut lanes = [key; 4];
         if const { V::LANES > 1 } {
@@ -106,7 +106,7 @@ impl<const N: usize> Powers<N> {
         });
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn set<V: Vector>(&mut self, from_end: usize, powers: V) {
         let at = N - (from_end + 1) * V::LANES;
         powers.store(self.powers[at..].as_flattened_mut());
@@ -125,12 +125,12 @@ pub(crate) struct Hasher<'a, V: Vector, const N: usize, const REVERSE: bool> {
 }
 
 impl<'a, V: Vector, const N: usize, const REVERSE: bool> Hasher<'a, V, N, REVERSE> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn new(key: &'a Powers<N>, state: V::Lane) -> Self {
         Self { key, state, stride: Product::zero(state.token()) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn ordered<W: Vector>(blocks: W) -> W {
         if const { REVERSE } {
             blocks.shuffle8(W::constant(blocks.token(), REVERSE_BYTES))
@@ -139,14 +139,14 @@ impl<'a, V: Vector, const N: usize, const REVERSE: bool> Hasher<'a, V, N, REVERS
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn absorb_block(&mut self, block: V::Lane) {
         let key = V::Lane::load(block.token(), &self.key.powers[N - 1]);
         self.state = multiply(self.state ^ Self::ordered(block), key);
     }
 
     /// Hashes at most one group.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn absorb_group(&mut self, mut bytes: &[u8]) {
         let token = self.state.token();
         let first_power = N.saturating_sub(bytes.len().div_ceil(LANE));
@@ -171,8 +171,8 @@ impl<'a, V: Vector, const N: usize, const REVERSE: bool> Hasher<'a, V, N, REVERS
 }
 
 impl<V: Vector, const N: usize, const REVERSE: bool> Absorb<V> for Hasher<'_, V, N, REVERSE> {
-    #[inline(always)]
-    fn absorb(&mut self, mut bytes: &[u8]) {
+    #[cfg_attr(optimised, inline(always))]
+    fn absorb_padded(&mut self, mut bytes: &[u8]) {
         let token = self.state.token();
         let group_len = Powers::<N>::group::<V>() * V::BYTES;
         if const { Powers::<N>::group::<V>() == STRIDE } {
@@ -196,7 +196,7 @@ impl<V: Vector, const N: usize, const REVERSE: bool> Absorb<V> for Hasher<'_, V,
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn step(&mut self, step: usize, stride: &[u8]) {
         let token = self.state.token();
         // Backwards: only the first vector depends on the stride before.
@@ -221,7 +221,7 @@ impl<V: Vector, const N: usize, const REVERSE: bool> Absorb<V> for Hasher<'_, V,
 }
 
 impl<V: Vector, const N: usize> Polyval<V> for Hasher<'_, V, N, false> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn finish(&mut self, last: V::Lane) -> V::Lane {
         self.absorb_block(last);
         self.state

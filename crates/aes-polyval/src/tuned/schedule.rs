@@ -19,7 +19,7 @@ impl RoundKeys {
     pub(crate) const ZERO: Self = Self([[0; 16]; 15]);
 
     /// Expands the key, which for AES-128 is the first of `halves` alone.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn expand<A: Variant, L: Aes>(&mut self, halves: [L; 2]) {
         let [mut even, mut odd] = halves;
         even.store(&mut self.0[0]);
@@ -43,7 +43,7 @@ impl RoundKeys {
 
 /// The running XOR of the words of `earlier`, plus the substituted word that `pick` takes from
 /// `latest`. With that word in every column, `ShiftRows` changes nothing.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn next_key<L: Aes>(earlier: L, latest: L, pick: u128, round_constant: u8) -> L {
     let token = earlier.token();
     let constant = L::constant(token, u128::from(round_constant) * EVERY_COLUMN);

@@ -22,18 +22,18 @@ const FRONT: [[u8; BLOCK_LEN]; 2] = [[0xff; BLOCK_LEN], [0; BLOCK_LEN]];
 pub(super) struct Block<V, const N: usize>([V; N]);
 
 impl<V: Vector, const N: usize> Block<V, N> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn zero(token: V::Token) -> Self {
         Self([V::zero(token); N])
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn token(&self) -> V::Token {
         self.0[0].token()
     }
 
     /// Reads up to a block, and adds zeros.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn read(token: V::Token, bytes: &[u8]) -> Self {
         let mut block = Self::zero(token);
         let (whole, rest) = bytes.split_at(bytes.len() - bytes.len() % V::BYTES);
@@ -48,14 +48,14 @@ impl<V: Vector, const N: usize> Block<V, N> {
         block
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn pad(token: V::Token, short: &[u8]) -> Self {
         let marker = &MARKER[BLOCK_LEN - short.len() % BLOCK_LEN..][..BLOCK_LEN];
         Self::read(token, short).xor(&Self::read(token, marker))
     }
 
     /// With zeros after the first `len` bytes, which are less than a block.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn truncated(mut self, len: usize) -> Self {
         let front = &FRONT.as_flattened()[BLOCK_LEN - len % BLOCK_LEN..][..BLOCK_LEN];
         for index in 0..N {
@@ -64,7 +64,7 @@ impl<V: Vector, const N: usize> Block<V, N> {
         self
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn write(&self, bytes: &mut [u8]) {
         for index in 0..N {
             self.0[index].store(&mut bytes[index * V::BYTES..]);
@@ -72,7 +72,7 @@ impl<V: Vector, const N: usize> Block<V, N> {
     }
 
     /// XORs as much of this block as fits into `buffer`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn xor_into(&self, mut buffer: InOutBuf<'_, '_, u8>) {
         unroll!(index in [0, 1, 2, 3, 4, 5, 6, 7] {
             if index < N && !buffer.is_empty() {
@@ -81,7 +81,7 @@ impl<V: Vector, const N: usize> Block<V, N> {
         });
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn from_words(token: V::Token, words: &Words) -> Self {
         let mut bytes = [0; BLOCK_LEN];
         write_words(words, &mut bytes);
@@ -89,14 +89,14 @@ impl<V: Vector, const N: usize> Block<V, N> {
     }
 
     /// Zeros, and then two words.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn ending_with(token: V::Token, last_words: [u64; 2]) -> Self {
         let mut words = [0; 16];
         words[14..].copy_from_slice(&last_words);
         Self::from_words(token, &words)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn to_words(self) -> Words {
         let mut bytes = [0; BLOCK_LEN];
         self.write(&mut bytes);
@@ -104,7 +104,7 @@ impl<V: Vector, const N: usize> Block<V, N> {
     }
 
     /// Permutes as many of `blocks` as there are lanes.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn permute_in_lanes<const INVERSE: bool>(blocks: &mut [Self; 2], rounds: usize) {
         let mut pairs = [blocks[0].0[0]; 8];
         for index in 0..N {
@@ -121,7 +121,7 @@ impl<V: Vector, const N: usize> Block<V, N> {
     }
 
     /// Permutes this block alone, in vectors of one lane.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn permuted(mut self, rounds: usize) -> Self {
         let mut pairs = [self.lane(0); 8];
         for index in 0..8 {
@@ -137,14 +137,14 @@ impl<V: Vector, const N: usize> Block<V, N> {
     }
 
     /// The lane that holds words 2 · `index` and the next.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn lane(&self, index: usize) -> V::Lane {
         self.0[index / V::LANES].lane(index % V::LANES)
     }
 }
 
 impl<V: Vector, const N: usize> Xor for Block<V, N> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn xor(&self, other: &Self) -> Self {
         let mut sum = *self;
         for index in 0..N {
@@ -157,7 +157,7 @@ impl<V: Vector, const N: usize> Xor for Block<V, N> {
 /// [`Lfsr`](super::Lfsr), without leaving the vector registers.
 impl<V: Vector, const N: usize> Block<V, N> {
     /// α and α². Moving words between lanes is slow, and one such move serves for both.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn next_two(&self) -> [Self; 2] {
         let taps = self.lane(TAP / 2).straddle64(self.lane(TAP / 2 + 1));
         let feedback = self.lane(0).rotr64(64 - ROTATION) ^ taps.shl64(SHIFT);
@@ -175,7 +175,7 @@ impl<V: Vector, const N: usize> Block<V, N> {
         [next, after_next]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn alpha(&self) -> Self {
         self.next_two()[0]
     }

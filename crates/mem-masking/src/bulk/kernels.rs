@@ -16,7 +16,7 @@ use mode_kit::unroll;
 
 /// Keeps loads on their side of this point. The compiler would sooner spill a mask than load it
 /// again, and would load every column before it transposes the first.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn fence() {
     compiler_fence(Ordering::SeqCst);
 }
@@ -27,7 +27,7 @@ pub(super) struct Permute<'a, const INVERSE: bool>(pub(super) &'a mut [u8], pub(
 impl<const INVERSE: bool> Kernel for Permute<'_, INVERSE> {
     type Output = ();
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<V: Vector>(self, token: V::Token) {
         if let Some(bytes) = self.0.get_mut(..batch_len::<V>()) {
             let mut batch = [Batch::<V>::zero(token)];
@@ -44,7 +44,7 @@ pub(super) struct Bare(pub(super) usize);
 impl Kernel for Bare {
     type Output = ();
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<V: Vector>(self, token: V::Token) {
         let mut batches = core::hint::black_box([Batch::<V>::zero(token); 2]);
         Batch::permute::<false, 2>(&mut batches, self.0 / (2 * width::<V>()));
@@ -63,7 +63,7 @@ pub(super) struct Workspace<'a> {
 }
 
 /// Masks the `N` batches of `input` from `position` on, and permutes them.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn mask_and_permute<V: Vector, const INVERSE: bool, const N: usize>(
     token: V::Token,
     (input, later): (&[u8], &[u8]),
@@ -95,7 +95,7 @@ fn mask_and_permute<V: Vector, const INVERSE: bool, const N: usize>(
 
 pub(super) struct Absorb<'a>(pub(super) Workspace<'a>, pub(super) &'a [u8]);
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn absorb<V: Vector, const N: usize>(
     token: V::Token,
     rest: &mut &[u8],
@@ -123,7 +123,7 @@ fn absorb<V: Vector, const N: usize>(
 impl Kernel for Absorb<'_> {
     type Output = ();
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<V: Vector>(self, token: V::Token) {
         let Self(Workspace { rounds, mask, sum, ring }, mut batches) = self;
         let (mut masks, mut position) = Masks::start(ring, mask);
@@ -138,7 +138,7 @@ pub(super) struct Crypt<'a, const INVERSE: bool>(
     pub(super) InOutBuf<'a, 'a, u8>,
 );
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn crypt<V: Vector, const INVERSE: bool, const N: usize>(
     token: V::Token,
     buffer: &mut InOutBuf<'_, '_, u8>,
@@ -175,7 +175,7 @@ fn crypt<V: Vector, const INVERSE: bool, const N: usize>(
 impl<const INVERSE: bool> Kernel for Crypt<'_, INVERSE> {
     type Output = ();
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<V: Vector>(self, token: V::Token) {
         let Self(Workspace { rounds, mask, sum, ring }, mut buffer) = self;
         let (mut masks, mut position) = Masks::start(ring, mask);
@@ -197,7 +197,7 @@ pub(super) struct Keystream<'a> {
 }
 
 impl Keystream<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn steps<V: Vector, const N: usize>(&mut self, token: V::Token) {
         const OFFSETS: [u64; 8] = [0, 1, 2, 3, 4, 5, 6, 7];
         let offsets = V::load(token, OFFSETS.map(u64::to_le_bytes).as_flattened());
@@ -228,7 +228,7 @@ impl Keystream<'_> {
 impl Kernel for Keystream<'_> {
     type Output = ();
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<V: Vector>(mut self, token: V::Token) {
         self.steps::<V, 2>(token);
         self.steps::<V, 1>(token);

@@ -26,14 +26,14 @@ pub(super) struct Position(usize);
 
 impl Position {
     /// The position so many batches later.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn after<V: Vector>(self, batches: usize) -> Self {
         Self((self.0 + batches * width::<V>()) % RING)
     }
 }
 
 impl<'a> Masks<'a> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn start(memory: &'a mut RingMemory, mask: &[u8; BLOCK_LEN]) -> (Self, Position) {
         let ring = memory.as_flattened_mut().as_chunks_mut().0;
         ring[..16].as_flattened_mut().copy_from_slice(mask);
@@ -45,13 +45,13 @@ impl<'a> Masks<'a> {
         (Self { ring }, Position(0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn window(&self, position: Position, offset: usize) -> &[u8] {
         self.ring[position.0.min(RING - 1) + offset..].as_flattened()
     }
 
     /// XORs the masks at `position` into the words of the column at byte `at`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn apply<V: Vector>(&self, position: Position, batch: &mut Batch<V>, at: usize) {
         for index in at / 8..at / 8 + width::<V>() {
             let word = batch.word(index);
@@ -60,7 +60,7 @@ impl<'a> Masks<'a> {
     }
 
     /// Makes the words that replace those of the batch at `position`: α, on a vector of words.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn refill<V: Vector>(&mut self, token: V::Token, position: Position) {
         let oldest = V::load(token, self.window(position, READY - 16));
         let tap = V::load(token, self.window(position, READY - 16 + TAP));
@@ -70,7 +70,7 @@ impl<'a> Masks<'a> {
         fresh.store(self.ring[at + RING..].as_flattened_mut());
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn store(&self, position: Position, mask: &mut [u8; BLOCK_LEN]) {
         mask.copy_from_slice(&self.window(position, 0)[..BLOCK_LEN]);
     }

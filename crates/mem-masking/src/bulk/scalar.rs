@@ -19,12 +19,12 @@ struct Scalar {
     state: Words,
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn xor(words: &mut Words, other: &Words) {
     words.iter_mut().zip(other).for_each(|(word, other)| *word ^= other);
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn xor_bytes(words: &mut Words, bytes: &[u8]) {
     words
         .iter_mut()
@@ -40,7 +40,7 @@ fn xor_padded(block: &mut Words, short: &[u8]) {
 }
 
 /// Replaces each word by `mix` of it and the next two of the LFSR's sequence, with no copy.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn step(mask: &mut Words, mix: impl Fn(u64, u64, u64) -> u64) {
     let feedback = |at: usize| mask[at].rotate_left(ROTATION) ^ mask[at + TAP] << SHIFT;
     let (next, after_next) = (feedback(0), feedback(1));
@@ -58,7 +58,7 @@ fn alpha(mask: &mut Words) {
 
 impl Scalar {
     /// Leaves E(`mask`; X), or its inverse, in the state. `add_input` XORs X into its argument.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn cipher(
         &mut self,
         mask: &Words,
@@ -71,7 +71,7 @@ impl Scalar {
         xor(&mut self.state, mask);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn absorb_with(&mut self, mask: &Words, add_input: impl FnOnce(&mut Words)) {
         self.cipher(mask, add_input, permute);
         xor(&mut self.sum, &self.state);
@@ -114,17 +114,17 @@ impl Scalar {
 impl<'a> Bulk<'a> for Scalar {
     type Block = Words;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn block(&self, words: &Words) -> Words {
         *words
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn words(block: &Words) -> Words {
         *block
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn permutation_of(&mut self, fill: impl FnOnce(&mut Words)) -> Words {
         fill(&mut self.state);
         permute(&mut self.state, self.rounds);

@@ -25,7 +25,7 @@ pub(super) struct Column<V> {
 }
 
 impl<V: Vector> Column<V> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn load(token: V::Token, batch: &[u8], at: usize) -> Self {
         let mut vectors = [V::zero(token); 8];
         for block in 0..width::<V>() {
@@ -34,7 +34,7 @@ impl<V: Vector> Column<V> {
         Self { vectors, at }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn store(&self, batch: &mut [u8]) {
         for block in 0..width::<V>() {
             self.vectors[block].store(&mut batch[block * BLOCK_LEN + self.at..]);
@@ -42,7 +42,7 @@ impl<V: Vector> Column<V> {
     }
 
     /// XORs in the same column of `batch`, and of `mask` for every block.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn xor(&mut self, batch: &[u8], mask: &[u8; BLOCK_LEN]) {
         let token = self.vectors[0].token();
         let (other, mask) = (Self::load(token, batch, self.at), V::load(token, &mask[self.at..]));
@@ -52,7 +52,7 @@ impl<V: Vector> Column<V> {
     }
 
     /// XORs every vector into `sum`, which stays in memory: the registers are all taken.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn add_to(&self, sum: &mut [u8; BLOCK_LEN]) {
         let mut total = V::load(self.vectors[0].token(), &sum[self.at..]);
         for block in 0..width::<V>() {
@@ -76,13 +76,13 @@ pub(super) use each_column;
 pub(super) struct Batch<V>([Sliced<V>; 16]);
 
 impl<V: Vector> Batch<V> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn zero(token: V::Token) -> Self {
         Self([Sliced(V::zero(token)); 16])
     }
 
     /// The same block in every place.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn repeat(token: V::Token, block: &[u8; BLOCK_LEN]) -> Self {
         let mut batch = Self::zero(token);
         for index in 0..16 {
@@ -92,12 +92,12 @@ impl<V: Vector> Batch<V> {
         batch
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn word(&mut self, index: usize) -> &mut V {
         &mut self.0[index].0
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn set(&mut self, column: &Column<V>) {
         let [a, b, c, d, e, f, g, h] = column.vectors;
         let (even, odd) = (V::transpose_lanes([a, c, e, g]), V::transpose_lanes([b, d, f, h]));
@@ -107,7 +107,7 @@ impl<V: Vector> Batch<V> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn column(&self, at: usize) -> Column<V> {
         let (mut even, mut odd) = ([self.0[0].0; 4], [self.0[0].0; 4]);
         for lane in 0..V::LANES {
@@ -118,7 +118,7 @@ impl<V: Vector> Batch<V> {
         Column { vectors: [a, b, c, d, e, f, g, h], at }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn permute<const INVERSE: bool, const N: usize>(
         batches: &mut [Self; N],
         rounds: usize,

@@ -15,7 +15,7 @@ pub trait SpongeJob {
     type Output;
     /// Writes the first state.
     fn start(&self, state: &mut Words);
-    /// Does it. Mark this `#[inline(always)]`.
+    /// Does it. Mark this `#[cfg_attr(optimised, inline(always))]`.
     fn run(self, sponge: &mut impl Sponge) -> Self::Output;
 }
 
@@ -32,12 +32,12 @@ struct InWords<'a> {
 }
 
 impl Sponge for InWords<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn permute(&mut self) {
         permute(self.words, self.rounds);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn exchange(&mut self, _at: usize, mut piece: Passage<'_>, input: Input) {
         let whole = piece.len() / 8;
         for (index, word) in self.words.iter_mut().enumerate() {
@@ -59,7 +59,7 @@ impl Sponge for InWords<'_> {
     }
 
     /// With the rounds inlined, the state stays in the registers from block to block.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn whole_blocks(&mut self, rate: usize, data: &mut Passage<'_>, input: Input) {
         if const { SMALL_CPU } {
             self.permute();
@@ -75,7 +75,7 @@ impl Sponge for InWords<'_> {
 }
 
 /// Gives the output.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn exchange_word(word: &mut u64, given: u64, input: Input) -> u64 {
     let sum = *word ^ given;
     *word = if input == Input::Replaces { given } else { sum };
@@ -88,7 +88,7 @@ pub(super) struct RunInLanes<J>(pub(super) usize, pub(super) J);
 impl<J: SpongeJob> Kernel for RunInLanes<J> {
     type Output = J::Output;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<V: Vector>(self, token: V::Token) -> J::Output {
         let Self(rounds, job) = self;
         // None of this is a `Secret`, which would move it from the registers to memory.
@@ -108,12 +108,12 @@ struct InLanes<L> {
 }
 
 impl<L: Vector> Sponge for InLanes<L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn permute(&mut self) {
         run_in_lanes::<L, false>(&mut self.pairs, self.rounds);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn exchange(&mut self, _at: usize, mut piece: Passage<'_>, input: Input) {
         let (token, whole) = (self.pairs[0].token(), piece.len() / LANE);
         let mut lanes = piece.take(whole * LANE);

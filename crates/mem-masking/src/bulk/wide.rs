@@ -22,7 +22,7 @@ const SLOTS: usize = 8;
 /// Up to this many blocks are done sooner by themselves than in a sliced batch.
 const FEW: usize = 2;
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn run<'a, J: Job<'a>>(engine: WordEngine, rounds: usize, job: J) -> J::Output {
     engine.run(Run(engine, rounds, job, PhantomData))
 }
@@ -30,7 +30,7 @@ pub(super) fn run<'a, J: Job<'a>>(engine: WordEngine, rounds: usize, job: J) -> 
 struct Run<'a, J>(WordEngine, usize, J, PhantomData<&'a ()>);
 
 impl<'a, J: Job<'a>> Run<'a, J> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn with_blocks_of<V: Vector, const N: usize>(self, token: V::Token) -> J::Output {
         let Self(engine, rounds, job, _) = self;
         let mut slots = Slots::new();
@@ -51,7 +51,7 @@ impl<'a, J: Job<'a>> Run<'a, J> {
 impl<'a, J: Job<'a>> Kernel for Run<'a, J> {
     type Output = J::Output;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<V: Vector>(self, token: V::Token) -> J::Output {
         if const { V::LANES == 4 } {
             self.with_blocks_of::<V, 2>(token)
@@ -98,7 +98,7 @@ impl<'a, V: Vector, const N: usize> Wide<'_, 'a, V, N> {
     const FEW_IN_LANES: bool = V::LANES == FEW;
 
     /// Permutes the first `count` slots, and perhaps more.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn permute_slots<const INVERSE: bool>(&mut self, count: usize) {
         if Self::FEW_IN_LANES && count <= FEW {
             let [first, second] = self.slots.first(FEW) else { return };
@@ -121,7 +121,7 @@ impl<'a, V: Vector, const N: usize> Wide<'_, 'a, V, N> {
         len - len % batch_len::<V>()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn push(&mut self, input: &Block<V, N>, target: Option<&'a mut [u8]>) {
         let free = self.waiting % width::<V>();
         input.write(&mut self.slots.first(free + 1)[free]);
@@ -132,7 +132,7 @@ impl<'a, V: Vector, const N: usize> Wide<'_, 'a, V, N> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn flush(&mut self) {
         let waiting = core::mem::take(&mut self.waiting);
         if waiting > 0 {
@@ -144,7 +144,7 @@ impl<'a, V: Vector, const N: usize> Wide<'_, 'a, V, N> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn deliver(&mut self, slot: usize, result: &Block<V, N>) {
         match &mut self.targets[slot] {
             None => *self.sum = self.sum.xor(result),
@@ -152,14 +152,14 @@ impl<'a, V: Vector, const N: usize> Wide<'_, 'a, V, N> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn absorb_one(&mut self, mask: &Block<V, N>, block: &Block<V, N>) {
         *self.sum = self.sum.xor(mask);
         self.push(&block.xor(mask), None);
     }
 
     /// E(`mask`; `block`) at once.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn encrypt_now(&mut self, mask: &Block<V, N>, block: &Block<V, N>) -> Block<V, N> {
         if const { Self::FEW_IN_LANES } {
             if self.waiting == 0 {
@@ -183,7 +183,7 @@ impl<'a, V: Vector, const N: usize> Wide<'_, 'a, V, N> {
     }
 
     /// Runs a kernel on whole batches, and gives what it summed. It works in the emptied slots.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run_batches(
         &mut self,
         mask: &mut Block<V, N>,
@@ -199,7 +199,7 @@ impl<'a, V: Vector, const N: usize> Wide<'_, 'a, V, N> {
     }
 
     /// Runs OPP's kernel on the whole batches at the front of `blocks`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn crypt_batches<const INVERSE: bool>(
         &mut self,
         mask: &mut Block<V, N>,

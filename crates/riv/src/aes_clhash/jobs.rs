@@ -17,7 +17,7 @@ impl<'a, V: Vector, const M: usize> Prf<'a, V, M> {
     #[inline(always)]
     fn start(token: V::Token, key: &'a Key<M, 2>, context: &'a Context<'a>) -> Self {
         let mut hash = Running::new(token, key);
-        hash.absorb(context.associated_data);
+        hash.absorb_padded(context.associated_data);
         if let Some(nonce) = context.nonce.first_chunk::<16>() {
             hash.absorb_pair(V::Lane::load(token, nonce));
         }
@@ -26,7 +26,7 @@ impl<'a, V: Vector, const M: usize> Prf<'a, V, M> {
 
     #[inline(always)]
     fn of(mut self, aes: &impl Cipher<Vector = V>, text: &[u8]) -> V::Lane {
-        self.hash.absorb(text);
+        self.hash.absorb_padded(text);
         let domain = self.context.domain;
         self.finish(aes, domain, text.len())
     }

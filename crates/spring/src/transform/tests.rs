@@ -83,7 +83,7 @@ struct CheckReductions;
 impl Kernel for CheckReductions {
     type Output = ();
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<V: Vector>(self, token: V::Token) {
         for x in -i16::MAX..=i16::MAX {
             let (input, x) = (row::<V>(token, &[x; 8]), i32::from(x));
@@ -121,7 +121,7 @@ struct Parities<'a>(&'a [i16]);
 impl Kernel for Parities<'_> {
     type Output = Vec<bool>;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<V: Vector>(self, token: V::Token) -> Vec<bool> {
         let half =
             |start: usize| core::array::from_fn(|n| row::<V>(token, &self.0[start + 8 * n..][..8]));

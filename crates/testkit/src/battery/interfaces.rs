@@ -7,7 +7,7 @@ use aead::Buffer;
 use aead::arrayvec::ArrayVec;
 use aead::bytes::BytesMut;
 use mode_kit::Backend;
-use mode_kit::simd::WordEngine;
+use mode_kit::engine::WordEngine;
 
 /// A generic `A: Aead`, the deprecated `AeadInPlace`, and `Vec`, `BytesMut` and `ArrayVec`.
 pub fn buffer_types(subject: &Subject) {

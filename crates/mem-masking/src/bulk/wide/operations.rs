@@ -14,17 +14,17 @@ use mode_kit::simd::Vector;
 impl<'a, V: Vector, const N: usize> Bulk<'a> for Wide<'_, 'a, V, N> {
     type Block = Block<V, N>;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn block(&self, words: &Words) -> Self::Block {
         Block::from_words(self.token, words)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn words(block: &Self::Block) -> Words {
         block.to_words()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn permutation_of(&mut self, fill: impl FnOnce(&mut Words)) -> Self::Block {
         if const { Self::FEW_IN_LANES } {
             // Not a `Secret`, which would move it from the registers to memory.
@@ -38,23 +38,23 @@ impl<'a, V: Vector, const N: usize> Bulk<'a> for Wide<'_, 'a, V, N> {
         self.block(&words)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn beta(mask: &mut Self::Block) {
         *mask = mask.xor(&mask.alpha());
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn beta_squared(mask: &mut Self::Block) {
         *mask = mask.xor(&mask.next_two()[1]);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn gamma(mask: &mut Self::Block) {
         let [next, after_next] = mask.next_two();
         *mask = mask.xor(&after_next).xor(&next);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn absorb_last(&mut self, mask: &Self::Block, block: &Self::Block) -> &Self::Block {
         if Self::FEW_IN_LANES && self.waiting < FEW {
             let result = self.encrypt_now(mask, block);
@@ -66,12 +66,12 @@ impl<'a, V: Vector, const N: usize> Bulk<'a> for Wide<'_, 'a, V, N> {
         self.sum
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn absorb_padded(&mut self, mask: &Self::Block, short: &[u8]) {
         self.absorb_one(mask, &Block::pad(self.token, short));
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn encrypt_tail(
         &mut self,
         mask: &Self::Block,
@@ -83,7 +83,7 @@ impl<'a, V: Vector, const N: usize> Bulk<'a> for Wide<'_, 'a, V, N> {
         self.push(mask, Some(tail.into_out()));
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn decrypt_tail(
         &mut self,
         mask: &Self::Block,
@@ -97,14 +97,14 @@ impl<'a, V: Vector, const N: usize> Bulk<'a> for Wide<'_, 'a, V, N> {
         keystream.xor_into(tail);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn encrypt_sum(&mut self, mask: &Self::Block, last_words: [u64; 2]) -> &Self::Block {
         let input = Block::ending_with(self.token, last_words).xor(self.finish());
         *self.sum = self.encrypt_now(mask, &input);
         self.sum
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn absorb(&mut self, mask: &mut Self::Block, blocks: &[u8]) {
         let (batches, rest) = blocks.split_at(Self::batched(blocks.len()));
         if !batches.is_empty() {
@@ -117,7 +117,7 @@ impl<'a, V: Vector, const N: usize> Bulk<'a> for Wide<'_, 'a, V, N> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn encrypt(
         &mut self,
         mask: &mut Self::Block,
@@ -135,7 +135,7 @@ impl<'a, V: Vector, const N: usize> Bulk<'a> for Wide<'_, 'a, V, N> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn decrypt(
         &mut self,
         mask: &mut Self::Block,
@@ -167,7 +167,7 @@ impl<'a, V: Vector, const N: usize> Bulk<'a> for Wide<'_, 'a, V, N> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn counter_mode(
         &mut self,
         mask: &Self::Block,
@@ -205,7 +205,7 @@ impl<'a, V: Vector, const N: usize> Bulk<'a> for Wide<'_, 'a, V, N> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn finish(&mut self) -> &mut Self::Block {
         self.flush();
         self.sum

@@ -1,0 +1,40 @@
+//! Walking through the caller's buffers.
+
+use crate::vector::Vector;
+use core::mem::MaybeUninit;
+use hybrid_array::{Array, ArraySize};
+use inout::InOutBuf;
+
+/// Takes up to `len` bytes off the front of `buffer`.
+#[cfg_attr(optimised, inline(always))]
+pub fn take<'i, 'o>(buffer: &mut InOutBuf<'i, 'o, u8>, len: usize) -> InOutBuf<'i, 'o, u8> {
+    let len = len.min(buffer.len());
+    let (front, rest) = core::mem::replace(buffer, InOutBuf::from(&mut [][..])).split_at(len);
+    *buffer = rest;
+    front
+}
+
+/// Takes a vector, or the less that is left, off `buffer` and XORs `keystream` into it.
+#[cfg_attr(optimised, inline(always))]
+pub fn xor_front<V: Vector>(buffer: &mut InOutBuf<'_, '_, u8>, keystream: V) {
+    let token = keystream.token();
+    let mut front = take(buffer, V::BYTES);
+    if front.len() == V::BYTES {
+        (V::load(token, front.get_in()) ^ keystream).store(front.get_out());
+    } else {
+        (V::load_partial(token, front.get_in()) ^ keystream).store_partial(front.get_out());
+    }
+}
+
+/// An array with `byte` in every place. `Array::default` would build one a byte at a time and then
+/// call `memcpy`, for which firmware has no room.
+#[allow(unsafe_code)]
+#[cfg_attr(optimised, inline(always))]
+pub fn filled<N: ArraySize>(byte: u8) -> Array<u8, N> {
+    let mut array = MaybeUninit::<Array<u8, N>>::uninit();
+    // SAFETY: the type is a transparent wrapper of `N` bytes, and all of them are written.
+    unsafe {
+        array.as_mut_ptr().write_bytes(byte, 1);
+        array.assume_init()
+    }
+}

@@ -1,0 +1,102 @@
+//! The door into a back end, where secrets are also scrubbed on the way out.
+
+use crate::soft::Soft;
+use crate::token::Token;
+use crate::vector::Vector;
+
+/// A CPU that is known to run the vector type `V`. Kernels are safe functions that take one.
+///
+/// The closures below, and all that they call, must be marked to be inlined always. Code that stays
+/// outside is still correct, but it calls each instruction as a function, and its frame is not
+/// measured for the scrub.
+#[derive(Clone, Copy)]
+pub struct Cpu<V: Vector>(V::Token);
+
+impl Cpu<Soft> {
+    /// Any CPU.
+    pub const PORTABLE: Self = Self(());
+}
+
+impl<V: Vector> Cpu<V> {
+    /// This CPU, if it can run `V`.
+    #[inline]
+    pub fn detect() -> Option<Self> {
+        V::Token::detect().map(Self)
+    }
+
+    /// The CPU that `token` came from.
+    #[inline(always)]
+    pub fn new(token: V::Token) -> Self {
+        Self(token)
+    }
+
+    /// What vectors are made from.
+    #[inline(always)]
+    pub fn token(self) -> V::Token {
+        self.0
+    }
+
+    /// The same CPU with vectors of one lane, which suit short messages.
+    #[inline(always)]
+    pub fn narrow(self) -> Cpu<V::Lane> {
+        Cpu(self.0)
+    }
+
+    /// Runs `work` with this CPU's instructions in a frame of its own, and then, with `zeroize`,
+    /// overwrites the stack that it used and clears the registers.
+    ///
+    /// That frame is measured while it runs. `callees` is how many bytes further down the functions
+    /// reach that `work` calls without inlining them, unless they come through here themselves.
+    #[inline(always)]
+    pub fn enter<R>(self, callees: usize, work: impl FnOnce() -> R) -> R {
+        #[cfg(feature = "zeroize")]
+        {
+            // The guard scrubs when it is dropped, so a panic in a user's cipher is covered too.
+            let mut guard = crate::scrub::Guard::new(callees);
+            let frame = &mut guard;
+            self.apart(
+                #[inline(always)]
+                move || {
+                    frame.measure();
+                    work()
+                },
+            )
+        }
+        #[cfg(not(feature = "zeroize"))]
+        {
+            _ = callees;
+            // Firmware has one back end, and no stack to spare for another frame.
+            if const { crate::target::TUNED_LANES == 0 } { work() } else { self.apart(work) }
+        }
+    }
+
+    /// Runs `work` with this CPU's instructions in a frame of its own, and scrubs nothing. That
+    /// frame must be counted in the `callees` of the [`Self::enter`] around it.
+    #[inline(always)]
+    pub fn apart<R>(self, work: impl FnOnce() -> R) -> R {
+        self.0.call(
+            #[inline(always)]
+            move || {
+                if const { V::LANES > 1 } {
+                    align_frame();
+                }
+                work()
+            },
+        )
+    }
+}
+
+/// [`Cpu::enter`] for portable code.
+#[inline(always)]
+pub fn scrubbed<R>(callees: usize, work: impl FnOnce() -> R) -> R {
+    Cpu::PORTABLE.enter(callees, work)
+}
+
+/// Makes the compiler align the frame to a cache line. Left alone, it spills wide vectors to slots
+/// that straddle two, which costs the MEM kernels a seventh of their speed.
+#[inline(always)]
+fn align_frame() {
+    #[repr(align(64))]
+    struct Line(#[expect(dead_code, reason = "it only takes up room")] u8);
+    core::hint::black_box(core::mem::MaybeUninit::<Line>::uninit().as_ptr());
+}

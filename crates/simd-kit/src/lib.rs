@@ -1,0 +1,51 @@
+#![no_std]
+#![doc = include_str!("../README.md")]
+
+#[macro_use]
+mod macros;
+
+mod absorb;
+mod baseline;
+mod buffer;
+mod clmul;
+mod cpu;
+mod partial;
+mod passage;
+mod scratch;
+#[cfg(feature = "zeroize")]
+mod scrub;
+mod secret;
+mod soft;
+mod target;
+mod token;
+#[cfg(aead_valgrind)]
+#[doc(hidden)]
+pub mod valgrind;
+mod vector;
+
+#[cfg(all(
+    not(aead_backend = "portable"),
+    target_arch = "aarch64",
+    target_feature = "neon",
+    target_endian = "little"
+))]
+#[doc(hidden)]
+pub mod neon;
+#[cfg(all(not(aead_backend = "portable"), target_arch = "x86_64", target_feature = "sse2"))]
+#[doc(hidden)]
+pub mod x86;
+
+#[doc(hidden)]
+pub use {
+    absorb::{Absorb, STRIDE},
+    baseline::{merge, prefetch},
+    buffer::{filled, take, xor_front},
+    cpu::{Cpu, scrubbed},
+    passage::Passage,
+    scratch::Scratch,
+    secret::Secret,
+    soft::Soft,
+    target::{SMALL_CPU, TUNED_LANES},
+    token::Token,
+    vector::{Aes, LANE, Vector},
+};

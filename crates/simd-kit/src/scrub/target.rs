@@ -1,0 +1,39 @@
+//! The scrub on every other target, in plain Rust.
+//!
+//! It reaches the entry's own frame, where a mode keeps its keys, but not the registers, and it
+//! leaves out the callees so that firmware never needs more stack for it.
+
+use core::hint::black_box;
+use zeroize::Zeroize;
+
+/// The words that each level of the recursion zeroes. The last level may pass the end by as many.
+const PIECE_WORDS: usize = 8;
+/// Ends the recursion where locals do not lie on the stack, as under AddressSanitizer. It is enough
+/// for 24 KiB with 32-bit words, which is more than any frame here.
+const MAX_LEVELS: usize = 768;
+
+/// An address just under the caller's frame.
+#[inline(never)]
+pub(super) fn stack_pointer() -> usize {
+    let local: u8 = 0;
+    black_box(&raw const local).addr()
+}
+
+/// Zeroes the stack from the caller's frame down to `frame_end`.
+#[inline(always)]
+pub(super) fn scrub(frame_end: usize, _callees: usize) {
+    // Miri has no stack to leave anything on.
+    if !cfg!(miri) {
+        descend(frame_end, MAX_LEVELS);
+    }
+}
+
+#[inline(never)]
+fn descend(floor: usize, levels: usize) {
+    let mut piece: [usize; PIECE_WORDS] = [0; PIECE_WORDS];
+    if black_box(&raw const piece).addr() > floor && levels > 0 {
+        descend(floor, levels - 1);
+    }
+    // Coming after the call, this also keeps the compiler from reusing the frame for it.
+    piece.zeroize();
+}

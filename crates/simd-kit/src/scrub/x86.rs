@@ -1,0 +1,97 @@
+//! The scrub on x86-64.
+#![allow(unsafe_code)]
+
+use core::arch::{asm, naked_asm};
+
+cpufeatures::new!(has_avx, "avx");
+cpufeatures::new!(has_avx512, "avx512f", "avx512vl");
+
+/// The lowest address of the frame that this is inlined into.
+#[inline(always)]
+pub(super) fn stack_pointer() -> usize {
+    let pointer: usize;
+    // Taking the address of a local makes the compiler set the frame up before this point.
+    let local = core::mem::MaybeUninit::<u8>::uninit();
+    // SAFETY: it only copies a register.
+    unsafe {
+        asm!("mov {0}, rsp", inout(reg) local.as_ptr().addr() => pointer, options(nomem, preserves_flags));
+    }
+    pointer
+}
+
+/// Zeroes the stack from the caller's frame down to `callees` bytes under `frame_end`.
+///
+/// Portable code gets the widest form too, because the `aes` crate and `memcpy` use every register
+/// that the CPU has.
+#[inline(always)]
+pub(super) fn scrub(frame_end: usize, callees: usize) {
+    let floor = frame_end.saturating_sub(callees);
+    if has_avx::get() {
+        // SAFETY: the CPU has AVX, and AVX-512 F and VL if the flag is set.
+        unsafe { scrub_avx(floor, has_avx512::get()) }
+    } else {
+        scrub_sse2(floor);
+    }
+}
+
+/// Puts the stack pointer back from rax, and clears the integer registers that a callee may change.
+macro_rules! clear_integers_and_return {
+    () => {
+        "mov rsp, rax
+        .irp register, eax, ecx, edx, esi, edi, r8d, r9d, r10d, r11d
+        xor \\register, \\register
+        .endr
+        ret"
+    };
+}
+
+/// # Safety
+/// The CPU must have AVX, and with `has_avx512` also AVX-512 F and VL.
+// SAFETY: the function is naked so that it has no frame, which would hide part of the dead one. It
+// takes the stack as any callee does, by lowering rsp before each store, so it cannot pass a guard
+// page. It restores rsp, and changes only registers that the System V convention lets it change.
+#[unsafe(naked)]
+unsafe extern "sysv64" fn scrub_avx(floor: usize, has_avx512: bool) {
+    naked_asm!(
+        "vzeroall",
+        "test sil, sil",
+        "jz 2f",
+        ".irp n, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31",
+        "vpxord xmm\\n, xmm\\n, xmm\\n",
+        ".endr",
+        "2:",
+        "mov rax, rsp",
+        // One unaligned store lets all the others be aligned.
+        "sub rsp, 32",
+        "vmovups [rsp], ymm0",
+        "add rsp, 31",
+        "and rsp, -32",
+        "3:",
+        "sub rsp, 128",
+        ".irp offset, 96, 64, 32, 0",
+        "vmovaps [rsp + \\offset], ymm0",
+        ".endr",
+        "cmp rsp, rdi",
+        "ja 3b",
+        clear_integers_and_return!(),
+    )
+}
+
+// SAFETY: as for `scrub_avx`, and every x86-64 CPU has SSE2.
+#[unsafe(naked)]
+extern "sysv64" fn scrub_sse2(floor: usize) {
+    naked_asm!(
+        ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15",
+        "xorps xmm\\n, xmm\\n",
+        ".endr",
+        "mov rax, rsp",
+        "2:",
+        "sub rsp, 64",
+        ".irp offset, 48, 32, 16, 0",
+        "movups [rsp + \\offset], xmm0",
+        ".endr",
+        "cmp rsp, rdi",
+        "ja 2b",
+        clear_integers_and_return!(),
+    )
+}

@@ -1,0 +1,47 @@
+//! Walking through buffers, and working memory.
+
+use inout::InOutBuf;
+use simd_kit::{Passage, Scratch, Soft, Vector, merge, take, xor_front};
+
+#[test]
+fn buffers_are_taken_from_the_front() {
+    let (input, mut output): ([u8; 30], _) = (std::array::from_fn(|at| at as u8), [0; 30]);
+    let mut buffer = InOutBuf::new(&input, &mut output).unwrap();
+    assert_eq!(take(&mut buffer, 2).get_in(), [0, 1]);
+    (0..2).for_each(|_| xor_front(&mut buffer, Soft::constant((), u128::MAX)));
+    assert!(take(&mut buffer, 1).is_empty());
+    assert!((2..30).all(|at| output[at] == !input[at]));
+
+    let mut passage = Passage::from(InOutBuf::new(&input, &mut output).unwrap());
+    assert_eq!(passage.take(3).input(), [0, 1, 2]);
+    let mut rest = passage.into_buffer().unwrap();
+    assert_eq!((rest.get_in()[0], rest.get_out()[0], rest.len()), (3, !3, 27));
+    assert!(Passage::from(&input[..]).into_buffer().is_none());
+}
+
+/// Wrong lengths must not reach the vector instructions, which read 16 bytes of each.
+#[test]
+fn merging_stops_at_the_shortest_slice() {
+    for (state_len, given_len, kept_len) in [(15, 16, 16), (16, 15, 16), (16, 16, 15)] {
+        let mut state = [1; 16];
+        merge(&mut state[..state_len], &[2; 16][..given_len], Some(&[0; 16][..kept_len]));
+        assert_eq!((state[14], state[15]), (2, 1));
+    }
+}
+
+#[test]
+fn scratch_memory_starts_as_zeros_and_keeps_what_is_written() {
+    let mut scratch = Scratch::<32, 3>::new();
+    assert!(scratch.first(0).is_empty());
+    assert_eq!(scratch.first(1), [[0; 32]]);
+    scratch.first(2).fill([7; 32]);
+    assert_eq!(scratch.first(1), [[7; 32]]);
+    assert_eq!(scratch.first(3), [[7; 32], [7; 32], [0; 32]]);
+    assert_eq!(*scratch.all(), [[7; 32], [7; 32], [0; 32]]);
+}
+
+#[test]
+#[should_panic = "count <= N"]
+fn scratch_memory_never_gives_fewer_pieces_than_asked() {
+    Scratch::<32, 3>::new().first(4);
+}
