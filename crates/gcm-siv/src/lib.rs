@@ -3,12 +3,15 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![doc = include_str!("../README.md")]
 
+mod batch;
+mod packet;
 mod paper;
 mod rfc8452;
 
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser};
 pub use aes;
 pub use mode_kit::{Backend, LengthLimits, WithBackend};
+pub use packet::{ToOpen, ToSeal};
 pub use paper::GcmSiv;
 pub use rfc8452::AesGcmSiv;
 
