@@ -3,11 +3,13 @@
 mod answers;
 mod interfaces;
 mod memory;
+mod output;
 mod refusals;
 
 pub use answers::*;
 pub use interfaces::*;
 pub use memory::*;
+pub use output::*;
 pub use refusals::*;
 
 use crate::noise;
@@ -16,15 +18,15 @@ use crate::subject::{AnyCipher, Cipher, Subject};
 use crate::vectors::Case;
 use aead::inout::InOutBuf;
 
-/// A type and its reference under one key and nonce.
-struct Keyed {
+/// A type on every back end, and its reference, under one key and nonce.
+struct KeyedSubject {
     key: Vec<u8>,
     nonce: Vec<u8>,
     reference: Sealer,
     ciphers: Vec<AnyCipher>,
 }
 
-impl Keyed {
+impl KeyedSubject {
     fn new(subject: &Subject, seed: u64) -> Self {
         let key = noise(seed, subject.spec.sizes[0]);
         Self {

@@ -3,24 +3,26 @@
 //! | variable | effect |
 //! |---|---|
 //! | `AEAD_PUBLISHED_VECTORS` | the folder of other people's vectors; a missing file then fails |
-//! | `AEAD_EMULATED` | fewer cases, and no 64 GiB mappings, for runs under QEMU |
+//! | `AEAD_EMULATED` | fewer cases, no 64 GiB mappings and no watched buffers, for QEMU; Miri implies it |
 //! | `AEAD_EXPECT_BACKENDS` | `prefix=backend` pairs, with commas: what `new` must choose for types so named |
 
 pub mod battery;
 pub mod memory;
 pub mod reference;
 pub mod spec;
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+pub mod stack;
 pub mod subject;
 pub mod vectors;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+pub mod watch;
 
+#[cfg(feature = "proptest")]
 pub use proptest;
 
-use proptest::strategy::Strategy;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
-
-/// Whether the tests run under an emulator.
+/// Whether the tests run under an emulator, Miri included.
 pub fn emulated() -> bool {
-    std::env::var_os("AEAD_EMULATED").is_some()
+    cfg!(miri) || std::env::var_os("AEAD_EMULATED").is_some()
 }
 
 /// The bytes (start + i) mod 251, as in the sweeps.
@@ -28,7 +30,7 @@ pub fn pattern(start: usize, len: usize) -> Vec<u8> {
     (start..start + len).map(|i| (i % 251) as u8).collect()
 }
 
-/// Bytes that look random and depend only on `seed`.
+/// Bytes that look random and depend only on `seed`. The constants are those of SplitMix64.
 pub fn noise(seed: u64, len: usize) -> Vec<u8> {
     let mut state = seed;
     let next_byte = || {
@@ -40,7 +42,12 @@ pub fn noise(seed: u64, len: usize) -> Vec<u8> {
 }
 
 /// Runs a property on the same `cases` values every time, and shrinks one that fails.
-pub fn check_property<S: Strategy>(cases: u32, strategy: S, property: impl Fn(S::Value)) {
+#[cfg(feature = "proptest")]
+pub fn check_property<S>(cases: u32, strategy: S, property: impl Fn(S::Value))
+where
+    S: proptest::strategy::Strategy,
+{
+    use proptest::test_runner::{Config, RngSeed, TestRunner};
     let mut runner = TestRunner::new(Config {
         cases: if emulated() { cases.div_ceil(8) } else { cases },
         rng_seed: RngSeed::Fixed(8452),
@@ -65,7 +72,8 @@ macro_rules! battery {
             $crate::battery!(@tests $home $name:
                 generated_vectors, published_vectors, sweep, every_length, unaligned_buffers,
                 random_cases, forgeries, short_input, length_limits, buffer_types, threads,
-                backend_choice, debug_hides_the_key, guard_pages, no_allocation, wiped_on_drop);
+                backend_choice, debug_hides_the_key, guard_pages, no_allocation, wiped_on_drop,
+                output_is_not_scratch);
         }
     )+};
     (@tests $home:ident $name:ident: $($test:ident),+) => {$(

@@ -1,4 +1,4 @@
-//! Looks at memory: after a drop, beside an inaccessible page, on the heap and on the stack.
+//! Looks at memory: after a drop, on the heap, and beside an inaccessible page.
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
@@ -10,10 +10,22 @@ pub fn bytes_after_drop<T>(value: T) -> Vec<u8> {
     let mut slot = Box::new(MaybeUninit::new(value));
     // SAFETY: the slot holds a value, which is dropped only here.
     unsafe { slot.assume_init_drop() };
-    let start = std::hint::black_box(slot.as_ptr()).cast::<u8>();
-    // SAFETY: the bytes are inside the box. The types under test overwrite all of theirs on drop;
-    // for one that does not, a volatile read shows what the machine holds.
-    (0..size_of::<T>()).map(|at| unsafe { start.add(at).read_volatile() }).collect()
+    let start = slot.as_mut_ptr().cast::<u8>();
+    (0..size_of::<T>())
+        .map(|at| start.wrapping_add(at))
+        .map(|byte| {
+            // Padding that the drop did not overwrite is uninitialised, and Rust may not read that. To
+            // the compiler this block stores some value in the byte: the one that the machine holds.
+            // Miri runs no assembly, and stops with a report at such a byte.
+            // SAFETY: the block has no instructions.
+            #[cfg(not(miri))]
+            unsafe {
+                std::arch::asm!("/* {0} */", in(reg) byte, options(nostack, preserves_flags))
+            };
+            // SAFETY: the byte is inside the box, and now initialised.
+            unsafe { byte.read() }
+        })
+        .collect()
 }
 
 thread_local! {
@@ -65,7 +77,10 @@ impl Fenced {
     }
 
     /// At least `len` bytes that take no memory and kill the process if touched, if there is room.
-    pub fn untouchable(len: usize) -> Option<Self> {
+    ///
+    /// # Safety
+    /// Of a slice of this memory, only the length may be read.
+    pub unsafe fn untouchable(len: usize) -> Option<Self> {
         Self::map(len, libc::PROT_NONE)
     }
 
@@ -73,13 +88,17 @@ impl Fenced {
         let len = len.checked_next_multiple_of(PAGE)?;
         let total = isize::try_from(len.checked_add(2 * PAGE)?).ok()?.unsigned_abs();
         let flags = libc::MAP_PRIVATE | libc::MAP_ANON;
+        // Miri cannot protect pages, and finds an access outside a slice by itself.
+        let fence = if cfg!(miri) { protection } else { libc::PROT_NONE };
         // SAFETY: a new anonymous mapping changes no other memory, and the inner part lies in it.
         unsafe {
-            let base = libc::mmap(std::ptr::null_mut(), total, libc::PROT_NONE, flags, -1, 0);
+            let base = libc::mmap(std::ptr::null_mut(), total, fence, flags, -1, 0);
             if base == libc::MAP_FAILED {
                 return None;
             }
-            assert_eq!(libc::mprotect(base.add(PAGE), len, protection), 0);
+            if protection != fence {
+                assert_eq!(libc::mprotect(base.add(PAGE), len, protection), 0);
+            }
             Some(Self { start: base.add(PAGE).cast(), len })
         }
     }
@@ -87,8 +106,8 @@ impl Fenced {
     /// `len` bytes that end at the last page if `at_end`, and start after the first if not.
     pub fn slice(&mut self, len: usize, at_end: bool) -> &mut [u8] {
         let spare = self.len.checked_sub(len).expect("a slice that fits");
-        // SAFETY: the range lies in the mapping, which `self` owns. If it is untouchable, the code
-        // under test may only read its length, and a fault is the failure that we look for.
+        // SAFETY: the range lies in the mapping, which `self` owns. If it is untouchable, its maker
+        // has promised to read only the length.
         unsafe { std::slice::from_raw_parts_mut(self.start.add(spare * usize::from(at_end)), len) }
     }
 }
@@ -99,26 +118,4 @@ impl Drop for Fenced {
         // SAFETY: this is the whole mapping, and no slice outlives `self`.
         unsafe { libc::munmap(self.start.sub(PAGE).cast(), self.len + 2 * PAGE) };
     }
-}
-
-/// The most stack that `work` uses, in bytes. It runs on a stack that was painted first.
-#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-pub fn peak_stack(mut work: &mut dyn FnMut()) -> usize {
-    const PAINT: u8 = 0xa5;
-    extern "C" fn call(work: &mut &mut dyn FnMut()) {
-        work();
-    }
-    let mut memory = Fenced::writable(1 << 20);
-    let stack = memory.slice(1 << 20, false);
-    stack.fill(PAINT);
-    // SAFETY: the new stack is aligned and fenced, r12 survives the call and brings the old one
-    // back, and a panic cannot unwind out of `call`.
-    unsafe {
-        std::arch::asm!(
-            "mov r12, rsp", "mov rsp, {top}", "call {call}", "mov rsp, r12",
-            top = in(reg) stack.as_mut_ptr_range().end, call = sym call,
-            in("rdi") &raw mut work, out("r12") _, clobber_abi("C"),
-        );
-    }
-    stack.len() - stack.iter().take_while(|&&byte| byte == PAINT).count()
 }

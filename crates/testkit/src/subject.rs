@@ -7,6 +7,7 @@ use aead::inout::InOutBuf;
 use aead::{Aead, AeadInOut, Buffer, Key, Nonce, Payload, Result, Tag};
 use mode_kit::{Backend, LengthLimits, WithBackend};
 use std::fmt::Debug;
+use std::hint::black_box;
 
 /// The traits that every type promises.
 pub trait Mode:
@@ -124,6 +125,22 @@ impl<A: Mode> Cipher for A {
     }
 }
 
+/// The constructor is called through a pointer, so that all of its frames lie below the cipher.
+#[inline(never)]
+fn lend_new<A: Mode>(key: &Key<A>, borrower: Borrower<'_>) {
+    borrower(&black_box(A::new as fn(&Key<A>) -> A)(key));
+}
+
+/// As [`lend_new`].
+#[inline(never)]
+fn lend_on<A: Mode>(key: &Key<A>, backend: Backend, borrower: Borrower<'_>) {
+    let cipher = black_box(A::with_backend as fn(&Key<A>, Backend) -> Option<A>)(key, backend);
+    borrower(cipher.as_ref().expect("a back end that the type has"));
+}
+
+/// Something that uses a cipher while it is lent.
+pub type Borrower<'a> = &'a mut dyn FnMut(&dyn Cipher);
+
 /// A cipher of any type.
 pub type AnyCipher = Box<dyn Cipher>;
 
@@ -140,8 +157,11 @@ pub struct Subject {
     pub check_lengths: fn(u64, u64) -> Result<()>,
     /// The memory of a cipher after it was dropped.
     pub remains: fn(&[u8], Backend) -> Option<Vec<u8>>,
-    /// Builds a cipher and drops it, without a box.
-    pub set_up: fn(&[u8]),
+    /// Builds a cipher on the stack, with `new` if no back end is named, and lends it out. It is
+    /// never moved, so any copy of it is the work of key set-up.
+    pub lend: fn(&[u8], Option<Backend>, Borrower<'_>),
+    /// The size of a cipher.
+    pub size: usize,
 }
 
 impl Subject {
@@ -160,8 +180,17 @@ impl Subject {
             remains: |key, backend| {
                 A::with_backend(key_of::<A>(key), backend).map(bytes_after_drop)
             },
-            set_up: |key| drop(std::hint::black_box(A::new(key_of::<A>(key)))),
+            lend: |key, backend, borrower| match backend {
+                None => lend_new::<A>(key_of::<A>(key), borrower),
+                Some(backend) => lend_on::<A>(key_of::<A>(key), backend, borrower),
+            },
+            size: size_of::<A>(),
         }
+    }
+
+    /// The back ends that the type has on this CPU.
+    pub fn backends(&self) -> Vec<Backend> {
+        self.ciphers(&vec![0; self.spec.sizes[0]]).iter().map(|cipher| cipher.backend()).collect()
     }
 
     /// The type under `key`, on every back end that this CPU has.

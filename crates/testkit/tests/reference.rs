@@ -22,6 +22,8 @@ fn reproduces_the_sweeps() {
     for spec in spec::all() {
         let seal = (spec.reference)(&pattern(0, spec.sizes[0]));
         let nonce = pattern(64, spec.sizes[1]);
-        vectors::assert_sweep(spec.name, |header, message| seal(&nonce, header, message));
+        vectors::assert_sweep(spec.name, |associated_data, message| {
+            seal(&nonce, associated_data, message)
+        });
     }
 }

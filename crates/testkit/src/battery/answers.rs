@@ -1,11 +1,9 @@
 //! Good input gives the right bytes.
 
-use super::{Keyed, assert_case, assert_case_in};
+use super::{KeyedSubject, assert_case, assert_case_in};
 use crate::subject::Subject;
 use crate::vectors::{self, Rows};
-use crate::{check_property, noise, pattern};
-use proptest::collection::vec;
-use proptest::prelude::any;
+use crate::{noise, pattern};
 
 fn assert_rows(subject: &Subject, rows: Rows) {
     for case in vectors::cases(rows) {
@@ -39,7 +37,7 @@ pub fn sweep(subject: &Subject) {
 
 /// Every length of message, and of associated data, to past twice the widest stride.
 pub fn every_length(subject: &Subject) {
-    let keyed = Keyed::new(subject, 1);
+    let keyed = KeyedSubject::new(subject, 1);
     // The emulated targets have vectors a quarter as wide, and strides to match.
     let stride = subject.spec.stride;
     let stride = if crate::emulated() && stride >= 512 { stride / 4 } else { stride };
@@ -51,7 +49,7 @@ pub fn every_length(subject: &Subject) {
 
 /// Associated data, input and output at every offset from a cache line, with the bytes around them intact.
 pub fn unaligned_buffers(subject: &Subject) {
-    let keyed = Keyed::new(subject, 4);
+    let keyed = KeyedSubject::new(subject, 4);
     let (associated_data_len, len) = (subject.spec.stride + 21, subject.spec.stride + 85);
     let case = keyed.case(associated_data_len, len);
     for offset in 0..64 {
@@ -69,14 +67,16 @@ pub fn unaligned_buffers(subject: &Subject) {
 }
 
 /// Random keys, nonces and contents against the reference.
+#[cfg(feature = "proptest")]
 pub fn random_cases(subject: &Subject) {
+    use proptest::{collection::vec, prelude::any};
     let bytes = |longest: usize| vec(any::<u8>(), 0..longest);
     let stride = subject.spec.stride;
-    check_property(
+    crate::check_property(
         24,
         (any::<u64>(), bytes(2 * stride), bytes(5 * stride)),
         |(seed, associated_data, message)| {
-            let keyed = Keyed::new(subject, seed);
+            let keyed = KeyedSubject::new(subject, seed);
             keyed.assert_case(&keyed.case_of(associated_data, message));
         },
     );

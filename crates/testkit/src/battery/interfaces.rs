@@ -1,6 +1,6 @@
 //! The type works where programs put it.
 
-use super::{Keyed, assert_case};
+use super::{KeyedSubject, assert_case};
 use crate::noise;
 use crate::subject::Subject;
 use aead::Buffer;
@@ -11,7 +11,7 @@ use mode_kit::engine::WordEngine;
 
 /// A generic `A: Aead`, the deprecated `AeadInPlace`, and `Vec`, `BytesMut` and `ArrayVec`.
 pub fn buffer_types(subject: &Subject) {
-    let keyed = Keyed::new(subject, 8);
+    let keyed = KeyedSubject::new(subject, 8);
     let case = keyed.case(9, 100);
     let (nonce, associated_data) = (&case.nonce, &case.associated_data);
     for cipher in &keyed.ciphers {
@@ -36,7 +36,7 @@ pub fn buffer_types(subject: &Subject) {
 
 /// One cipher value serves several threads at once.
 pub fn threads(subject: &Subject) {
-    let keyed = Keyed::new(subject, 9);
+    let keyed = KeyedSubject::new(subject, 9);
     let cipher = &*(subject.new)(&keyed.key);
     let cases = [0, 33, 200, 700].map(|len| keyed.case(5, len));
     std::thread::scope(|scope| {

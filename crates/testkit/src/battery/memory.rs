@@ -1,6 +1,6 @@
 //! The type stays inside its buffers, off the heap, and leaves no key behind.
 
-use super::Keyed;
+use super::KeyedSubject;
 use crate::memory::allocations;
 use crate::noise;
 use crate::subject::Subject;
@@ -10,7 +10,7 @@ use mode_kit::Backend;
 pub fn guard_pages(subject: &Subject) {
     #[cfg(unix)]
     {
-        let keyed = Keyed::new(subject, 13);
+        let keyed = KeyedSubject::new(subject, 13);
         let stride = subject.spec.stride;
         let mut memory = [(); 3].map(|()| crate::memory::Fenced::writable(3 * stride + 200));
         let around_strides = (1..=3).flat_map(|n| [n * stride - 1, n * stride, n * stride + 17]);
@@ -30,12 +30,12 @@ pub fn guard_pages(subject: &Subject) {
 
 /// Key set-up, sealing, opening and a failed open allocate nothing.
 pub fn no_allocation(subject: &Subject) {
-    let keyed = Keyed::new(subject, 14);
+    let keyed = KeyedSubject::new(subject, 14);
     let mut buffer = noise(0, 3 * subject.spec.stride + 5);
     let mut tag = vec![0; subject.spec.sizes[2]];
     assert_eq!(allocations(|| drop(std::hint::black_box(tag.clone()))), 1, "the counter works");
     let count = allocations(|| {
-        (subject.set_up)(&keyed.key);
+        (subject.lend)(&keyed.key, None, &mut |_| {});
         for cipher in &keyed.ciphers {
             for len in [20, buffer.len()] {
                 let buffer = &mut buffer[..len];

@@ -1,6 +1,6 @@
 //! Bad input is refused, and nothing is lost.
 
-use super::{Keyed, assert_refused};
+use super::{KeyedSubject, assert_refused};
 use crate::subject::{Cipher, Subject};
 use crate::vectors::Case;
 
@@ -50,7 +50,7 @@ fn assert_forgeries_refused(cipher: &dyn Cipher, case: &Case) {
 
 /// Flips in tag, nonce, associated data and ciphertext; truncation and extension.
 pub fn forgeries(subject: &Subject) {
-    let keyed = Keyed::new(subject, 5);
+    let keyed = KeyedSubject::new(subject, 5);
     let stride = subject.spec.stride;
     for (associated_data_len, len) in [(0, 0), (5, 21), (32, 128), (150, 2 * stride + 77)] {
         let case = keyed.case(associated_data_len, len);
@@ -63,7 +63,7 @@ pub fn forgeries(subject: &Subject) {
 
 /// Input shorter than a tag.
 pub fn short_input(subject: &Subject) {
-    let keyed = Keyed::new(subject, 6);
+    let keyed = KeyedSubject::new(subject, 6);
     let sealed = keyed.case(0, 0).sealed;
     for cipher in &keyed.ciphers {
         for len in 0..sealed.len() {
@@ -97,14 +97,17 @@ pub fn length_limits(subject: &Subject) {
 }
 
 #[cfg(unix)]
+#[allow(unsafe_code)]
 fn assert_over_limit_untouched(subject: &Subject) {
-    let keyed = Keyed::new(subject, 7);
+    let keyed = KeyedSubject::new(subject, 7);
     let mut tag = vec![0; subject.spec.sizes[2]];
     for (limit, is_associated_data) in subject.spec.limits.into_iter().zip([true, false]) {
         let Some(len) = usize::try_from(limit).ok().filter(|_| limit < 1 << 40) else {
             continue;
         };
-        let Some(mut memory) = crate::memory::Fenced::untouchable(len + 1) else {
+        // SAFETY: a cipher reads only the length of input that is over its limit. One that reads
+        // more faults, which is the failure that this test looks for.
+        let Some(mut memory) = (unsafe { crate::memory::Fenced::untouchable(len + 1) }) else {
             assert_eq!(usize::BITS, 32, "cannot reserve {len} bytes of addresses");
             continue;
         };

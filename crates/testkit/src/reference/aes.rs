@@ -42,9 +42,14 @@ impl Aes {
         Self(words)
     }
 
+    /// All the round keys, joined.
+    pub fn round_keys(&self) -> &[u8] {
+        self.0.as_flattened()
+    }
+
     /// Encrypts one block.
     pub fn encrypt(&self, block: &[u8]) -> Vec<u8> {
-        let (keys, sbox) = (self.0.as_flattened(), &*SBOX);
+        let (keys, sbox) = (self.round_keys(), &*SBOX);
         let rounds = keys.len() / 16 - 1;
         let mut state: [u8; 16] = std::array::from_fn(|i| block[i] ^ keys[i]);
         for round in 1..=rounds {

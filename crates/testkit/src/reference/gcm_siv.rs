@@ -25,9 +25,9 @@ pub fn ghash(key: &[u8], blocks: &[u8]) -> Vec<u8> {
     hash.to_be_bytes().to_vec()
 }
 
-fn hash_input(header: &[u8], message: &[u8], encode: fn(u64) -> [u8; 8]) -> Vec<u8> {
+fn hash_input(associated_data: &[u8], message: &[u8], encode: fn(u64) -> [u8; 8]) -> Vec<u8> {
     let bits = |bytes: &[u8]| encode(8 * bytes.len() as u64).to_vec();
-    [zpad(16, header), zpad(16, message), bits(header), bits(message)].concat()
+    [zpad(16, associated_data), zpad(16, message), bits(associated_data), bits(message)].concat()
 }
 
 /// The POLYVAL key and the AES key of one nonce.
@@ -39,19 +39,20 @@ pub fn message_keys(key: &[u8], nonce: &[u8]) -> (u128, Vec<u8>) {
     (le128(&derived[..16]), derived[16..].to_vec())
 }
 
-/// POLYVAL of the padded header, the padded message and their lengths.
-pub fn polyval(key: u128, header: &[u8], message: &[u8]) -> u128 {
-    let blocks = hash_input(header, message, u64::to_le_bytes);
+/// POLYVAL of the padded associated data, the padded message and their lengths.
+pub fn polyval(key: u128, associated_data: &[u8], message: &[u8]) -> u128 {
+    let blocks = hash_input(associated_data, message, u64::to_le_bytes);
     blocks.chunks(16).fold(0, |sum, block| dot(sum ^ le128(block), key))
 }
 
 /// AES-GCM-SIV.
 pub fn rfc8452(key: &[u8]) -> Sealer {
     let key = key.to_vec();
-    Box::new(move |nonce, header, message| {
+    Box::new(move |nonce, associated_data, message| {
         let (hash_key, aes_key) = message_keys(&key, nonce);
         let aes = Aes::new(&aes_key);
-        let mut sum = xor(&polyval(hash_key, header, message).to_le_bytes(), &zpad(16, nonce));
+        let mut sum =
+            xor(&polyval(hash_key, associated_data, message).to_le_bytes(), &zpad(16, nonce));
         sum[15] &= 0x7f;
         let tag = aes.encrypt(&sum);
         let ciphertext = stream(message, 16, |i| {
@@ -70,8 +71,8 @@ pub fn paper(key: &[u8]) -> Sealer {
     let hash_key = key[..16].to_vec();
     let (tag_key, stream_key) = (Aes::new(&key[16..32]), Aes::new(&key[key.len() - 16..]));
     let bit = if key.len() == 32 { 0x80 } else { 0 };
-    Box::new(move |nonce, header, message| {
-        let hash = ghash(&hash_key, &hash_input(header, message, u64::to_be_bytes));
+    Box::new(move |nonce, associated_data, message| {
+        let hash = ghash(&hash_key, &hash_input(associated_data, message, u64::to_be_bytes));
         let mut sum = xor(&hash, &[&vec![0; 16 - nonce.len()], nonce].concat());
         sum[0] &= !bit;
         let tag = tag_key.encrypt(&sum);

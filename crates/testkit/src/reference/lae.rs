@@ -46,10 +46,10 @@ pub fn lae1(key: &[u8]) -> Sealer {
     let material = expand("LAE1", key, 37168);
     let (first, second) = (Spring::new(&material), Spring::new(&material[MATERIAL_LEN..]));
     let k3 = bits(&material[2 * MATERIAL_LEN..])[..127].to_vec();
-    Box::new(move |nonce, header, message| {
-        let mut chained = [blocks(header), at_least_one_block(message)].concat();
+    Box::new(move |nonce, associated_data, message| {
+        let mut chained = [blocks(associated_data), at_least_one_block(message)].concat();
         let last = chained.pop().expect("at least one block");
-        let start = f(&second, &with_31_bits(nonce, header.len()));
+        let start = f(&second, &with_31_bits(nonce, associated_data.len()));
         let y = chained.iter().fold(start, |y, block| f(&second, &xor(&y, &fill(block))));
         let w = if last.len() == 127 { double(&k3) } else { k3.clone() };
         let tag = f(&second, &xor(&xor(&y, &pad(&last)), &w));
@@ -67,21 +67,30 @@ pub fn lae2(key: &[u8]) -> Sealer {
         };
         (0..128).rev().fold(0, step)
     };
-    Box::new(move |nonce, header, message| {
+    Box::new(move |nonce, associated_data, message| {
         let ciphertext = counter_mode(&spring, nonce, message);
-        let mut hashed = zpad(16, header);
+        let mut hashed = zpad(16, associated_data);
         hashed.extend(blocks(&ciphertext).iter().flat_map(|block| bytes(&fill(block))));
-        hashed.extend([header, message].iter().flat_map(|x| (8 * x.len() as u64).to_be_bytes()));
+        hashed.extend(
+            [associated_data, message].iter().flat_map(|x| (8 * x.len() as u64).to_be_bytes()),
+        );
         let y = hashed.chunks(16).fold(0, |y, block| times_h(y ^ le128(block).swap_bytes()));
         let tag = xor(&bits(&y.to_be_bytes())[..120], &spring.keystream_block(nonce, 0));
         [ciphertext, bytes(&tag)].concat()
     })
 }
 
+/// The first δ of LAE3 and its doublings, each as 127 bits and then a zero.
+pub fn lae3_masks(key: &[u8], nonce: &[u8]) -> Vec<Vec<u8>> {
+    let delta = f(&Spring::new(&expand("LAE3", key, MATERIAL_LEN)), &with_31_bits(nonce, 0));
+    let masks = std::iter::successors(Some(delta), |mask| Some(double(mask)));
+    masks.take(122).map(|mask| bytes(&mask)).collect()
+}
+
 /// LAE3.
 pub fn lae3(key: &[u8]) -> Sealer {
     let spring = Spring::new(&expand("LAE3", key, MATERIAL_LEN));
-    Box::new(move |nonce, header, message| {
+    Box::new(move |nonce, associated_data, message| {
         let f = |a: &[bool], b: &[bool]| f(&spring, &xor(a, b));
         let zero = fill(&[]);
         let delta_of = |t: usize| f(&with_31_bits(nonce, t / 120), &zero);
@@ -106,9 +115,9 @@ pub fn lae3(key: &[u8]) -> Sealer {
                 tag = f(&xor(&xor(&double(&l), &l), if full { &delta } else { &zero }), &sum);
             }
         }
-        if !header.is_empty() {
+        if !associated_data.is_empty() {
             let mut mask = delta_of(0);
-            for block in [bits(header), vec![true]].concat().chunks(127) {
+            for block in [bits(associated_data), vec![true]].concat().chunks(127) {
                 mask = double(&mask);
                 tag = xor(&tag, &spring.evaluate(&[xor(&mask, &fill(block)), vec![true]].concat()));
             }

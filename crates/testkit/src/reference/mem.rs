@@ -36,10 +36,15 @@ impl Tweakable {
         Self(rounds, masks.take(len / 128 + 1).collect())
     }
 
+    /// The mask γ^k β^j α^i (L).
+    pub fn mask(&self, i: usize, j: usize, k: usize) -> Vec<u8> {
+        let mask = (0..j).fold(self.1[i].clone(), |x, _| xor(&alpha(&x), &x));
+        (0..k).fold(mask, |x, _| xor(&xor(&alpha(&alpha(&x)), &alpha(&x)), &x))
+    }
+
     /// E(i, j, k; block).
     pub fn encrypt(&self, i: usize, j: usize, k: usize, block: &[u8]) -> Vec<u8> {
-        let mask = (0..j).fold(self.1[i].clone(), |x, _| xor(&alpha(&x), &x));
-        let mask = (0..k).fold(mask, |x, _| xor(&xor(&alpha(&alpha(&x)), &alpha(&x)), &x));
+        let mask = self.mask(i, j, k);
         xor(&permute(self.0, &xor(block, &mask)), &mask)
     }
 
@@ -55,12 +60,14 @@ fn pad(block: &[u8]) -> Vec<u8> {
 /// OPP.
 pub fn opp<const R: usize>(key: &[u8]) -> Sealer {
     let key = key.to_vec();
-    Box::new(move |nonce, header, message| {
-        let mem = Tweakable::new(R, &key, nonce, header.len().max(message.len()));
-        let (mut header_sum, mut checksum, mut sealed) = (vec![0; 128], vec![0; 128], vec![]);
-        for (i, block) in header.chunks(128).enumerate() {
-            header_sum =
-                xor(&header_sum, &mem.encrypt(i, usize::from(block.len() < 128), 0, &pad(block)));
+    Box::new(move |nonce, associated_data, message| {
+        let mem = Tweakable::new(R, &key, nonce, associated_data.len().max(message.len()));
+        let (mut associated_sum, mut checksum, mut sealed) = (vec![0; 128], vec![0; 128], vec![]);
+        for (i, block) in associated_data.chunks(128).enumerate() {
+            associated_sum = xor(
+                &associated_sum,
+                &mem.encrypt(i, usize::from(block.len() < 128), 0, &pad(block)),
+            );
         }
         for (i, block) in message.chunks(128).enumerate() {
             checksum = xor(&checksum, &pad(block));
@@ -70,7 +77,8 @@ pub fn opp<const R: usize>(key: &[u8]) -> Sealer {
             });
         }
         let j = if message.len() % 128 == 0 { 2 } else { 3 };
-        sealed.extend(xor(&header_sum[..32], &mem.encrypt(message.len() / 128, j, 1, &checksum)));
+        sealed
+            .extend(xor(&associated_sum[..32], &mem.encrypt(message.len() / 128, j, 1, &checksum)));
         sealed
     })
 }
@@ -78,10 +86,11 @@ pub fn opp<const R: usize>(key: &[u8]) -> Sealer {
 /// MRO.
 pub fn mro<const R: usize>(key: &[u8]) -> Sealer {
     let key = key.to_vec();
-    Box::new(move |nonce, header, message| {
-        let mem = Tweakable::new(R, &key, nonce, header.len().max(message.len()));
-        let mut sum = [vec![0; 112], bytes(&[header.len() as u64, message.len() as u64])].concat();
-        for (j, string) in [header, message].into_iter().enumerate() {
+    Box::new(move |nonce, associated_data, message| {
+        let mem = Tweakable::new(R, &key, nonce, associated_data.len().max(message.len()));
+        let mut sum =
+            [vec![0; 112], bytes(&[associated_data.len() as u64, message.len() as u64])].concat();
+        for (j, string) in [associated_data, message].into_iter().enumerate() {
             for (i, block) in string.chunks(128).enumerate() {
                 sum = xor(&sum, &mem.encrypt(i, j, 0, &pad(block)));
             }
@@ -95,9 +104,15 @@ fn start(rounds: usize, key: &[u8], front: &[u8], phase: u64) -> Vec<u8> {
     [&zpad(72, front), &bytes(&[rounds as u64, 256, phase]), key].concat()
 }
 
-fn mrs_tag(rounds: usize, key: &[u8], nonce: &[u8], header: &[u8], message: &[u8]) -> Vec<u8> {
-    let lengths = bytes(&[header.len() as u64, message.len() as u64]);
-    let blocks = header.chunks(128).chain(message.chunks(128)).chain([&lengths[..]]);
+fn mrs_tag(
+    rounds: usize,
+    key: &[u8],
+    nonce: &[u8],
+    associated_data: &[u8],
+    message: &[u8],
+) -> Vec<u8> {
+    let lengths = bytes(&[associated_data.len() as u64, message.len() as u64]);
+    let blocks = associated_data.chunks(128).chain(message.chunks(128)).chain([&lengths[..]]);
     let absorb = |state: Vec<u8>, block: &[u8]| xor(&permute(rounds, &state), &zpad(128, block));
     permute(rounds, &blocks.fold(start(rounds, key, nonce, 0), absorb))[..32].to_vec()
 }
@@ -105,8 +120,8 @@ fn mrs_tag(rounds: usize, key: &[u8], nonce: &[u8], header: &[u8], message: &[u8
 /// MRS.
 pub fn mrs<const R: usize>(key: &[u8]) -> Sealer {
     let key = key.to_vec();
-    Box::new(move |nonce, header, message| {
-        let tag = mrs_tag(R, &key, nonce, header, message);
+    Box::new(move |nonce, associated_data, message| {
+        let tag = mrs_tag(R, &key, nonce, associated_data, message);
         let (mut state, mut ciphertext) = (start(R, &key, &tag, 1), vec![]);
         for block in message.chunks(96) {
             state = xor(&permute(R, &state), &zpad(128, block));
@@ -119,8 +134,8 @@ pub fn mrs<const R: usize>(key: &[u8]) -> Sealer {
 /// MRSO.
 pub fn mrso<const R: usize>(key: &[u8]) -> Sealer {
     let key = key.to_vec();
-    Box::new(move |nonce, header, message| {
-        let tag = mrs_tag(R, &key, nonce, header, message);
+    Box::new(move |nonce, associated_data, message| {
+        let tag = mrs_tag(R, &key, nonce, associated_data, message);
         [Tweakable::new(R, &key, nonce, 0).counter_mode(&tag, message), tag].concat()
     })
 }

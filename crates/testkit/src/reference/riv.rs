@@ -2,6 +2,7 @@
 
 use super::aes::Aes;
 use super::{Sealer, le128, stream, words, xor, zpad};
+use crate::vectors::Case;
 
 /// a · b modulo x^`degree` + `low_terms`, a bit at a time. At degree 128 a product of two words
 /// is never reduced.
@@ -39,24 +40,57 @@ pub fn clhash(m: usize, t: usize, key: &[u8], input: &[u8]) -> Vec<u8> {
     (0..t).flat_map(|i| output_word(i).to_le_bytes()).collect()
 }
 
+/// The AES key and then the hash key, for blocks of `m` words.
+pub fn derived_keys(m: usize, key: &[u8]) -> Vec<u8> {
+    let master = Aes::new(key);
+    stream(&vec![0; 8 * m + 112], 16, |i| master.encrypt(&u128::from(i).to_le_bytes()))
+}
+
+/// RIV's PRF and stream cipher, with blocks of `M` words.
+struct Parts<const M: usize> {
+    aes: Aes,
+    hash_key: Vec<u8>,
+}
+
+impl<const M: usize> Parts<M> {
+    fn new(key: &[u8]) -> Self {
+        let keys = derived_keys(M, key);
+        Self { aes: Aes::new(&keys[..16]), hash_key: keys[16..].to_vec() }
+    }
+
+    fn prf(&self, domain: u64, nonce: &[u8], associated_data: &[u8], text: &[u8]) -> Vec<u8> {
+        let lengths = [(domain << 60) + associated_data.len() as u64, text.len() as u64]
+            .map(u64::to_be_bytes);
+        let input =
+            [&zpad(16, associated_data), nonce, &zpad(16, text), lengths.as_flattened()].concat();
+        self.aes.encrypt(&clhash(M, 2, &self.hash_key, &input))
+    }
+
+    fn counter_mode(&self, iv: &[u8], text: &[u8]) -> Vec<u8> {
+        let start = le128(&self.aes.encrypt(iv));
+        stream(text, 16, |i| self.aes.encrypt(&(start ^ u128::from(i)).to_le_bytes()))
+    }
+}
+
 /// RIV with blocks of `M` words, in two or three passes.
 pub fn riv<const M: usize, const PASSES: usize>(key: &[u8]) -> Sealer {
-    let master = Aes::new(key);
-    let keys = stream(&vec![0; 8 * M + 112], 16, |i| master.encrypt(&u128::from(i).to_le_bytes()));
-    let aes = Aes::new(&keys[..16]);
-    Box::new(move |nonce, header, message| {
-        let prf = |domain: u64, text: &[u8]| {
-            let lengths =
-                [(domain << 60) + header.len() as u64, text.len() as u64].map(u64::to_be_bytes);
-            let input =
-                [&zpad(16, header), nonce, &zpad(16, text), lengths.as_flattened()].concat();
-            aes.encrypt(&clhash(M, 2, &keys[16..], &input))
+    let parts = Parts::<M>::new(key);
+    Box::new(move |nonce, associated_data, message| {
+        let iv = parts.prf(1, nonce, associated_data, message);
+        let ciphertext = parts.counter_mode(&iv, message);
+        let tag = if PASSES == 3 {
+            xor(&parts.prf(2, nonce, associated_data, &ciphertext), &iv)
+        } else {
+            iv
         };
-        let iv = prf(1, message);
-        let start = le128(&aes.encrypt(&iv));
-        let ciphertext =
-            stream(message, 16, |i| aes.encrypt(&(start ^ u128::from(i)).to_le_bytes()));
-        let tag = if PASSES == 3 { xor(&prf(2, &ciphertext), &iv) } else { iv };
         [ciphertext, tag].concat()
     })
+}
+
+/// What three-pass RIV decrypts `case.sealed` to, whether or not its tag is right.
+pub fn unverified<const M: usize>(case: &Case) -> Vec<u8> {
+    let parts = Parts::<M>::new(&case.key);
+    let (ciphertext, tag) = case.sealed.split_at(case.sealed.len() - 16);
+    let iv = xor(&parts.prf(2, &case.nonce, &case.associated_data, ciphertext), tag);
+    parts.counter_mode(&iv, ciphertext)
 }

@@ -61,13 +61,20 @@ fn over_rounds(
     saeb(cipher, [16, 15, 8, 16])
 }
 
+fn speck_round((x, y): Pair, key: u64) -> Pair {
+    let x = x.rotate_right(8).wrapping_add(y) ^ key;
+    (x, y.rotate_left(3) ^ x)
+}
+
+/// The round keys of Speck128/128, joined.
+pub fn speck_round_keys(key: &[u8]) -> Vec<u8> {
+    let next = |key: &mut Pair, i: u64| Some(std::mem::replace(key, speck_round(*key, i)).1);
+    (0..32).scan(halves(key), next).flat_map(u64::to_le_bytes).collect()
+}
+
 /// With Speck128/128.
 pub fn speck(key: &[u8]) -> Sealer {
-    fn mix((x, y): Pair, key: u64) -> Pair {
-        let x = x.rotate_right(8).wrapping_add(y) ^ key;
-        (x, y.rotate_left(3) ^ x)
-    }
-    over_rounds(key, 32, |(block, key), i| (mix(block, key.1), mix(key, i as u64)))
+    over_rounds(key, 32, |(block, key), i| (speck_round(block, key.1), speck_round(key, i as u64)))
 }
 
 /// With Simon128/128.
