@@ -1,6 +1,6 @@
 //! Runs every type with its key and plaintext marked secret. Valgrind does the judging.
 
-use catalog::gcm_siv::aead::inout::InOutBuf;
+use aead::inout::InOutBuf;
 use mode_kit::valgrind::classify;
 use std::hint::black_box;
 use testkit::noise;

@@ -3,7 +3,9 @@
 #[cfg(aead_valgrind)]
 mod constant_time;
 mod large;
-#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+#[path = "../../crates/catalog/src/list.rs"]
+mod list;
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod stack;
 mod timing;
 
@@ -11,8 +13,8 @@ use mode_kit::Backend;
 use std::process::ExitCode;
 use testkit::subject::Subject;
 
-const USAGE: &str =
-    "usage: checks stack | timing | large | constant-time [plant] | seal TYPE BACKEND BYTES";
+const USAGE: &str = "usage: checks stack | dead-stack [TYPE] | small-threads [KIB] | rayon | timing \
+    | large | constant-time [plant] | seal TYPE BACKEND BYTES";
 
 /// Seals once, for an emulator that counts instructions. Nothing else depends on the length.
 fn seal(subjects: &[Subject], name: &str, backend: &str, len: &str) -> Option<bool> {
@@ -27,11 +29,9 @@ fn seal(subjects: &[Subject], name: &str, backend: &str, len: &str) -> Option<bo
 }
 
 fn main() -> ExitCode {
-    let subjects = catalog::each_type!(|A, name| Subject::of::<A>(name));
+    let subjects = each_type!(enabled | A, name | Subject::of::<A>(name));
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let passed = match arguments.iter().map(String::as_str).collect::<Vec<&str>>()[..] {
-        #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-        ["stack"] => Some(stack::run(&subjects)),
         ["timing"] => Some(timing::run(&subjects)),
         ["large"] => Some(large::run(&subjects)),
         #[cfg(aead_valgrind)]
@@ -39,6 +39,9 @@ fn main() -> ExitCode {
         #[cfg(aead_valgrind)]
         ["constant-time", "plant"] => Some(constant_time::planted_leak(&subjects[0])),
         ["seal", name, backend, len] => seal(&subjects, name, backend, len),
+        #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+        ref arguments => stack::run(&subjects, arguments),
+        #[allow(unreachable_patterns)]
         _ => None,
     };
     match passed {

@@ -1,54 +1,28 @@
-//! The peak stack of sealing, opening and a failed open, against each family's budget.
+//! The checks that run calls on a stack of their own, and then look at it.
 
-use mode_kit::Backend;
-use testkit::memory::peak_stack;
-use testkit::subject::{Cipher, Subject};
+mod budgets;
+mod dead_stack;
+mod frames;
+mod painted;
+mod small_threads;
 
-fn budget(name: &str, backend: Backend) -> Option<usize> {
-    let is_mem = ["Opp", "Mro", "Mrs"].iter().any(|prefix| name.starts_with(prefix));
-    match backend {
-        Backend::Portable => is_mem.then_some(1536),
-        _ => (is_mem || name.contains("GcmSiv")).then_some(4096),
+use testkit::subject::Subject;
+
+/// Runs the check that `arguments` name, if there is one.
+pub(crate) fn run(subjects: &[Subject], arguments: &[&str]) -> Option<bool> {
+    let small_threads = |kib: usize| {
+        use small_threads::{Workload, run, workload};
+        run(&crate::each_type!(enabled | A, name | (name, workload::<A> as Workload)), kib)
+    };
+    match arguments {
+        ["stack"] => Some(budgets::run(subjects)),
+        ["dead-stack"] => Some(dead_stack::run(subjects, "")),
+        ["dead-stack", prefix] => Some(dead_stack::run(subjects, prefix)),
+        // Optimised builds leave these out, to compile sooner.
+        ["small-threads"] if cfg!(debug_assertions) => Some(small_threads(128)),
+        ["small-threads", kib] if cfg!(debug_assertions) => kib.parse().ok().map(small_threads),
+        #[cfg(feature = "rayon")]
+        ["rayon"] => Some(small_threads::nested_in_rayon()),
+        _ => None,
     }
-}
-
-fn peak(cipher: &dyn Cipher, subject: &Subject) -> usize {
-    let [_, nonce, mut tag] = subject.spec.sizes.map(|len| vec![1; len]);
-    let (associated_data, mut buffer) = (vec![2; 3500], vec![3; 3500]);
-    let mut peak = 0;
-    // Twice, because the first call of a C library function may go through the dynamic linker.
-    for counts in [false, true] {
-        for len in [0, 50, 700, 3500] {
-            let (associated_data, buffer) = (&associated_data[..len], &mut buffer[..len]);
-            let mut results = [Ok(()); 3];
-            let peaks = [
-                peak_stack(&mut || {
-                    results[0] = cipher.seal(&nonce, associated_data, buffer.into(), &mut tag)
-                }),
-                peak_stack(&mut || results[1] = cipher.open(&nonce, b"other", buffer.into(), &tag)),
-                peak_stack(&mut || {
-                    results[2] = cipher.open(&nonce, associated_data, buffer.into(), &tag)
-                }),
-            ];
-            assert_eq!(results.map(|result| result.is_ok()), [true, false, true]);
-            peak = peaks.into_iter().filter(|_| counts).fold(peak, usize::max);
-        }
-    }
-    peak
-}
-
-pub(crate) fn run(subjects: &[Subject]) -> bool {
-    let mut passed = true;
-    for subject in subjects {
-        print!("{:22}", subject.spec.name);
-        for cipher in subject.ciphers(&vec![4; subject.spec.sizes[0]]) {
-            let bytes = peak(&*cipher, subject);
-            let over =
-                budget(subject.spec.name, cipher.backend()).is_some_and(|budget| bytes >= budget);
-            print!("  {} {bytes}{}", cipher.backend(), if over { " (OVER BUDGET)" } else { "" });
-            passed &= !over;
-        }
-        println!();
-    }
-    passed
 }

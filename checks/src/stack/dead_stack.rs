@@ -1,0 +1,97 @@
+//! No call leaves key material on the stack or in the registers.
+
+mod plants;
+mod primitives;
+mod search;
+mod secrets;
+
+use aead::inout::InOutBuf;
+use mode_kit::Backend;
+use search::{Recording, report, search};
+use testkit::subject::{Cipher, Subject};
+
+/// Lengths of associated data and message: the short paths, each kind of remainder, the wide loops,
+/// and past the first renewal of LAE3's δ.
+const LENGTHS: [(usize, usize); 12] = [
+    (0, 0),
+    (13, 1),
+    (0, 16),
+    (13, 64),
+    (40, 100),
+    (16, 128),
+    (130, 200),
+    (13, 300),
+    (0, 520),
+    (700, 800),
+    (13, 1500),
+    (LONGEST / 2, LONGEST),
+];
+const LONGEST: usize = 4500;
+
+/// Every byte of a nonce is this.
+const NONCE_BYTE: u8 = 0x3c;
+
+fn record_calls(subject: &Subject, cipher: &dyn Cipher, recording: &mut Recording) {
+    // These are arrays, so that they have the same addresses under every key.
+    let [_, nonce_len, tag_len] = subject.spec.sizes;
+    let (nonce, tag) = (&[NONCE_BYTE; 16][..nonce_len], &mut [0; 256][..tag_len]);
+    let mut memory: [[u8; LONGEST]; 3] = [[1; LONGEST]; 3];
+
+    for (associated_data_len, len) in LENGTHS {
+        let [associated_data, buffer, output] = &mut memory;
+        let associated_data = &associated_data[..associated_data_len];
+        let (buffer, output) = (&mut buffer[..len], &mut output[..len]);
+        recording.detail = format!("|A| = {associated_data_len}, |M| = {len}");
+
+        recording.record("seal", &mut || {
+            let two = InOutBuf::new(buffer, output).expect("equal lengths");
+            assert!(cipher.seal(nonce, associated_data, two, tag).is_ok());
+        });
+        recording.record("seal", &mut || {
+            assert!(cipher.seal(nonce, associated_data, buffer.into(), tag).is_ok());
+        });
+        recording.publish(buffer);
+        recording.publish(tag);
+        for (step, associated_data) in [("failed open", &b"other"[..]), ("open", associated_data)] {
+            recording.record(step, &mut || {
+                let two = InOutBuf::new(buffer, output).expect("equal lengths");
+                assert_eq!(cipher.open(nonce, associated_data, two, tag).is_ok(), step == "open");
+            });
+            recording.record(step, &mut || {
+                let result = cipher.open(nonce, associated_data, buffer.into(), tag);
+                assert_eq!(result.is_ok(), step == "open");
+            });
+        }
+    }
+}
+
+/// `None` stands for `new`. It chooses one of the back ends, so only its set-up is looked at.
+fn is_clean(subject: &Subject, backend: Option<Backend>) -> bool {
+    let [key_len, nonce_len, _] = subject.spec.sizes;
+    let secrets = |key: &[u8]| secrets::of(subject.spec.name, key, &vec![NONCE_BYTE; nonce_len]);
+    let findings = search(key_len, &secrets, &|key, recording| {
+        recording.record_set_up(&mut |address| {
+            (subject.lend)(key, backend, &mut |cipher| {
+                *address = std::ptr::from_ref(cipher).addr()
+            });
+        });
+        if backend.is_some() {
+            (subject.lend)(key, backend, &mut |cipher| record_calls(subject, cipher, recording));
+        }
+    });
+    let how = backend.map_or("by new".into(), |backend| format!("on {backend}"));
+    report(&format!("{} {how}", subject.spec.name), &findings)
+}
+
+/// Checks the types whose names start with `prefix`.
+pub(crate) fn run(subjects: &[Subject], prefix: &str) -> bool {
+    plants::assert_all_found();
+    let mut verdicts: Vec<bool> = primitives::run(prefix);
+    for subject in subjects.iter().filter(|subject| subject.spec.name.starts_with(prefix)) {
+        let backends = subject.backends().into_iter().map(Some).chain([None]);
+        verdicts.extend(backends.map(|backend| is_clean(subject, backend)));
+    }
+    let clean = verdicts.iter().filter(|&&clean| clean).count();
+    println!("the planted keys were found; {clean} of {} cases are clean", verdicts.len());
+    clean > 0 && clean == verdicts.len()
+}
