@@ -3,6 +3,7 @@
 use crate::soft::Soft;
 use crate::token::Token;
 use crate::vector::Vector;
+use core::marker::PhantomData;
 
 /// A CPU that is known to run the vector type `V`. Kernels are safe functions that take one.
 ///
@@ -52,15 +53,8 @@ impl<V: Vector> Cpu<V> {
         #[cfg(feature = "zeroize")]
         {
             // The guard scrubs when it is dropped, so a panic in a user's cipher is covered too.
-            let mut guard = crate::scrub::Guard::new(callees);
-            let frame = &mut guard;
-            self.apart(
-                #[inline(always)]
-                move || {
-                    frame.measure();
-                    work()
-                },
-            )
+            let guard = crate::scrub::Guard::new(callees);
+            self.apart_measured(Frames::of(&guard), work)
         }
         #[cfg(not(feature = "zeroize"))]
         {
@@ -68,6 +62,40 @@ impl<V: Vector> Cpu<V> {
             // Firmware has one back end, and no stack to spare for another frame.
             if const { crate::target::TUNED_LANES == 0 } { work() } else { self.apart(work) }
         }
+    }
+
+    /// As [`Self::enter`], but `work` gets the means to call [`Self::apart_measured`]. One scrub
+    /// then reaches `callees` bytes under the deepest frame that this very call used.
+    #[inline(always)]
+    pub fn enter_measured<R>(self, callees: usize, work: impl FnOnce(Frames<'_>) -> R) -> R {
+        #[cfg(feature = "zeroize")]
+        let guard = crate::scrub::Guard::new(callees);
+        #[cfg(feature = "zeroize")]
+        let frames = Frames::of(&guard);
+        #[cfg(not(feature = "zeroize"))]
+        let (frames, _) = (Frames { entry: PhantomData }, callees);
+
+        // Firmware has one back end, and no stack to spare for another frame.
+        if const { cfg!(not(feature = "zeroize")) && crate::target::TUNED_LANES == 0 } {
+            return work(frames);
+        }
+        self.apart_measured(
+            frames,
+            #[inline(always)]
+            move || work(frames),
+        )
+    }
+
+    /// As [`Self::apart`], but the frame is measured for the scrub that `frames` came from.
+    #[inline(always)]
+    pub fn apart_measured<R>(self, frames: Frames<'_>, work: impl FnOnce() -> R) -> R {
+        self.apart(
+            #[inline(always)]
+            move || {
+                frames.measure();
+                work()
+            },
+        )
     }
 
     /// Runs `work` with this CPU's instructions in a frame of its own, and scrubs nothing. That
@@ -83,6 +111,30 @@ impl<V: Vector> Cpu<V> {
                 work()
             },
         )
+    }
+}
+
+/// The record of how deep the frames of one [`Cpu::enter_measured`] go.
+#[derive(Clone, Copy)]
+pub struct Frames<'a> {
+    #[cfg(feature = "zeroize")]
+    guard: &'a crate::scrub::Guard,
+    entry: PhantomData<&'a ()>,
+}
+
+#[allow(clippy::needless_lifetimes, reason = "`zeroize` needs it")]
+impl<'a> Frames<'a> {
+    #[cfg(feature = "zeroize")]
+    #[inline(always)]
+    fn of(guard: &'a crate::scrub::Guard) -> Self {
+        Self { guard, entry: PhantomData }
+    }
+
+    /// Records the frame that this is inlined into.
+    #[inline(always)]
+    fn measure(self) {
+        #[cfg(feature = "zeroize")]
+        self.guard.measure();
     }
 }
 

@@ -40,7 +40,7 @@ pub use {
     absorb::{Absorb, STRIDE},
     baseline::{merge, prefetch},
     buffer::{filled, take, xor_front},
-    cpu::{Cpu, scrubbed},
+    cpu::{Cpu, Frames, scrubbed},
     passage::Passage,
     scratch::Scratch,
     secret::Secret,

@@ -14,32 +14,37 @@
 )]
 mod target;
 
+use core::cell::Cell;
+
 /// Room for the small library functions that any code may call, such as `memcpy`. They hold no
 /// keys of their own, but they save the caller's registers.
 const SMALL_CALLEES: usize = 128;
 
-/// Scrubs, when it is dropped, the frame that called [`Self::measure`].
+/// Scrubs, when it is dropped, every frame that called [`Self::measure`].
 pub(crate) struct Guard {
-    /// The lowest address of that frame.
-    frame_end: usize,
+    /// The lowest address of those frames.
+    frame_end: Cell<usize>,
     callees: usize,
 }
 
 impl Guard {
     #[inline(always)]
     pub(crate) fn new(callees: usize) -> Self {
-        Self { frame_end: usize::MAX, callees }
+        Self { frame_end: Cell::new(usize::MAX), callees }
     }
 
     #[inline(always)]
-    pub(crate) fn measure(&mut self) {
-        self.frame_end = target::stack_pointer();
+    pub(crate) fn measure(&self) {
+        let here = target::stack_pointer();
+        if here < self.frame_end.get() {
+            self.frame_end.set(here);
+        }
     }
 }
 
 impl Drop for Guard {
     #[inline(always)]
     fn drop(&mut self) {
-        target::scrub(self.frame_end, self.callees + SMALL_CALLEES);
+        target::scrub(self.frame_end.get(), self.callees + SMALL_CALLEES);
     }
 }

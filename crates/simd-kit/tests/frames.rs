@@ -1,0 +1,42 @@
+//! The scrub of frames that an entry calls.
+#![cfg(all(feature = "zeroize", target_arch = "x86_64", not(miri)))]
+#![allow(unsafe_code)]
+
+use simd_kit::Cpu;
+use std::hint::black_box;
+
+const SECRET: u64 = 0x5ec2_e75e_c2e7_5ec2;
+
+/// Fills a deep frame with the secret, and gives the address of its lowest word.
+#[inline(always)]
+fn plant() -> usize {
+    let mut words = [SECRET; 2048];
+    black_box(&mut words).as_ptr().addr()
+}
+
+#[inline(always)]
+fn dead_word(address: usize) -> u64 {
+    let word;
+    // SAFETY: the address is in this thread's stack, which stays mapped.
+    unsafe { std::arch::asm!("mov {}, [{}]", out(reg) word, in(reg) address) };
+    word
+}
+
+#[test]
+fn a_measured_frame_is_scrubbed_and_an_unmeasured_one_is_not() {
+    let cpu = Cpu::PORTABLE;
+    let unmeasured = cpu.enter_measured(0, |_| cpu.apart(plant));
+    assert_eq!(dead_word(unmeasured), SECRET);
+    #[expect(clippy::redundant_closure, reason = "only a closure is sure to be inlined")]
+    let measured = cpu.enter_measured(0, |frames| {
+        let address = cpu.apart_measured(
+            frames,
+            #[inline(always)]
+            || plant(),
+        );
+        // A shallower frame that comes later must not raise the floor.
+        cpu.apart_measured(frames, || ());
+        address
+    });
+    assert_eq!(dead_word(measured), 0);
+}
