@@ -1,5 +1,7 @@
 //! Checks of the compiled code. `docs/security.md` says what each shows, and how to run it.
 
+#[cfg(feature = "gcm-siv")]
+mod batch;
 #[cfg(aead_valgrind)]
 mod constant_time;
 mod large;
@@ -14,7 +16,7 @@ use std::process::ExitCode;
 use testkit::subject::Subject;
 
 const USAGE: &str = "usage: checks stack | dead-stack [TYPE] | small-threads [KIB] | rayon | timing \
-    | large | constant-time [plant] | seal TYPE BACKEND BYTES";
+    | batches | large | constant-time [plant] | seal TYPE BACKEND BYTES";
 
 /// Seals once, for an emulator that counts instructions. Nothing else depends on the length.
 fn seal(subjects: &[Subject], name: &str, backend: &str, len: &str) -> Option<bool> {
@@ -29,10 +31,17 @@ fn seal(subjects: &[Subject], name: &str, backend: &str, len: &str) -> Option<bo
 }
 
 fn main() -> ExitCode {
-    let subjects = each_type!(enabled | A, name | Subject::of::<A>(name));
+    let subjects: Vec<Subject> = [
+        &each_type! { enabled |A, name| Subject::of::<A>(name) }[..],
+        #[cfg(feature = "gcm-siv")]
+        &batch::subjects(),
+    ]
+    .concat();
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let passed = match arguments.iter().map(String::as_str).collect::<Vec<&str>>()[..] {
         ["timing"] => Some(timing::run(&subjects)),
+        #[cfg(feature = "gcm-siv")]
+        ["batches"] => Some(batch::run()),
         ["large"] => Some(large::run(&subjects)),
         #[cfg(aead_valgrind)]
         ["constant-time"] => Some(constant_time::run(&subjects)),

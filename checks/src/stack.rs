@@ -12,7 +12,15 @@ use testkit::subject::Subject;
 pub(crate) fn run(subjects: &[Subject], arguments: &[&str]) -> Option<bool> {
     let small_threads = |kib: usize| {
         use small_threads::{Workload, run, workload};
-        run(&crate::each_type!(enabled | A, name | (name, workload::<A> as Workload)), kib)
+        let workloads: &[&[(&str, Workload)]] = &[
+            &crate::each_type! { enabled |A, name| (name, workload::<A> as Workload) },
+            #[cfg(feature = "gcm-siv")]
+            &[
+                ("Aes128GcmSivBatch", workload::<crate::batch::Batch<gcm_siv::Aes128GcmSiv>>),
+                ("Aes256GcmSivBatch", workload::<crate::batch::Batch<gcm_siv::Aes256GcmSiv>>),
+            ],
+        ];
+        run(&workloads.concat(), kib)
     };
     match arguments {
         ["stack"] => Some(budgets::run(subjects)),

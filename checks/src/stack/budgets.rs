@@ -7,6 +7,8 @@ use testkit::subject::{Cipher, Subject};
 fn budget(name: &str, backend: Backend) -> Option<usize> {
     let is_mem = ["Opp", "Mro", "Mrs"].iter().any(|prefix| name.starts_with(prefix));
     match backend {
+        // A batch works on several messages' keys at once, and this counts its packets too.
+        _ if name.ends_with("Batch") => Some(16 << 10),
         Backend::Portable => is_mem.then_some(1536),
         _ => (is_mem || name.contains("GcmSiv")).then_some(4096),
     }

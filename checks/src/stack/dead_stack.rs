@@ -34,7 +34,7 @@ const NONCE_BYTE: u8 = 0x3c;
 fn record_calls(subject: &Subject, cipher: &dyn Cipher, recording: &mut Recording) {
     // These are arrays, so that they have the same addresses under every key.
     let [_, nonce_len, tag_len] = subject.spec.sizes;
-    let (nonce, tag) = (&[NONCE_BYTE; 16][..nonce_len], &mut [0; 256][..tag_len]);
+    let (nonce, tag) = (&[NONCE_BYTE; 16][..nonce_len], &mut [0; 512][..tag_len]);
     let mut memory: [[u8; LONGEST]; 3] = [[1; LONGEST]; 3];
 
     for (associated_data_len, len) in LENGTHS {
@@ -70,11 +70,14 @@ fn is_clean(subject: &Subject, backend: Option<Backend>) -> bool {
     let [key_len, nonce_len, _] = subject.spec.sizes;
     let secrets = |key: &[u8]| secrets::of(subject.spec.name, key, &vec![NONCE_BYTE; nonce_len]);
     let findings = search(key_len, &secrets, &|key, recording| {
-        recording.record_set_up(&mut |address| {
-            (subject.lend)(key, backend, &mut |cipher| {
-                *address = std::ptr::from_ref(cipher).addr()
+        // A batch has no set-up of its own, and moves its ciphers as a caller does.
+        if !subject.spec.name.ends_with("Batch") {
+            recording.record_set_up(&mut |address| {
+                (subject.lend)(key, backend, &mut |cipher| {
+                    *address = std::ptr::from_ref(cipher).addr()
+                });
             });
-        });
+        }
         if backend.is_some() {
             (subject.lend)(key, backend, &mut |cipher| record_calls(subject, cipher, recording));
         }

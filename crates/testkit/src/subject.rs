@@ -167,7 +167,11 @@ pub struct Subject {
 impl Subject {
     /// Erases `A`, whose spec is called `name`.
     pub fn of<A: Mode>(name: &str) -> Self {
-        let spec = Spec::named(name);
+        Self::with_spec::<A>(Spec::named(name))
+    }
+
+    /// Erases `A`, which has a spec of its own.
+    pub fn with_spec<A: Mode>(spec: Spec) -> Self {
         assert_eq!([A::KeySize::USIZE, A::NonceSize::USIZE, A::TagSize::USIZE], spec.sizes);
         assert_eq!(A::TAG_POSITION, aead::TagPosition::Postfix);
         Self {
