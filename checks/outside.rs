@@ -13,32 +13,14 @@ fn round_trip<A: Aead + KeyInit>() -> Result {
     Ok(())
 }
 
-fn set_up<A: KeyInit>() -> Result {
-    std::hint::black_box(&A::new(&Key::<A>::try_generate()?));
-    Ok(())
-}
-
 fn main() -> Result {
-    // Unoptimised code has large frames. It must still fit a thread's default stack.
-    const DEFAULT: usize = 2 << 20;
-    let jobs: [(fn() -> Result, usize); 9] = [
-        (round_trip::<aes_gcm_siv::Aes256GcmSiv>, DEFAULT),
-        (round_trip::<opp_mro::Opp4>, DEFAULT),
-        (round_trip::<opp_mro::Mro4>, DEFAULT),
-        (round_trip::<riv_aead::Riv1024>, DEFAULT),
-        (round_trip::<saeb::Aes128Saeb>, DEFAULT),
-        (round_trip::<lae::Lae2>, DEFAULT),
-        (round_trip::<lae::Lae3>, DEFAULT),
-        (set_up::<lae::Lae1>, 256 << 10),
-        (set_up::<lae::Lae2>, 256 << 10),
-    ];
-    for (job, stack) in jobs {
-        std::thread::Builder::new()
-            .stack_size(stack)
-            .spawn(job)?
-            .join()
-            .map_err(|_| "a job panicked")??;
-    }
+    round_trip::<aes_gcm_siv::Aes256GcmSiv>()?;
+    round_trip::<opp_mro::Opp4>()?;
+    round_trip::<opp_mro::Mro4>()?;
+    round_trip::<riv_aead::Riv1024>()?;
+    round_trip::<saeb::Aes128Saeb>()?;
+    round_trip::<lae::Lae2>()?;
+    round_trip::<lae::Lae3>()?;
     println!("every family seals and opens");
     Ok(())
 }

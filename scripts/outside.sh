@@ -9,7 +9,7 @@ choose_families() {
     local family
     (($#)) || set -- "${FAMILIES[@]}"
     for family; do
-        [[ " ${FAMILIES[*]} peer " == *" $family "* ]] || fail "the families are: ${FAMILIES[*]}"
+        [[ " ${FAMILIES[*]} peer rayon " == *" $family "* ]] || fail "the families are: ${FAMILIES[*]}"
     done
     features=$*
 }

@@ -6,12 +6,12 @@ use aws_lc_rs::aead::{AES_128_GCM_SIV, AES_256_GCM_SIV, Aad, LessSafeKey, Nonce,
 use testkit::battery::assert_case;
 
 libfuzzer_sys::fuzz_target!(|input: Input<'_>| {
-    let (keyed, mut case) = input.prepare(2);
+    let (pair, mut case) = input.prepare(2);
     let algorithm = if case.key.len() == 16 { &AES_128_GCM_SIV } else { &AES_256_GCM_SIV };
     let peer = LessSafeKey::new(UnboundKey::new(algorithm, &case.key).unwrap());
     let nonce = Nonce::try_assume_unique_for_key(&case.nonce).unwrap();
     case.sealed = case.message.clone();
     peer.seal_in_place_append_tag(nonce, Aad::from(&case.associated_data), &mut case.sealed)
         .unwrap();
-    keyed.ciphers.iter().for_each(|cipher| assert_case(&**cipher, &case));
+    assert_case(&*pair.cipher, &case);
 });

@@ -1,7 +1,7 @@
 //! SAEB, CLHASH and SPRING's stream give the same bytes however their input is cut.
 #![no_main]
 
-use aead_fuzz::Text;
+use aead_fuzz::{LONGEST_LATTICE_TEXT, Text};
 use arbitrary::Arbitrary;
 use clhash::{Backend, ClHash};
 use saeb::aead::consts::{U8, U10, U15, U16};
@@ -19,7 +19,7 @@ struct Input<'a> {
     key: [u8; 16],
     position: u64,
     cuts: Vec<u16>,
-    header: Text<'a>,
+    associated_data: Text<'a>,
     message: Text<'a>,
 }
 
@@ -35,10 +35,13 @@ impl Input<'_> {
     fn saeb<P: Parameters>(&self) {
         let (cipher, nonce) =
             (Saeb::<catalog::gcm_siv::aes::Aes128, P>::new(&self.key.into()), Default::default());
-        let (header, message) = (self.header.bytes(), self.message.bytes());
-        let sealed = cipher.encrypt(&nonce, Payload { msg: &message, aad: &header }).unwrap();
+        let (associated_data, message) = (self.associated_data.bytes(), self.message.bytes());
+        let sealed =
+            cipher.encrypt(&nonce, Payload { msg: &message, aad: &associated_data }).unwrap();
         let mut started = cipher.start();
-        self.pieces(header.len()).into_iter().for_each(|piece| started.update(&header[piece]));
+        self.pieces(associated_data.len())
+            .into_iter()
+            .for_each(|piece| started.update(&associated_data[piece]));
         let fixed = started.fix();
 
         let (mut sealer, mut verifier) = (fixed.sealer(&nonce), fixed.verifier(&nonce));
@@ -77,7 +80,7 @@ impl Input<'_> {
                 .filter_map(|&backend| Spring::with_backend(&[1; 32].into(), backend))
                 .collect()
         });
-        let message = self.message.bytes();
+        let message = self.message.at_most(LONGEST_LATTICE_TEXT);
         let start = self.position % (SpringCtr::MAX_LEN + 1 - message.len() as u64);
         let run = |key: &Spring, pieces: Vec<Range<usize>>| {
             let (mut stream, mut buffer) = (SpringCtr::with_key(key, &[2; 12]), message.clone());

@@ -13,7 +13,7 @@ enum Damage {
         at: u16,
         xor: u8,
     },
-    Header {
+    AssociatedData {
         at: u16,
         xor: u8,
     },
@@ -31,9 +31,9 @@ fn flip(bytes: &mut [u8], at: u16, xor: u8) {
 }
 
 libfuzzer_sys::fuzz_target!(|input: ([Option<Damage>; 3], Input<'_>)| {
-    let (keyed, case) = input.1.prepare(SUBJECTS.len());
-    let sealer = keyed.ciphers.last().unwrap();
-    let sealed = sealer.seal_to_vec(&case.nonce, &case.associated_data, &case.message).unwrap();
+    let (pair, case) = input.1.prepare(SUBJECTS.len());
+    let cipher = &*pair.cipher;
+    let sealed = cipher.seal_to_vec(&case.nonce, &case.associated_data, &case.message).unwrap();
     let tag_len = sealed.len() - case.message.len();
     let genuine = (sealed, case.associated_data, case.nonce);
 
@@ -42,23 +42,21 @@ libfuzzer_sys::fuzz_target!(|input: ([Option<Damage>; 3], Input<'_>)| {
         match damage {
             Damage::NeverSealed => offered.0.clone_from(&case.message),
             Damage::Sealed { at, xor } => flip(&mut offered.0, at, xor),
-            Damage::Header { at, xor } => flip(&mut offered.1, at, xor),
+            Damage::AssociatedData { at, xor } => flip(&mut offered.1, at, xor),
             Damage::Nonce { at, xor } => flip(&mut offered.2, at, xor),
             Damage::Resize(len) => offered.0.resize(usize::from(len) % (genuine.0.len() + 200), 0),
         }
     }
-    let (sealed, header, nonce) = &offered;
-    for cipher in &keyed.ciphers {
-        let mut buffer = sealed.clone();
-        if cipher.open_buffer(nonce, header, &mut buffer).is_ok() {
-            // The fuzzer knows the key, and can learn a tag from a comparison. What it then offers
-            // must be exactly what the reference makes of the plaintext.
-            assert_eq!(&(keyed.reference)(nonce, header, &buffer), sealed);
-            continue;
-        }
-        assert!(offered != genuine && buffer == *sealed);
-        if let Some(len) = sealed.len().checked_sub(tag_len) {
-            assert_refused(&**cipher, nonce, header, &sealed[..len], &sealed[len..]);
-        }
+    let (sealed, associated_data, nonce) = &offered;
+    let mut buffer = sealed.clone();
+    if cipher.open_buffer(nonce, associated_data, &mut buffer).is_ok() {
+        // The fuzzer knows the key, and can learn a tag from a comparison. What it then offers
+        // must be exactly what the reference makes of the plaintext.
+        assert_eq!(&(pair.reference)(nonce, associated_data, &buffer), sealed);
+        return;
+    }
+    assert!(offered != genuine && buffer == *sealed);
+    if let Some(len) = sealed.len().checked_sub(tag_len) {
+        assert_refused(cipher, nonce, associated_data, &sealed[..len], &sealed[len..]);
     }
 });

@@ -5,7 +5,7 @@ use aead_fuzz::{Input, SUBJECTS};
 use testkit::battery::assert_case;
 
 libfuzzer_sys::fuzz_target!(|input: Input<'_>| {
-    let (keyed, mut case) = input.prepare(SUBJECTS.len());
-    case.sealed = (keyed.reference)(&case.nonce, &case.associated_data, &case.message);
-    keyed.ciphers.iter().for_each(|cipher| assert_case(&**cipher, &case));
+    let (pair, mut case) = input.prepare(SUBJECTS.len());
+    case.sealed = (pair.reference)(&case.nonce, &case.associated_data, &case.message);
+    assert_case(&*pair.cipher, &case);
 });

@@ -3,13 +3,12 @@
 #![no_std]
 #![no_main]
 
-use ::gcm_siv::aead::inout::InOutBuf;
-use ::gcm_siv::aead::{AeadInOut, Nonce, Result, Tag};
+use aead::inout::InOutBuf;
+use aead::{AeadInOut, Nonce, Result, Tag};
 use core::hint::black_box;
 
 #[path = "../../../crates/catalog/src/list.rs"]
 mod list;
-use ::{gcm_siv, lae, opp_mro, riv_aead, saeb};
 
 #[link(name = "c")]
 unsafe extern "C" {
@@ -24,19 +23,19 @@ fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
 fn seal_and_open<A: AeadInOut>(
     cipher: &A,
     nonce: &Nonce<A>,
-    header: &[u8],
+    associated_data: &[u8],
     mut buffer: InOutBuf<'_, '_, u8>,
     tag: &mut Tag<A>,
 ) -> Result<()> {
     #[cfg(feature = "plant")]
-    black_box(header[3]);
-    cipher.decrypt_inout_detached(nonce, header, buffer.reborrow(), tag)?;
-    *tag = cipher.encrypt_inout_detached(nonce, header, buffer)?;
+    black_box(associated_data[3]);
+    cipher.decrypt_inout_detached(nonce, associated_data, buffer.reborrow(), tag)?;
+    *tag = cipher.encrypt_inout_detached(nonce, associated_data, buffer)?;
     Ok(())
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn main() -> i32 {
-    black_box(each_type!(|A, _name| seal_and_open::<A> as *const ()));
+    black_box(each_type! { enabled |A, _name| seal_and_open::<A> as *const () });
     0
 }

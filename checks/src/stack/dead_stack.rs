@@ -4,6 +4,8 @@ mod plants;
 mod primitives;
 mod search;
 mod secrets;
+#[cfg(feature = "rayon")]
+mod workers;
 
 use aead::inout::InOutBuf;
 use mode_kit::Backend;
@@ -93,6 +95,11 @@ pub(crate) fn run(subjects: &[Subject], prefix: &str) -> bool {
     for subject in subjects.iter().filter(|subject| subject.spec.name.starts_with(prefix)) {
         let backends = subject.backends().into_iter().map(Some).chain([None]);
         verdicts.extend(backends.map(|backend| is_clean(subject, backend)));
+        #[cfg(feature = "rayon")]
+        if ["Opp4", "Mro4", "Mrso4"].contains(&subject.spec.name) {
+            verdicts
+                .extend(subject.backends().into_iter().map(|on| workers::is_clean(subject, on)));
+        }
     }
     let clean = verdicts.iter().filter(|&&clean| clean).count();
     println!("the planted keys were found; {clean} of {} cases are clean", verdicts.len());

@@ -21,9 +21,10 @@ impl<A> Mode for A where
 }
 
 /// A keyed cipher of any type, on plain slices. Wrong sizes of nonce or tag panic.
-#[allow(missing_docs)]
 pub trait Cipher: Debug + Send + Sync {
+    /// The back end that it runs on.
     fn backend(&self) -> Backend;
+    /// Calls `encrypt_inout_detached`, and puts its result in `tag`.
     fn seal(
         &self,
         nonce: &[u8],
@@ -31,6 +32,7 @@ pub trait Cipher: Debug + Send + Sync {
         buffer: InOutBuf<'_, '_, u8>,
         tag: &mut [u8],
     ) -> Result<()>;
+    /// Calls `decrypt_inout_detached`.
     fn open(
         &self,
         nonce: &[u8],
@@ -38,18 +40,18 @@ pub trait Cipher: Debug + Send + Sync {
         buffer: InOutBuf<'_, '_, u8>,
         tag: &[u8],
     ) -> Result<()>;
-    /// Through `Aead`.
+    /// Calls `Aead::encrypt`.
     fn seal_to_vec(&self, nonce: &[u8], associated_data: &[u8], message: &[u8]) -> Result<Vec<u8>>;
-    /// Through `Aead`.
+    /// Calls `Aead::decrypt`.
     fn open_to_vec(&self, nonce: &[u8], associated_data: &[u8], sealed: &[u8]) -> Result<Vec<u8>>;
-    /// Through the deprecated `AeadInPlace`, which calls the methods of `AeadInOut`.
+    /// Seals through the deprecated `AeadInPlace`, which calls the methods of `AeadInOut`.
     fn seal_buffer(
         &self,
         nonce: &[u8],
         associated_data: &[u8],
         buffer: &mut dyn Buffer,
     ) -> Result<()>;
-    /// As `seal_buffer`.
+    /// Opens through `AeadInPlace`.
     fn open_buffer(
         &self,
         nonce: &[u8],
@@ -147,13 +149,13 @@ pub type AnyCipher = Box<dyn Cipher>;
 /// A type's constructors, beside its spec.
 #[derive(Clone, Copy)]
 pub struct Subject {
-    /// What it must be.
+    /// The sizes, limits and bytes that the type must have.
     pub spec: Spec,
-    /// `KeyInit::new`, then `clone`.
+    /// Calls `KeyInit::new`, and gives a clone of the result.
     pub new: fn(&[u8]) -> AnyCipher,
-    /// `WithBackend::with_backend`.
+    /// Calls `WithBackend::with_backend`.
     pub with_backend: fn(&[u8], Backend) -> Option<AnyCipher>,
-    /// `LengthLimits::check_lengths`.
+    /// Calls `LengthLimits::check_lengths`.
     pub check_lengths: fn(u64, u64) -> Result<()>,
     /// The memory of a cipher after it was dropped.
     pub remains: fn(&[u8], Backend) -> Option<Vec<u8>>,

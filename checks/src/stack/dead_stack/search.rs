@@ -21,6 +21,9 @@ const SHORTEST_SCRUB: usize = 128;
 /// Secret strings under their names.
 pub(super) type Secrets = Vec<(&'static str, Vec<u8>)>;
 
+/// Words to look for, each with the name of its secret.
+pub(super) type Needles = HashMap<u64, &'static str>;
+
 struct Call {
     step: &'static str,
     detail: String,
@@ -115,7 +118,7 @@ fn scrubbed_area(call: &Call) -> Option<Range<usize>> {
 }
 
 /// Each 8 bytes of each secret, in both byte orders.
-fn needles(secrets: &Secrets) -> HashMap<u64, &'static str> {
+pub(super) fn needles(secrets: &Secrets) -> Needles {
     let mut needles = HashMap::new();
     // A secret that appears twice gets its first name.
     for (name, bytes) in secrets.iter().rev() {
@@ -127,23 +130,29 @@ fn needles(secrets: &Secrets) -> HashMap<u64, &'static str> {
     needles
 }
 
+/// The needles in `memory`, each with its distance from the end.
+pub(super) fn known_secrets_in(memory: &[u8], needles: &Needles) -> Vec<(usize, &'static str)> {
+    let words =
+        memory.windows(8).rev().map(|bytes| u64::from_le_bytes(bytes.try_into().expect("8 bytes")));
+    // Most of a stack is blank, and this saves looking it up.
+    let written =
+        words.enumerate().filter(|&(_, word)| word != 0 && word != u64::from_le_bytes([PAINT; 8]));
+    written.filter_map(|(place, word)| Some((place, *needles.get(&word)?))).collect()
+}
+
 /// `calls` is one call under each key, and `needles` are those of the first.
 fn examine(
     calls: [&Call; KEYS],
-    needles: &HashMap<u64, &'static str>,
+    needles: &Needles,
     public: &HashSet<[u8; KEYS]>,
 ) -> Option<Finding> {
     let mut names = BTreeSet::new();
     // The places that hold residue, counted from the end.
     let mut residue = |memories: [&[u8]; KEYS]| {
         let mut places = BTreeSet::new();
-        for (place, window) in memories[0].windows(8).rev().enumerate() {
-            let word = u64::from_le_bytes(window.try_into().expect("8 bytes"));
-            let is_blank = word == 0 || word == u64::from_le_bytes([PAINT; 8]);
-            if !is_blank && let Some(&name) = needles.get(&word) {
-                names.insert(name);
-                places.extend(place..place + 8);
-            }
+        for (place, name) in known_secrets_in(memories[0], needles) {
+            names.insert(name);
+            places.extend(place..place + 8);
         }
         let longest = memories.iter().map(|memory| memory.len()).max().expect("several keys");
         places.extend((0..longest).filter(|&place| {

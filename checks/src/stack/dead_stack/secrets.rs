@@ -41,10 +41,13 @@ fn paper(key: &[u8]) -> Secrets {
     vec![("hash key", ghash_keys(&key[..16])), ("round key", aes_keys)]
 }
 
-fn masks(rounds: usize, key: &[u8], nonce: &[u8]) -> Secrets {
-    let cipher = mem::Tweakable::new(rounds, key, nonce, 2 * LONGEST);
+/// The masks of the MEM type called `name`, for strings of up to `len` bytes.
+pub(super) fn masks(name: &str, key: &[u8], nonce: &[u8], len: usize) -> Secrets {
+    // A kernel works out some masks past the end.
+    let (rounds, len) = (if name.ends_with('4') { 4 } else { 6 }, len + 4096);
+    let cipher = mem::Tweakable::new(rounds, key, nonce, len);
     // Each mask is the one before, moved along by a word. So every sixteenth has all the words.
-    let starts = (0..2 * LONGEST / 128).step_by(16);
+    let starts = (0..len / 128).step_by(16);
     let tweaks = starts.flat_map(|i| (0..8).map(move |jk| (i, jk % 4, jk / 4)));
     tweaks.map(|(i, j, k)| ("mask", cipher.mask(i, j, k))).collect()
 }
@@ -81,7 +84,7 @@ pub(super) fn of(name: &str, key: &[u8], nonce: &[u8]) -> Secrets {
     let derived = match name {
         _ if is("Aes128GcmSiv") || is("Aes256GcmSiv") => rfc8452(key, nonce),
         _ if is("GcmSiv") => paper(key),
-        _ if is("Opp") || is("Mr") => masks(if name.ends_with('4') { 4 } else { 6 }, key, nonce),
+        _ if is("Opp") || is("Mr") => masks(name, key, nonce, LONGEST),
         _ if is("Riv") => riv(if is("Riv256") { 32 } else { 128 }, key),
         _ if is("Lae") => lae(name, key, nonce),
         _ if is("Aes128Saeb") || is("Saeaes") => vec![("round key", round_keys(key))],

@@ -13,19 +13,19 @@ fn assert_rows(subject: &Subject, rows: Rows) {
     }
 }
 
-/// The project's vectors.
+/// The type reproduces this project's vectors.
 pub fn generated_vectors(subject: &Subject) {
     assert_rows(subject, vectors::generated(subject.spec.name));
 }
 
-/// Other people's vectors, where there are any.
+/// The type reproduces other people's vectors, where there are any.
 pub fn published_vectors(subject: &Subject) {
     if subject.spec.published {
         assert_rows(subject, vectors::published(subject.spec.name));
     }
 }
 
-/// The type's digest in `sweeps.txt`.
+/// The type reproduces its digest in `sweeps.txt`.
 pub fn sweep(subject: &Subject) {
     let nonce = pattern(64, subject.spec.sizes[1]);
     for cipher in subject.ciphers(&pattern(0, subject.spec.sizes[0])) {
@@ -35,7 +35,8 @@ pub fn sweep(subject: &Subject) {
     }
 }
 
-/// Every length of message, and of associated data, to past twice the widest stride.
+/// The type equals the reference at every length of message, and of associated data, to past twice
+/// the widest stride.
 pub fn every_length(subject: &Subject) {
     let keyed = KeyedSubject::new(subject, 1);
     // The emulated targets have vectors a quarter as wide, and strides to match.
@@ -47,7 +48,7 @@ pub fn every_length(subject: &Subject) {
     }
 }
 
-/// Associated data, input and output at every offset from a cache line, with the bytes around them intact.
+/// Buffers work at every offset from a cache line, and the bytes around them stay intact.
 pub fn unaligned_buffers(subject: &Subject) {
     let keyed = KeyedSubject::new(subject, 4);
     let (associated_data_len, len) = (subject.spec.stride + 21, subject.spec.stride + 85);
@@ -66,7 +67,7 @@ pub fn unaligned_buffers(subject: &Subject) {
     }
 }
 
-/// Random keys, nonces and contents against the reference.
+/// The type equals the reference for random keys, nonces and contents.
 #[cfg(feature = "proptest")]
 pub fn random_cases(subject: &Subject) {
     use proptest::{collection::vec, prelude::any};

@@ -9,7 +9,7 @@ use aead::bytes::BytesMut;
 use mode_kit::Backend;
 use mode_kit::engine::WordEngine;
 
-/// A generic `A: Aead`, the deprecated `AeadInPlace`, and `Vec`, `BytesMut` and `ArrayVec`.
+/// The type works as an `Aead`, and in place in a `Vec`, a `BytesMut` and an `ArrayVec`.
 pub fn buffer_types(subject: &Subject) {
     let keyed = KeyedSubject::new(subject, 8);
     let case = keyed.case(9, 100);

@@ -6,7 +6,7 @@ use crate::noise;
 use crate::subject::Subject;
 use mode_kit::Backend;
 
-/// Buffers that end at an inaccessible page, and that start after one.
+/// Nothing faults when buffers end at an inaccessible page, or start after one.
 pub fn guard_pages(subject: &Subject) {
     #[cfg(unix)]
     {

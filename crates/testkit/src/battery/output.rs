@@ -1,6 +1,5 @@
 //! The caller's buffer is not scratch: another thread or a device may read it during a call.
 
-use super::KeyedSubject;
 use crate::subject::Subject;
 
 /// While sealing, each byte of the output is its old value or its final one. While opening it may
@@ -17,19 +16,20 @@ pub fn output_is_not_scratch(subject: &Subject) {
 /// As [`output_is_not_scratch`], for messages of these lengths. Other threads are watched too, so
 /// this can run inside a `rayon` pool.
 pub fn output_is_not_scratch_at(subject: &Subject, lengths: &[usize]) {
-    if !cfg!(all(target_os = "linux", target_arch = "x86_64")) || crate::emulated() {
-        eprintln!("skipping: watching a buffer needs Linux on a real x86-64 CPU");
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    if !crate::emulated() {
+        let keyed = super::KeyedSubject::new(subject, 16);
+        for case in lengths.iter().map(|&len| keyed.case(13, len)) {
+            for cipher in &keyed.ciphers {
+                watched::assert_case(subject.spec.name, &**cipher, &case);
+            }
+        }
         return;
     }
-    let keyed = KeyedSubject::new(subject, 16);
-    for &len in lengths {
-        let case = keyed.case(13, len);
-        #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-        for cipher in &keyed.ciphers {
-            watched::assert_case(subject.spec.name, &**cipher, &case);
-        }
-        drop(case);
-    }
+    eprintln!(
+        "skipping {} at {lengths:?}: this needs Linux on a real x86-64 CPU",
+        subject.spec.name
+    );
 }
 
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]

@@ -48,7 +48,7 @@ fn assert_forgeries_refused(cipher: &dyn Cipher, case: &Case) {
     }
 }
 
-/// Flips in tag, nonce, associated data and ciphertext; truncation and extension.
+/// A flipped bit in any input is refused, and so is an input that is cut short or extended.
 pub fn forgeries(subject: &Subject) {
     let keyed = KeyedSubject::new(subject, 5);
     let stride = subject.spec.stride;
@@ -61,7 +61,7 @@ pub fn forgeries(subject: &Subject) {
     }
 }
 
-/// Input shorter than a tag.
+/// Input that is shorter than a tag is refused and left alone.
 pub fn short_input(subject: &Subject) {
     let keyed = KeyedSubject::new(subject, 6);
     let sealed = keyed.case(0, 0).sealed;
@@ -75,8 +75,8 @@ pub fn short_input(subject: &Subject) {
     }
 }
 
-/// The limits at one under, at, and one over. Sealing and opening get the last in memory that
-/// cannot be touched, where the address space has room for it.
+/// Lengths up to each limit pass, and one byte more does not. Sealing and opening get such an input
+/// in memory that cannot be touched, where the address space has room for it.
 pub fn length_limits(subject: &Subject) {
     let [associated_data_limit, message_limit] = subject.spec.limits;
     for under in [1, 0] {

@@ -3,11 +3,14 @@
 use super::aes::Aes;
 use super::{Sealer, le128, stream, xor, zpad};
 
+/// The low terms of both fields' modulus, with the bits reversed (RFC 8452, appendix A).
+const REDUCTION: u128 = 0xe1 << 120;
+
 /// a · b · x^-128 in POLYVAL's field.
 pub fn dot(a: u128, b: u128) -> u128 {
     (0..128).fold(0, |sum, bit| {
         let sum = sum ^ (a * (b >> bit & 1));
-        (sum >> 1) ^ ((sum & 1) * (0xe1 << 120))
+        (sum >> 1) ^ ((sum & 1) * REDUCTION)
     })
 }
 
@@ -17,7 +20,7 @@ pub fn ghash(key: &[u8], blocks: &[u8]) -> Vec<u8> {
         let (mut sum, mut v) = (0, le128(key).swap_bytes());
         for bit in (0..128).rev() {
             sum ^= v * (x >> bit & 1);
-            v = (v >> 1) ^ ((v & 1) * (0xe1 << 120));
+            v = (v >> 1) ^ ((v & 1) * REDUCTION);
         }
         sum
     };

@@ -41,9 +41,9 @@ fn counter_mode(spring: &Spring, nonce: &[u8], message: &[u8]) -> Vec<u8> {
     bytes(&(1..).zip(blocks(message)).flat_map(encrypt).collect::<Bits>())
 }
 
-/// LAE1.
+/// LAE1. Its material is two SPRING keys and then the 16 bytes of K3.
 pub fn lae1(key: &[u8]) -> Sealer {
-    let material = expand("LAE1", key, 37168);
+    let material = expand("LAE1", key, 2 * MATERIAL_LEN + 16);
     let (first, second) = (Spring::new(&material), Spring::new(&material[MATERIAL_LEN..]));
     let k3 = bits(&material[2 * MATERIAL_LEN..])[..127].to_vec();
     Box::new(move |nonce, associated_data, message| {
@@ -57,9 +57,9 @@ pub fn lae1(key: &[u8]) -> Sealer {
     })
 }
 
-/// LAE2.
+/// LAE2. Its material is a SPRING key and then the 16 bytes of the hash key.
 pub fn lae2(key: &[u8]) -> Sealer {
-    let material = expand("LAE2", key, 18592);
+    let material = expand("LAE2", key, MATERIAL_LEN + 16);
     let (spring, h) = (Spring::new(&material), le128(&material[MATERIAL_LEN..]).swap_bytes());
     let times_h = move |y: u128| {
         let step = |sum: u128, bit: u32| {
