@@ -37,6 +37,16 @@ impl KeyedSubject {
         }
     }
 
+    /// For the longest tests. Under an emulator the portable back end would take most of their time,
+    /// so it is left out where there is another. It still meets every other test there.
+    fn for_many_cases(subject: &Subject, seed: u64) -> Self {
+        let mut keyed = Self::new(subject, seed);
+        if crate::emulated() && keyed.ciphers.len() > 1 {
+            keyed.ciphers.remove(0);
+        }
+        keyed
+    }
+
     fn case(&self, associated_data_len: usize, message_len: usize) -> Case {
         self.case_of(noise(2, associated_data_len), noise(3, message_len))
     }

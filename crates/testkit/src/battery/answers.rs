@@ -38,7 +38,7 @@ pub fn sweep(subject: &Subject) {
 /// The type equals the reference at every length of message, and of associated data, to past twice
 /// the widest stride.
 pub fn every_length(subject: &Subject) {
-    let keyed = KeyedSubject::new(subject, 1);
+    let keyed = KeyedSubject::for_many_cases(subject, 1);
     // The emulated targets have vectors a quarter as wide, and strides to match.
     let stride = subject.spec.stride;
     let stride = if crate::emulated() && stride >= 512 { stride / 4 } else { stride };

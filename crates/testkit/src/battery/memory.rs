@@ -10,7 +10,7 @@ use mode_kit::Backend;
 pub fn guard_pages(subject: &Subject) {
     #[cfg(unix)]
     {
-        let keyed = KeyedSubject::new(subject, 13);
+        let keyed = KeyedSubject::for_many_cases(subject, 13);
         let stride = subject.spec.stride;
         let mut memory = [(); 3].map(|()| crate::memory::Fenced::writable(3 * stride + 200));
         let around_strides = (1..=3).flat_map(|n| [n * stride - 1, n * stride, n * stride + 17]);
