@@ -1,6 +1,6 @@
 //! The ways in which counter blocks follow from the first.
 
-use mode_kit::simd::Vector;
+use simd_kit::Vector;
 
 /// A kind of counter mode.
 pub trait Counter {

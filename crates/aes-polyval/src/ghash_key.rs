@@ -1,140 +1,144 @@
-//! GHASH under a long-lived key.
+//! GHASH keys that outlive a call.
 
-use crate::tuned::{Hasher, Powers, RoundKeys, Tuned};
-use crate::{Cipher, Counter, Engine, Variant};
-use cipher::inout::InOutBuf;
-use core::marker::PhantomData;
+use crate::entry::{Engine, OnBackend, PORTABLE_CALLEES};
+use crate::operations::{Cipher, Hash};
+use crate::portable::{PortableHash, PortableKey};
+use crate::tuned::{Hasher, Powers, TunedBackend, TunedKey};
+use aes::Aes128;
+use cipher::KeyInit;
+use ghash::GHash;
 use ghash::universal_hash::UniversalHash;
-use mode_kit::secret::Secret;
-use mode_kit::simd::{Absorb, Aes, AesEngine, AesKernel, STRIDE, TUNED_LANES, Vector};
+use mode_kit::engine::AesEngine;
+use mode_kit::{Backend, dispatch};
 use polyval::hazmat::FieldElement;
+use simd_kit::{Absorb, Cpu, Secret, Soft, Vector, scrubbed};
 
-const POWERS: usize = STRIDE * TUNED_LANES;
-
-/// A GHASH key, with its powers.
-#[derive(Clone)]
-pub struct Ghash(Secret<Keyed>);
-
-#[derive(Clone)]
-enum Keyed {
-    Portable(ghash::GHash),
-    Tuned(AesEngine, Powers<POWERS>),
+/// GHASH is POLYVAL on reversed blocks, under the reversed key times x (RFC 8452, appendix A).
+fn powers_of(engine: AesEngine, key: &[u8; 16]) -> Powers {
+    let reversed = u128::from_be_bytes(*key).to_le_bytes();
+    let key: [u8; 16] = FieldElement::from(reversed).mulx().into();
+    dispatch!(AesEngine: engine, |cpu| cpu.apart(#[inline(always)] || Powers::of_bytes(cpu, &key)))
 }
+
+/// A GHASH key and two AES-128 keys, which one entry can use together.
+#[derive(Clone)]
+pub struct GhashAndAes(Secret<OnBackend<PortableKeys, TunedKeys>>);
+
+/// The keys of a [`GhashAndAes`] on the portable back end.
+#[derive(Clone)]
+pub struct PortableKeys(GHash, [PortableKey<Aes128>; 2]);
+
+/// The keys of a [`GhashAndAes`] on a tuned back end.
+#[derive(Clone)]
+pub struct TunedKeys(Powers, [TunedKey<Aes128>; 2]);
+
+impl GhashAndAes {
+    /// Sets the keys up. The caller scrubs [`PORTABLE_CALLEES`] bytes under its own frame.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn new(engine: Engine, hash: &[u8; 16], [first, second]: [&[u8; 16]; 2]) -> Self {
+        Self(Secret::new(match engine.0 {
+            Some(engine) => {
+                let aes = [TunedKey::new(engine, first), TunedKey::new(engine, second)];
+                OnBackend::Tuned(engine, TunedKeys(powers_of(engine, hash), aes))
+            }
+            None => {
+                let aes = [first, second].map(|key| PortableKey(Aes128::new(key.into())));
+                OnBackend::Portable(PortableKeys(GHash::new(hash.into()), aes))
+            }
+        }))
+    }
+
+    /// What [`enter`](crate::enter) looks at.
+    #[inline(always)]
+    pub fn on_backend(&self) -> &OnBackend<PortableKeys, TunedKeys> {
+        &self.0
+    }
+
+    /// The back end in use.
+    pub fn backend(&self) -> Backend {
+        self.0.backend()
+    }
+}
+
+impl PortableKeys {
+    /// A new hash, and the two ciphers.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn view(&self) -> (impl Hash<Soft>, [impl Cipher<Vector = Soft>; 2]) {
+        (PortableHash(self.0.clone()), [self.1[0].view(), self.1[1].view()])
+    }
+}
+
+impl TunedKeys {
+    /// A new hash, and the two ciphers.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn view<V: TunedBackend>(
+        &self,
+        cpu: Cpu<V>,
+    ) -> (impl Hash<V>, [impl Cipher<Vector = V>; 2]) {
+        (Hasher::new(cpu, &self.0), [self.1[0].view(cpu), self.1[1].view(cpu)])
+    }
+}
+
+/// A GHASH key for a mode that runs on another primitive's back end.
+#[derive(Clone)]
+pub struct Ghash(Secret<OnBackend<GHash, Powers>>);
 
 impl Ghash {
     /// Sets up `key`.
     pub fn new(engine: Engine, key: &[u8; 16]) -> Self {
-        Self(Secret::new(match engine.0 {
-            Some(engine) => Keyed::Tuned(engine, engine.run(SetUp(key))),
-            None => Keyed::Portable(ghash::GHash::new(key.into())),
-        }))
+        scrubbed(
+            PORTABLE_CALLEES,
+            #[inline(always)]
+            || match engine.0 {
+                Some(engine) => Self(Secret::new(OnBackend::Tuned(engine, powers_of(engine, key)))),
+                None => Self(Secret::new(OnBackend::Portable(GHash::new(key.into())))),
+            },
+        )
     }
 
-    /// Starts a hash.
+    /// Starts a hash, which belongs in a frame that is scrubbed.
     #[inline]
     pub fn hasher(&self) -> GhashHasher<'_> {
         GhashHasher(match &*self.0 {
-            Keyed::Portable(key) => Running::Portable(key.clone()),
-            Keyed::Tuned(engine, powers) => {
-                Running::Tuned(TunedHash { engine: *engine, powers, state: Secret::new([0; 16]) })
-            }
+            OnBackend::Portable(key) => OnBackend::Portable(key.clone()),
+            OnBackend::Tuned(engine, powers) => OnBackend::Tuned(*engine, (powers, [0; 16])),
         })
     }
 }
 
-/// A running GHASH.
-pub struct GhashHasher<'a>(Running<'a>);
+/// A running GHASH. On a tuned back end, its state is in POLYVAL's byte order.
+pub struct GhashHasher<'a>(OnBackend<GHash, (&'a Powers, [u8; 16])>);
 
-enum Running<'a> {
-    Portable(ghash::GHash),
-    Tuned(TunedHash<'a>),
-}
-
-pub(crate) struct TunedHash<'a> {
-    engine: AesEngine,
-    powers: &'a Powers<POWERS>,
-    /// In POLYVAL's byte order.
-    state: Secret<[u8; 16]>,
-}
-
-impl<'a> GhashHasher<'a> {
+impl GhashHasher<'_> {
     /// Hashes `bytes`, with zeros added up to a multiple of 16.
+    ///
+    /// This scrubs nothing. The entry around it must count [`Self::CALLEES`].
     pub fn update_padded(&mut self, bytes: &[u8]) {
         match &mut self.0 {
-            Running::Portable(hash) => hash.update_padded(bytes),
-            Running::Tuned(hash) => hash.engine.run(Update(hash, bytes)),
+            OnBackend::Portable(hash) => hash.update_padded(bytes),
+            OnBackend::Tuned(engine, (powers, state)) => dispatch!(AesEngine: *engine, |cpu| {
+                cpu.apart(#[inline(always)] || update(cpu, powers, state, bytes))
+            }),
         }
     }
+
+    /// The most stack that [`Self::update_padded`] leaves unscrubbed.
+    pub const CALLEES: usize = 1024;
 
     /// The hash of everything so far.
     #[inline]
     pub fn finish(&self) -> [u8; 16] {
         match &self.0 {
-            Running::Portable(hash) => hash.clone().finalize().into(),
-            Running::Tuned(hash) => u128::from_le_bytes(*hash.state).to_be_bytes(),
-        }
-    }
-
-    pub(crate) fn tuned(&mut self) -> Option<&mut TunedHash<'a>> {
-        match &mut self.0 {
-            Running::Portable(_) => None,
-            Running::Tuned(hash) => Some(hash),
+            OnBackend::Portable(hash) => hash.clone().finalize().into(),
+            OnBackend::Tuned(_, (_, state)) => u128::from_le_bytes(*state).to_be_bytes(),
         }
     }
 }
 
-impl<'a> TunedHash<'a> {
-    #[cfg_attr(optimised, inline(always))]
-    fn resume<V: Vector>(&self, token: V::Token) -> Hasher<'a, V, POWERS, true> {
-        Hasher::new(self.powers, V::Lane::load(token, &*self.state))
-    }
-}
-
-struct SetUp<'a>(&'a [u8; 16]);
-
-impl AesKernel for SetUp<'_> {
-    type Output = Powers<POWERS>;
-
-    #[cfg_attr(optimised, inline(always))]
-    fn run<V: Aes<Lane: Aes>>(self, token: V::Token) -> Self::Output {
-        let reversed = u128::from_be_bytes(*self.0).to_le_bytes();
-        let key: [u8; 16] = FieldElement::from(reversed).mulx().into();
-        let mut powers = Powers::ZERO;
-        powers.fill::<V>(V::Lane::load(token, &key), usize::MAX);
-        powers
-    }
-}
-
-struct Update<'a, 'k>(&'a mut TunedHash<'k>, &'a [u8]);
-
-impl AesKernel for Update<'_, '_> {
-    type Output = ();
-
-    #[cfg_attr(optimised, inline(always))]
-    fn run<V: Aes<Lane: Aes>>(self, token: V::Token) {
-        let mut hasher = self.0.resume::<V>(token);
-        hasher.absorb_padded(self.1);
-        hasher.state.store(&mut *self.0.state);
-    }
-}
-
-/// Counter mode with GHASH between its rounds. Both keys must be on the same back end.
-pub(crate) struct Interleave<'a, 'k, A, N> {
-    pub(crate) keys: &'a RoundKeys,
-    pub(crate) first: &'a [u8; 16],
-    pub(crate) buffer: InOutBuf<'a, 'a, u8>,
-    pub(crate) hash: &'a mut TunedHash<'k>,
-    pub(crate) kinds: PhantomData<(A, N)>,
-}
-
-impl<A: Variant, N: Counter> AesKernel for Interleave<'_, '_, A, N> {
-    type Output = ();
-
-    #[cfg_attr(optimised, inline(always))]
-    fn run<V: Aes<Lane: Aes>>(self, token: V::Token) {
-        let aes = Tuned::<A, V, POWERS>::new(token, self.keys);
-        let mut hasher = self.hash.resume::<V>(token);
-        aes.counter_mode::<N>(aes.load(self.first), self.buffer, &mut hasher);
-        hasher.state.store(&mut *self.hash.state);
-    }
+#[cfg_attr(optimised, inline(always))]
+fn update<V: Vector>(cpu: Cpu<V>, powers: &Powers, state: &mut [u8; 16], bytes: &[u8]) {
+    let mut hasher = Hasher::new(cpu, powers);
+    hasher.state = V::Lane::load(cpu.token(), state);
+    hasher.absorb_padded(bytes);
+    hasher.state.store(state);
 }

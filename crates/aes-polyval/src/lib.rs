@@ -2,17 +2,24 @@
 #![forbid(unsafe_code)]
 #![doc = include_str!("../README.md")]
 
+mod aes_key;
 mod counter;
+mod entry;
 mod ghash_key;
-mod job;
-mod key;
+mod operations;
 mod portable;
 mod tuned;
+mod variant;
 
 #[doc(hidden)]
 pub use {
+    aes_key::Aes,
     counter::{BigEndian32, Counter, LittleEndian32, Xor64},
-    ghash_key::{Ghash, GhashHasher},
-    job::{Block, Cipher, Job, Polyval, Rekey, WithKeys},
-    key::{Aes, Engine, Variant},
+    entry::{Engine, OnBackend, PORTABLE_CALLEES},
+    ghash_key::{Ghash, GhashAndAes, GhashHasher},
+    operations::{AesPolyval, Bits, Block, Cipher, Hash, MasterKey},
+    portable::PortableAes,
+    simd_kit::Absorb,
+    tuned::{RoundKeys, TunedBackend, side_by_side},
+    variant::Variant,
 };

@@ -1,6 +1,8 @@
-//! The bulk operations on top of the `aes` and `polyval` crates.
+//! The operations on top of the `aes`, `polyval` and `ghash` crates, or of a user's block cipher.
 
-use crate::{Cipher, Counter, Polyval, Rekey, Variant, WithKeys};
+use crate::counter::{Counter, LittleEndian32};
+use crate::operations::{AesPolyval, Cipher, Hash, MasterKey};
+use crate::variant::Variant;
 use cipher::consts::U16;
 use cipher::inout::InOutBuf;
 use cipher::typenum::Unsigned;
@@ -9,103 +11,175 @@ use cipher::{
     ParBlocks,
 };
 use core::marker::PhantomData;
-use mode_kit::buffer::{take, xor_front};
-use mode_kit::secret::Secret;
-use mode_kit::simd::{Absorb, Soft, Vector};
+use polyval::Polyval;
 use polyval::universal_hash::UniversalHash;
+use simd_kit::{Absorb, Cpu, LANE, Soft, Steps, Vector, take, xor_front};
 
-pub(crate) struct Portable<'a, A>(pub(crate) &'a A);
+/// A block cipher that is kept between calls.
+#[derive(Clone)]
+pub struct PortableKey<C>(pub(crate) C);
 
-impl<A: BlockCipherEncrypt<BlockSize = U16>> Cipher for Portable<'_, A> {
+impl<A: Variant> PortableKey<A> {
+    /// The operations under this key.
+    #[inline(always)]
+    pub fn view(&self) -> PortableAes<&A, A::EncryptOnly> {
+        PortableAes::new(&self.0)
+    }
+}
+
+/// The block cipher `C`, whose derived keys go to a `D`.
+pub struct PortableAes<C, D> {
+    cipher: C,
+    derived: PhantomData<D>,
+}
+
+impl<C, D> PortableAes<C, D> {
+    /// Wraps `cipher`.
+    #[inline(always)]
+    pub fn new(cipher: C) -> Self {
+        Self { cipher, derived: PhantomData }
+    }
+}
+
+impl<C: BlockCipherEncrypt<BlockSize = U16>, D> Cipher for PortableAes<C, D> {
     type Vector = Soft;
 
-    fn token(&self) {}
+    #[inline]
+    fn cpu(&self) -> Cpu<Soft> {
+        Cpu::PORTABLE
+    }
 
     #[inline]
     fn encrypt(&self, block: Soft) -> Soft {
         let mut block = block.to_bytes().into();
-        self.0.encrypt_block(&mut block);
+        self.cipher.encrypt_block(&mut block);
         Soft::load((), &block)
     }
 
-    fn counter_mode<N: Counter>(
+    #[inline]
+    fn counter_mode<N: Counter>(&self, first: Soft, buffer: InOutBuf<'_, '_, u8>) {
+        let first = u128::from_le_bytes(first.to_bytes());
+        self.cipher.encrypt_with_backend(CounterMode::<N> { first, buffer, kind: PhantomData });
+    }
+
+    #[inline]
+    fn counter_mode_then_hash<N: Counter>(
         &self,
         first: Soft,
         mut buffer: InOutBuf<'_, '_, u8>,
         hash: &mut impl Absorb<Soft>,
     ) {
-        let first = u128::from_le_bytes(first.to_bytes());
-        self.0.encrypt_with_backend(CounterMode::<N>(first, buffer.reborrow(), PhantomData));
+        self.counter_mode::<N>(first, buffer.reborrow());
         hash.absorb_padded(buffer.get_out());
     }
 }
 
-impl<A: Variant> Rekey for Portable<'_, A> {
-    const KEY_LEN: usize = A::KeySize::USIZE;
+impl<C, D> MasterKey for PortableAes<C, D>
+where
+    C: BlockCipherEncrypt<BlockSize = U16>,
+    D: KeyInit,
+{
+    const KEY_LEN: usize = D::KeySize::USIZE;
+    type Block = Soft;
+    type Aes = PortableAes<D, D>;
+    type Polyval = PortableHash<Polyval>;
 
-    #[inline]
-    fn rekey<W: WithKeys<Soft>>(
-        &self,
-        aes_key: [Soft; 2],
-        hash_key: Soft,
-        _longest: usize,
-        with: W,
-    ) -> W::Output {
-        let mut key = Secret::new(Key::<A::EncryptOnly>::default());
-        for (bytes, half) in key.chunks_exact_mut(16).zip(aes_key) {
-            half.store(bytes);
+    #[cfg_attr(optimised, inline(always))]
+    fn encrypt_counters<const COUNT: usize>(&self, first: Soft) -> [Soft; COUNT] {
+        let mut blocks = [[0; LANE]; COUNT];
+        self.counter_mode::<LittleEndian32>(first, blocks.as_flattened_mut().into());
+        core::array::from_fn(|index| Soft::load((), &blocks[index]))
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn aes(&self, key: [Soft; 2]) -> Self::Aes {
+        const { assert!(matches!(Self::KEY_LEN, 16 | 32), "the key must have 16 or 32 bytes") };
+        let mut bytes = Key::<D>::default();
+        for index in 0..Self::KEY_LEN / LANE {
+            key[index].store(&mut bytes[LANE * index..]);
         }
-        let hash_key = Secret::new(hash_key.to_bytes().into());
-        let aes = A::EncryptOnly::new(&key);
-        let mut hash = Hasher(polyval::Polyval::new(&hash_key));
-        with.start(&mut hash);
-        with.finish(&Portable(&aes), &mut hash)
+        PortableAes::new(D::new(&bytes))
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn polyval(&self, key: Soft) -> Self::Polyval {
+        PortableHash(Polyval::new(&key.to_bytes().into()))
     }
 }
 
-struct Hasher(polyval::Polyval);
+impl<C, D> AesPolyval for PortableAes<C, D>
+where
+    C: BlockCipherEncrypt<BlockSize = U16>,
+    D: BlockCipherEncrypt<BlockSize = U16> + KeyInit,
+{
+}
 
-impl Absorb<Soft> for Hasher {
+/// A hash of the `polyval` or the `ghash` crate.
+#[derive(Clone)]
+pub struct PortableHash<H>(pub(crate) H);
+
+impl<H: UniversalHash<BlockSize = U16> + Clone> Absorb<Soft> for PortableHash<H> {
+    type Steps = Self;
+
     #[inline]
     fn absorb_padded(&mut self, bytes: &[u8]) {
         self.0.update_padded(bytes);
     }
-}
 
-impl Polyval<Soft> for Hasher {
-    #[inline]
-    fn finish(&mut self, last: Soft) -> Soft {
-        self.0.update(&[last.to_bytes().into()]);
-        Soft::load((), &self.0.finalize_reset())
+    fn to_steps(&self) -> Self {
+        self.clone()
+    }
+
+    fn resume(&mut self, steps: Self) {
+        *self = steps;
     }
 }
 
-struct CounterMode<'a, N>(u128, InOutBuf<'a, 'a, u8>, PhantomData<N>);
+impl<H: UniversalHash<BlockSize = U16>> Steps for PortableHash<H> {
+    fn step(&mut self, step: usize, stride: &[u8]) {
+        self.0.update_padded(&stride[LANE * step..][..LANE]);
+    }
+}
+
+impl<H: UniversalHash<BlockSize = U16> + Clone> Hash<Soft> for PortableHash<H> {
+    #[inline]
+    fn finish(mut self, last: Soft) -> Soft {
+        self.absorb_padded(&last.to_bytes());
+        Soft::load((), &self.0.finalize())
+    }
+}
+
+/// Counter mode, in the form in which the `cipher` crate gives access to several blocks at once.
+struct CounterMode<'a, N> {
+    first: u128,
+    buffer: InOutBuf<'a, 'a, u8>,
+    kind: PhantomData<N>,
+}
 
 impl<N> BlockSizeUser for CounterMode<'_, N> {
     type BlockSize = U16;
 }
 
+/// Software AES is bitsliced over this many blocks or fewer, and takes as long for one as for all.
+const BITSLICED_BLOCKS: usize = 4;
+
 impl<N: Counter> BlockCipherEncClosure for CounterMode<'_, N> {
     #[cfg_attr(optimised, inline(always))]
     fn call<B: BlockCipherEncBackend<BlockSize = U16>>(self, backend: &B) {
-        let Self(first, mut buffer, _) = self;
-        let batch_len = 16 * B::ParBlocksSize::USIZE;
+        let Self { first, mut buffer, .. } = self;
+        let run_len = LANE * B::ParBlocksSize::USIZE;
+        let is_bitsliced = matches!(B::ParBlocksSize::USIZE, 2..=BITSLICED_BLOCKS);
         let mut index: u64 = 0;
         let mut next_counter = || {
             index += 1;
             N::block(first, index - 1).to_le_bytes().into()
         };
-        if buffer.len() >= batch_len {
-            let mut keystream = Secret::new(ParBlocks::<B>::default());
-            while buffer.len() >= batch_len {
-                keystream.fill_with(&mut next_counter);
-                backend.encrypt_par_blocks_inplace(&mut keystream);
-                let mut batch = take(&mut buffer, batch_len);
-                for (at, block) in keystream.iter().enumerate() {
-                    let input = Soft::load((), &batch.get_in()[16 * at..]);
-                    (input ^ Soft::load((), block)).store(&mut batch.get_out()[16 * at..]);
-                }
+        while buffer.len() >= run_len || is_bitsliced && buffer.len() > LANE {
+            let mut keystream = ParBlocks::<B>::from_fn(|_| next_counter());
+            backend.encrypt_par_blocks_inplace(&mut keystream);
+            let mut run = take(&mut buffer, run_len);
+            for block in &keystream {
+                xor_front(&mut run, Soft::load((), block));
             }
         }
         while !buffer.is_empty() {

@@ -193,6 +193,8 @@ impl<'k, V: Vector, const M: usize, const T: usize> Running<'k, V, M, T> {
 }
 
 impl<V: Vector, const M: usize, const T: usize> Absorb<V> for Running<'_, V, M, T> {
+    type Steps = Self;
+
     #[cfg_attr(optimised, inline(always))]
     fn absorb_padded(&mut self, mut bytes: &[u8]) {
         let token = self.token();
@@ -239,6 +241,18 @@ impl<V: Vector, const M: usize, const T: usize> Absorb<V> for Running<'_, V, M, 
         self.filled.next_multiple_of(Self::RUN_LEN) - self.filled
     }
 
+    #[cfg_attr(optimised, inline(always))]
+    fn to_steps(&self) -> Self {
+        *self
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn resume(&mut self, steps: Self) {
+        *self = steps;
+    }
+}
+
+impl<V: Vector, const M: usize, const T: usize> simd_kit::Steps for Running<'_, V, M, T> {
     #[cfg_attr(optimised, inline(always))]
     fn step(&mut self, step: usize, stride: &[u8]) {
         const { assert!(M.is_power_of_two() && Self::BLOCK_LEN >= V::BYTES) };

@@ -1,43 +1,97 @@
-//! Many messages in one call.
+//! Many messages in one call, and their way into a back end.
 
-use crate::{Aes128GcmSiv, Aes256GcmSiv, ToOpen, ToSeal};
-use aead::{AeadInOut, Result};
+mod group;
+mod long;
+mod packet;
+mod short;
+
+pub use packet::{ToOpen, ToSeal};
+
+use crate::aes_gcm_siv::AesGcmSiv;
+use aead::Result;
+use aes::{Aes128, Aes256};
+use aes_polyval::enter_tuned;
+use aes_polyval::side_by_side::MasterKeys;
+use group::{FEWEST_PACKETS, Group, Length};
 use mode_kit::check_slices;
+use packet::Packet;
 
-macro_rules! batches {
-    ($type:ty, $aes:ty) => {
-        impl $type {
-            /// Seals every packet, with the bytes that one call for each would give.
+/// Works every waiting packet. The first of each tuned back end takes all the others of that back
+/// end along, in groups that go to `$short` or `$long`.
+macro_rules! work_waiting {
+    ($packets:expr, $short:path, $long:path) => {
+        for first in 0..$packets.len() {
+            let rest = &mut $packets[first..];
+            if !rest[0].message().is_waiting {
+                continue;
+            }
+            match rest[0].message().cipher.key_generating_key.tuned() {
+                Some((engine, _)) if rest.len() >= FEWEST_PACKETS => enter_tuned!(engine, |cpu| {
+                    let mut waiting = rest.iter_mut();
+                    while let Some(mut group) =
+                        Group::next(&mut waiting, engine.backend(), Length::Short)
+                    {
+                        $short(&MasterKeys::new(cpu, group.keys), &mut group);
+                    }
+                    let mut waiting = rest.iter_mut();
+                    while let Some(mut group) =
+                        Group::next(&mut waiting, engine.backend(), Length::Long)
+                    {
+                        $long(&MasterKeys::new(cpu, group.keys), &mut group);
+                    }
+                }),
+                _ => rest[0].work_alone(),
+            }
+        }
+    };
+}
+
+/// Defines the two calls for one of the built-in ciphers. They are not generic, so their kernels
+/// are compiled here and not in the user's crate.
+macro_rules! batch_calls {
+    ($aes:ty) => {
+        impl AesGcmSiv<$aes> {
+            /// Seals every packet, with the bytes that one call for each would give, but faster.
+            ///
+            /// The packets may have any mix of lengths, keys and back ends. One that an earlier call
+            /// has sealed is skipped. Nothing is allocated. The [front page](crate) has an example.
+            ///
+            /// # Errors
+            /// If any packet is over a length limit. Then no packet is touched.
+            #[inline(never)]
             pub fn encrypt_batch(packets: &mut [ToSeal<'_, $aes>]) -> Result<()> {
-                for packet in packets.iter() {
-                    check_slices::<Self>(packet.associated_data, packet.buffer.get_in())?;
+                for ToSeal { message, .. } in packets.iter() {
+                    check_slices::<Self>(message.associated_data, message.buffer.get_in())?;
                 }
-                for packet in packets.iter_mut().filter(|packet| !packet.is_sealed) {
-                    let ToSeal { cipher, nonce, associated_data, buffer, .. } = packet;
-                    *packet.tag =
-                        cipher.encrypt_inout_detached(nonce, associated_data, buffer.reborrow())?;
-                    packet.is_sealed = true;
-                }
+                work_waiting!(packets, short::seal, long::seal);
                 Ok(())
             }
 
-            /// Opens every packet, and gives an error if any failed.
+            /// Opens every packet. [`ToOpen::plaintext`] then gives the verdict of each.
+            ///
+            /// The packets may have any mix of lengths, keys and back ends. One that an earlier call
+            /// has worked keeps its verdict. Nothing is allocated.
+            ///
+            /// # Errors
+            /// If any packet failed. The others are open all the same. A failed packet has its
+            /// ciphertext back if it was opened in place, and otherwise zeros in its output. One
+            /// that is over a length limit is not touched.
+            #[inline(never)]
             pub fn decrypt_batch(packets: &mut [ToOpen<'_, $aes>]) -> Result<()> {
-                for packet in packets.iter_mut().filter(|packet| packet.verdict.is_none()) {
-                    let ToOpen { cipher, nonce, associated_data, buffer, tag, .. } = packet;
-                    let verdict = cipher.decrypt_inout_detached(
-                        nonce,
-                        associated_data,
-                        buffer.reborrow(),
-                        tag,
-                    );
-                    packet.settle(verdict);
+                for packet in packets.iter_mut() {
+                    let message = &packet.message;
+                    let fits =
+                        check_slices::<Self>(message.associated_data, message.buffer.get_in());
+                    if fits.is_err() {
+                        packet.settle(fits);
+                    }
                 }
+                work_waiting!(packets, short::open, long::open);
                 packets.iter().try_for_each(|packet| packet.plaintext().map(drop))
             }
         }
     };
 }
 
-batches!(Aes128GcmSiv, aes::Aes128);
-batches!(Aes256GcmSiv, aes::Aes256);
+batch_calls!(Aes128);
+batch_calls!(Aes256);

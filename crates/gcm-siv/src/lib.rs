@@ -3,21 +3,22 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![doc = include_str!("../README.md")]
 
+mod aes_gcm_siv;
 mod batch;
-mod packet;
 mod paper;
+mod paper_types;
 mod rfc8452;
 
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser};
 pub use aes;
+pub use aes_gcm_siv::AesGcmSiv;
+pub use batch::{ToOpen, ToSeal};
 pub use mode_kit::{Backend, LengthLimits, WithBackend};
-pub use packet::{ToOpen, ToSeal};
-pub use paper::GcmSiv;
-pub use rfc8452::AesGcmSiv;
+pub use paper_types::GcmSiv;
 
 use aead::array::Array;
 use aead::consts::{U12, U16};
-use paper::{OneKey, ThreeKeys, TwoKeys};
+use paper_types::{OneKey, ThreeKeys, TwoKeys};
 
 /// The longest associated data of RFC 8452, in bytes.
 pub const A_MAX: u64 = 1 << 36;

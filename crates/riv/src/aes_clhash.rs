@@ -8,7 +8,7 @@ use aead::consts::U16;
 use aead::inout::InOutBuf;
 use aead::{Key, KeyInit, KeySizeUser};
 use aes::Aes128;
-use aes_polyval::{Aes, Engine, LittleEndian32};
+use aes_polyval::{Aes, Cipher, Engine, LittleEndian32, enter};
 use core::marker::PhantomData;
 use jobs::{Apply, ApplyAndEvaluate, Evaluate, ThreePasses};
 use mode_kit::secret::Secret;
@@ -29,14 +29,16 @@ impl<const M: usize, N: ArraySize> AesClhash<M, N> {
     fn on(engine: Engine, key: &Key<Self>) -> Self {
         const { assert!(M >= 8 && M.is_power_of_two() && matches!(N::USIZE, 0 | 16)) };
         let master = Aes::<Aes128>::new(engine, key);
-        let aes = Aes::new(engine, (&*Secret::new(master.encrypt(&[0; 16]))).into());
+        let encrypt = |block: &Block| enter!(master, |aes| aes.bytes(aes.encrypt(aes.load(block))));
+        let aes = Aes::new(engine, (&*Secret::new(encrypt(&[0; 16]))).into());
         let mut keys = Secret::new(Keys { hash: clhash::bulk::Key::ZERO, aes });
         keys.hash.fill(|offset, part| {
             let counter = (1 + offset as u128 / 16).to_le_bytes();
             if part.len() >= 16 {
-                master.counter_mode::<LittleEndian32>(&counter, part.into());
+                enter!(master, |aes| aes
+                    .counter_mode::<LittleEndian32>(aes.load(&counter), part.into()));
             } else {
-                part.copy_from_slice(&Secret::new(master.encrypt(&counter))[offset % 16..][..8]);
+                part.copy_from_slice(&Secret::new(encrypt(&counter))[offset % 16..][..8]);
             }
         });
         Self(keys, PhantomData)
@@ -45,12 +47,11 @@ impl<const M: usize, N: ArraySize> AesClhash<M, N> {
 
 impl<const M: usize> Keys<M> {
     fn evaluate(&self, context: &Context<'_>, text: &[u8]) -> Block {
-        self.aes
-            .run(context.associated_data.len().max(text.len()), Evaluate(&self.hash, context, text))
+        enter!(self.aes, |aes| Evaluate(&self.hash, context, text).run(&aes))
     }
 
     fn apply(&self, iv: &Block, buffer: InOutBuf<'_, '_, u8>) {
-        self.aes.run(buffer.len(), Apply(iv, buffer));
+        enter!(self.aes, |aes| Apply(iv, buffer).run(&aes));
     }
 
     fn apply_and_evaluate(
@@ -59,8 +60,7 @@ impl<const M: usize> Keys<M> {
         buffer: InOutBuf<'_, '_, u8>,
         context: &Context<'_>,
     ) -> Block {
-        let len = context.associated_data.len().max(buffer.len());
-        self.aes.run(len, ApplyAndEvaluate(&self.hash, context, iv, buffer))
+        enter!(self.aes, |aes| ApplyAndEvaluate(&self.hash, context, iv, buffer).run(&aes))
     }
 
     fn three_passes(
@@ -70,17 +70,14 @@ impl<const M: usize> Keys<M> {
         mut buffer: InOutBuf<'_, '_, u8>,
         output_domain: u8,
     ) -> [Block; 2] {
-        let len = context.associated_data.len().max(buffer.len());
-        self.aes.run(
-            len,
-            ThreePasses {
-                key: &self.hash,
-                context,
-                offset,
-                buffer: buffer.reborrow(),
-                output_domain,
-            },
-        )
+        let job = ThreePasses {
+            key: &self.hash,
+            context,
+            offset,
+            buffer: buffer.reborrow(),
+            output_domain,
+        };
+        enter!(self.aes, |aes| job.run(&aes))
     }
 }
 

@@ -37,7 +37,7 @@ pub mod x86;
 
 #[doc(hidden)]
 pub use {
-    absorb::{Absorb, STRIDE},
+    absorb::{Absorb, STRIDE, Steps},
     baseline::{merge, prefetch},
     buffer::{filled, take, xor_front},
     cpu::{Cpu, Frames, scrubbed},

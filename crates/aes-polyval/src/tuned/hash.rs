@@ -1,229 +1,170 @@
 //! POLYVAL, and GHASH as POLYVAL on reversed blocks.
 //!
-//! A group of n blocks is multiplied by H^n down to H and reduced once.
+//! With n lanes, each lane runs Horner's rule over every n-th block, with K = H^n in place of H.
+//! At the end the lanes are multiplied by H^n down to H, and added up. Two steps of the rule share
+//! one reduction, and eight in a long message.
 
-use crate::Polyval;
-use mode_kit::simd::{Absorb, LANE, STRIDE, Vector};
+use super::field::{Factor, Products};
+use super::powers::{HashKey, Powers};
+use crate::operations::Hash;
+use core::marker::PhantomData;
+use simd_kit::{Absorb, Cpu, LANE, STRIDE, Steps, Vector};
 
-/// x^63 + x^62 + x^57: the middle terms of the modulus, over x^64.
-const MODULUS: u128 = 0xc200_0000_0000_0000;
+/// The indices of a shuffle that reverses a block.
 const REVERSE_BYTES: u128 = 0x0001_0203_0405_0607_0809_0a0b_0c0d_0e0f;
 
-/// An unreduced sum of products, as its terms in 1, x^64 and x^128.
-#[derive(Clone, Copy)]
-struct Product<V> {
-    low: V,
-    middle: V,
-    high: V,
-}
-
-impl<V: Vector> Product<V> {
-    #[cfg_attr(optimised, inline(always))]
-    fn zero(token: V::Token) -> Self {
-        let zero = V::zero(token);
-        Self { low: zero, middle: zero, high: zero }
-    }
-
-    /// Adds a product by four multiplications, which has the least latency.
-    #[cfg_attr(optimised, inline(always))]
-    fn add(&mut self, a: V, b: V) {
-        self.low = self.low ^ a.clmul::<false, false>(b);
-        self.middle = self.middle ^ (a.clmul::<true, false>(b) ^ a.clmul::<false, true>(b));
-        self.high = self.high ^ a.clmul::<true, true>(b);
-    }
-
-    /// Adds a product by Karatsuba's three. The middle term then lacks the other two.
-    #[cfg_attr(optimised, inline(always))]
-    fn add_karatsuba(&mut self, a: V, b: V, halves_of_b: V) {
-        self.low = self.low ^ a.clmul::<false, false>(b);
-        self.middle = self.middle ^ (a ^ a.swap64()).clmul::<false, false>(halves_of_b);
-        self.high = self.high ^ a.clmul::<true, true>(b);
-    }
-
-    /// Montgomery reduction, which supplies POLYVAL's factor x^-128.
-    #[cfg_attr(optimised, inline(always))]
-    fn reduce(self) -> V {
-        let modulus = V::constant(self.low.token(), MODULUS);
-        let middle = self.middle ^ self.low.swap64() ^ self.low.clmul::<false, false>(modulus);
-        self.high ^ middle.swap64() ^ middle.clmul::<false, false>(modulus)
-    }
-}
-
+/// Takes blocks from the byte order of the hash to POLYVAL's, or back.
 #[cfg_attr(optimised, inline(always))]
-fn multiply<V: Vector>(a: V, b: V) -> V {
-    let mut product = Product::zero(a.token());
-    product.add(a, b);
-    product.reduce()
+fn reorder<W: Vector>(is_ghash: bool, blocks: W) -> W {
+    if is_ghash { blocks.shuffle8(W::constant(blocks.token(), REVERSE_BYTES)) } else { blocks }
 }
 
-/// Powers of a key, with H last. Vectors `V` use as many as fill a stride, or all `N` if fewer.
-#[derive(Clone)]
-#[repr(C)]
-pub(crate) struct Powers<const N: usize> {
-    alignment: [Alignment; 0],
-    powers: [[u8; LANE]; N],
-    /// The XOR of the two halves of each power, for Karatsuba.
-    halves: [[u8; LANE]; N],
-}
-
+/// A running hash.
 #[derive(Clone, Copy)]
-#[cfg_attr(target_arch = "x86_64", repr(align(64)))]
-struct Alignment;
-
-impl<const N: usize> Powers<N> {
-    pub(crate) const ZERO: Self =
-        Self { alignment: [], powers: [[0; LANE]; N], halves: [[0; LANE]; N] };
-
-    /// Vectors in a group.
-    const fn group<V: Vector>() -> usize {
-        if N < STRIDE * V::LANES { N / V::LANES } else { STRIDE }
-    }
-
-    /// Makes the powers that pieces of up to `longest` bytes need, doubling their number each time.
-    #[cfg_attr(optimised, inline(always))]
-    pub(crate) fn fill<V: Vector>(&mut self, key: V::Lane, longest: usize) {
-        let mut lanes = [key; 4];
-        if const { V::LANES > 1 } {
-            let square = multiply(key, key);
-            lanes = [square, key, square, key];
-            if const { V::LANES > 2 } {
-                let high = multiply(V::from_lanes(lanes), V::splat(square));
-                lanes = [high.lane(0), high.lane(1), square, key];
-            }
-        }
-        let mut vectors = [V::from_lanes(lanes); STRIDE];
-        self.set(0, vectors[0]);
-        mode_kit::unroll!(known in [1, 2, 4] {
-            if known < Self::group::<V>() && longest > known * V::BYTES {
-                let highest = V::splat(vectors[known - 1].lane(0));
-                for index in 0..known {
-                    // The highest power first: the next doubling waits for it.
-                    let index = known - 1 - index;
-                    vectors[known + index] = multiply(vectors[index], highest);
-                    self.set(known + index, vectors[known + index]);
-                }
-            }
-        });
-    }
-
-    #[cfg_attr(optimised, inline(always))]
-    fn set<V: Vector>(&mut self, from_end: usize, powers: V) {
-        let at = N - (from_end + 1) * V::LANES;
-        powers.store(self.powers[at..].as_flattened_mut());
-        if const { Self::group::<V>() == STRIDE } {
-            (powers ^ powers.swap64()).store(self.halves[at..].as_flattened_mut());
-        }
-    }
-}
-
-/// A running hash. With `REVERSE`, it reverses the bytes of each block that it absorbs.
-pub(crate) struct Hasher<'a, V: Vector, const N: usize, const REVERSE: bool> {
-    key: &'a Powers<N>,
+pub struct Hasher<V: Vector, K> {
+    cpu: Cpu<V>,
+    key: K,
+    /// The hash so far, in POLYVAL's byte order.
     pub(crate) state: V::Lane,
-    /// The part of a stride that has been multiplied.
-    stride: Product<V>,
 }
 
-impl<'a, V: Vector, const N: usize, const REVERSE: bool> Hasher<'a, V, N, REVERSE> {
+impl<V: Vector, K: HashKey<V>> Hasher<V, K> {
     #[cfg_attr(optimised, inline(always))]
-    pub(crate) fn new(key: &'a Powers<N>, state: V::Lane) -> Self {
-        Self { key, state, stride: Product::zero(state.token()) }
+    pub(crate) fn new(cpu: Cpu<V>, key: K) -> Self {
+        Self { cpu, key, state: V::Lane::zero(cpu.token()) }
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn ordered<W: Vector>(blocks: W) -> W {
-        if const { REVERSE } {
-            blocks.shuffle8(W::constant(blocks.token(), REVERSE_BYTES))
-        } else {
-            blocks
-        }
+    fn load(&self, bytes: &[u8]) -> V {
+        reorder(K::IS_GHASH, V::load(self.cpu.token(), bytes))
     }
 
     #[cfg_attr(optimised, inline(always))]
     fn absorb_block(&mut self, block: V::Lane) {
-        let key = V::Lane::load(block.token(), &self.key.powers[N - 1]);
-        self.state = multiply(self.state ^ Self::ordered(block), key);
+        let sum = self.state ^ reorder(K::IS_GHASH, block);
+        self.state = self.key.first(self.cpu.token()).times(sum);
     }
 
-    /// Hashes at most one group.
+    /// Hashes the whole vectors at the front of `bytes`, which has one or more, and returns the rest.
     #[cfg_attr(optimised, inline(always))]
-    fn absorb_group(&mut self, mut bytes: &[u8]) {
-        let token = self.state.token();
-        let first_power = N.saturating_sub(bytes.len().div_ceil(LANE));
-        let mut powers = self.key.powers[first_power..].as_flattened();
-        let mut sum = Product::zero(token);
-        let mut state = V::widen(self.state);
-        while bytes.len() >= V::BYTES && powers.len() >= V::BYTES {
-            sum.add(Self::ordered(V::load(token, bytes)) ^ state, V::load(token, powers));
-            state = V::zero(token);
-            (bytes, powers) = (&bytes[V::BYTES..], &powers[V::BYTES..]);
-        }
-        if !bytes.is_empty() {
-            let powers = if powers.len() >= V::BYTES {
-                V::load(token, powers)
-            } else {
-                V::load_partial(token, powers)
-            };
-            sum.add(Self::ordered(V::load_partial(token, bytes)) ^ state, powers);
-        }
-        self.state = sum.reduce().fold();
-    }
-}
-
-impl<V: Vector, const N: usize, const REVERSE: bool> Absorb<V> for Hasher<'_, V, N, REVERSE> {
-    #[cfg_attr(optimised, inline(always))]
-    fn absorb_padded(&mut self, mut bytes: &[u8]) {
-        let token = self.state.token();
-        let group_len = Powers::<N>::group::<V>() * V::BYTES;
-        if const { Powers::<N>::group::<V>() == STRIDE } {
-            while let Some((stride, rest)) = bytes.split_at_checked(group_len) {
-                mode_kit::unroll!(step in [0, 1, 2, 3, 4, 5, 6, 7] {
-                    self.step(step, stride);
-                });
-                bytes = rest;
+    fn absorb_vectors<'a>(&mut self, bytes: &'a [u8]) -> &'a [u8] {
+        let by_lane = self.key.by_lane(self.cpu.token());
+        let stride_len = STRIDE * V::BYTES;
+        let (mut sums, mut rest) = if bytes.len() >= K::FEWEST_STRIDES * stride_len {
+            let (strides, rest) = bytes.split_at(bytes.len() - bytes.len() % stride_len);
+            (self.sums_of_strides(strides), rest)
+        } else {
+            (V::widen(self.state) ^ self.load(bytes), &bytes[V::BYTES..])
+        };
+        if rest.len() >= V::BYTES {
+            let k = Factor::new(V::splat(by_lane.lane(0)));
+            if rest.len() / V::BYTES % 2 == 1 {
+                sums = k.times(sums) ^ self.load(rest);
+                rest = &rest[V::BYTES..];
+            }
+            if rest.len() >= 2 * V::BYTES {
+                let square = Factor::new(self.key.square(k));
+                while let Some((pair, after)) = rest.split_at_checked(2 * V::BYTES) {
+                    sums =
+                        square.times_plus(sums, k, self.load(pair)) ^ self.load(&pair[V::BYTES..]);
+                    rest = after;
+                }
             }
         }
-        while bytes.len() > LANE {
-            let (group, rest) = bytes.split_at(bytes.len().min(group_len));
-            self.absorb_group(group);
-            bytes = rest;
-        }
-        // A lone block needs only H, so a short header does not wait for the other powers.
-        match bytes.len() {
-            0 => {}
-            LANE => self.absorb_block(V::Lane::load(token, bytes)),
-            _ => self.absorb_block(V::Lane::load_partial(token, bytes)),
-        }
+        self.state = Factor::new(by_lane).times(sums).fold();
+        rest
     }
 
+    /// This has a frame of its own, so that a short message does not have to scrub it.
     #[cfg_attr(optimised, inline(always))]
-    fn step(&mut self, step: usize, stride: &[u8]) {
-        let token = self.state.token();
-        // Backwards: only the first vector depends on the stride before.
-        let index = STRIDE - 1 - step;
-        let mut blocks = Self::ordered(V::load(token, &stride[index * V::BYTES..]));
-        if step == 0 {
-            self.stride = Product::zero(token);
-        }
-        if index == 0 {
-            blocks = blocks ^ V::widen(self.state);
-        }
-        let at = N - (step + 1) * V::LANES;
-        let powers = V::load(token, self.key.powers[at..].as_flattened());
-        let halves = V::load(token, self.key.halves[at..].as_flattened());
-        self.stride.add_karatsuba(blocks, powers, halves);
-        if index == 0 {
-            let Product { low, middle, high } = self.stride;
-            let middle = middle ^ low ^ high;
-            self.state = Product { low, middle, high }.reduce().fold();
-        }
+    fn sums_of_strides(self, strides: &[u8]) -> V {
+        self.cpu.enter(
+            0,
+            #[inline(always)]
+            move || {
+                let (mut steps, mut rest) = (self.to_steps(), strides);
+                while let Some((stride, after)) = rest.split_at_checked(STRIDE * V::BYTES) {
+                    steps.absorb_stride(stride);
+                    rest = after;
+                }
+                steps.sums
+            },
+        )
     }
 }
 
-impl<V: Vector, const N: usize> Polyval<V> for Hasher<'_, V, N, false> {
+impl<V: Vector, K: HashKey<V>> Absorb<V> for Hasher<V, K> {
+    type Steps = Strides<V, K>;
+
     #[cfg_attr(optimised, inline(always))]
-    fn finish(&mut self, last: V::Lane) -> V::Lane {
+    fn absorb_padded(&mut self, mut bytes: &[u8]) {
+        let token = self.cpu.token();
+        if bytes.len() >= V::BYTES {
+            bytes = self.absorb_vectors(bytes);
+        }
+        while let Some((block, rest)) = bytes.split_first_chunk::<LANE>() {
+            self.absorb_block(V::Lane::load(token, block));
+            bytes = rest;
+        }
+        if !bytes.is_empty() {
+            self.absorb_block(V::Lane::load_partial(token, bytes));
+        }
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn to_steps(&self) -> Strides<V, K> {
+        let token = self.cpu.token();
+        Strides {
+            powers: self.key.all(token),
+            earlier: V::widen(self.state),
+            sums: V::zero(token),
+            products: Products::zero(token),
+            key: PhantomData,
+        }
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn resume(&mut self, steps: Strides<V, K>) {
+        let by_lane: V = (&steps.powers).by_lane(self.cpu.token());
+        self.state = (Factor::new(by_lane).times(steps.sums) ^ steps.earlier).fold();
+    }
+}
+
+impl<V: Vector, K: HashKey<V>> Hash<V> for Hasher<V, K> {
+    #[cfg_attr(optimised, inline(always))]
+    fn finish(mut self, last: V::Lane) -> V::Lane {
         self.absorb_block(last);
-        self.state
+        reorder(K::IS_GHASH, self.state)
+    }
+}
+
+/// A hash that takes the vectors X0 to X7 at once: sums = sums · K^8 + X0 · K^7 + … + X6 · K + X7.
+pub struct Strides<V, K> {
+    powers: Powers,
+    /// The hash of what came before the strides, until the first of them has taken it in.
+    earlier: V,
+    sums: V,
+    products: Products<V>,
+    key: PhantomData<K>,
+}
+
+impl<V: Vector, K: HashKey<V>> Steps for Strides<V, K> {
+    #[cfg_attr(optimised, inline(always))]
+    fn step(&mut self, step: usize, stride: &[u8]) {
+        let token = self.sums.token();
+        let mut blocks = reorder(K::IS_GHASH, V::load(token, &stride[step * V::BYTES..]));
+        if step == 0 {
+            blocks = blocks ^ self.earlier;
+            (self.earlier, self.products) = (V::zero(token), Products::zero(token));
+        }
+        if step < STRIDE - 1 {
+            let [power, halves] = self.powers.of_k(token, STRIDE - 1 - step);
+            self.products.add(blocks, power, halves);
+        } else {
+            // Only this product waits for the stride before, so it comes last.
+            let [power, halves] = self.powers.of_k(token, STRIDE);
+            self.products.add(self.sums, power, halves);
+            self.sums = self.products.reduce() ^ blocks;
+        }
     }
 }

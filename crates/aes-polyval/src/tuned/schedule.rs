@@ -1,54 +1,73 @@
-//! AES key expansion, which RFC 8452 does for every message.
+//! AES key expansion (FIPS 197, section 5.2), which RFC 8452 does for every message.
 
-use crate::Variant;
-use mode_kit::simd::Aes;
-use mode_kit::unroll;
+use crate::variant::Variant;
+use simd_kit::{Aes, LANE, unroll};
 
+/// The powers of x in AES's field: FIPS 197's `Rcon`.
 const ROUND_CONSTANTS: [u8; 10] = [1, 2, 4, 8, 16, 32, 64, 128, 0x1b, 0x36];
 /// Multiplying a 32-bit word by this puts it in all four columns.
 const EVERY_COLUMN: u128 = 0x1_0000_0001_0000_0001_0000_0001;
+/// The indices of a shuffle that puts the last word in every column.
 const LAST_WORD: u128 = 0x0f0e_0d0c * EVERY_COLUMN;
+/// The same after `RotWord`.
 const LAST_WORD_ROTATED: u128 = 0x0c0f_0e0d * EVERY_COLUMN;
 
-/// Room for the round keys of either variant.
+/// The round keys of `KEYS` keys of either variant, with those of one round side by side.
 #[derive(Clone)]
 #[repr(align(16))]
-pub(crate) struct RoundKeys(pub(super) [[u8; 16]; 15]);
+pub struct RoundKeys<const KEYS: usize = 1>([[[u8; LANE]; KEYS]; 15]);
 
 impl RoundKeys {
-    pub(crate) const ZERO: Self = Self([[0; 16]; 15]);
+    /// The stack that expanding a long-lived key takes, under the frame that asks for it.
+    pub(crate) const EXPANSION_FRAME: usize = 384;
+}
 
-    /// Expands the key, which for AES-128 is the first of `halves` alone.
+impl<const KEYS: usize> RoundKeys<KEYS> {
+    pub(super) const ZERO: Self = Self([[[0; LANE]; KEYS]; 15]);
+
+    /// The keys for `round`, from number `key` on.
     #[cfg_attr(optimised, inline(always))]
-    pub(crate) fn expand<A: Variant, L: Aes>(&mut self, halves: [L; 2]) {
-        let [mut even, mut odd] = halves;
-        even.store(&mut self.0[0]);
-        if const { A::ROUNDS == 10 } {
-            unroll!(round in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10] {
-                even = next_key(even, even, LAST_WORD_ROTATED, ROUND_CONSTANTS[round - 1]);
-                even.store(&mut self.0[round]);
-            });
-        } else {
-            unroll!(pair in [1, 2, 3, 4, 5, 6, 7] {
-                if pair > 1 {
-                    odd = next_key(odd, even, LAST_WORD, 0);
+    pub(super) fn get<V: Aes>(&self, token: V::Token, round: usize, key: usize) -> V {
+        V::load(token, self.0[round][key..].as_flattened())
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    pub(super) fn set<V: Aes>(&mut self, round: usize, key: usize, value: V) {
+        value.store(self.0[round][key..].as_flattened_mut());
+    }
+
+    /// Makes the other round keys from the first one, or for AES-256 from the first two.
+    #[cfg_attr(optimised, inline(always))]
+    pub(super) fn expand<A: Variant, V: Aes>(&mut self, token: V::Token) {
+        let given: usize = if A::ROUNDS == 10 { 1 } else { 2 };
+        unroll!(round in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14] {
+            if given <= round && round <= A::ROUNDS {
+                let (pick, round_constant) = match round % given {
+                    0 => (LAST_WORD_ROTATED, ROUND_CONSTANTS[round / given - 1]),
+                    _ => (LAST_WORD, 0),
+                };
+                for vector in 0..KEYS / V::LANES {
+                    let key = vector * V::LANES;
+                    let earlier: V = self.get(token, round - given, key);
+                    let latest: V = self.get(token, round - 1, key);
+                    self.set(round, key, next_key(earlier, latest, pick, round_constant));
                 }
-                odd.store(&mut self.0[2 * pair - 1]);
-                even = next_key(even, odd, LAST_WORD_ROTATED, ROUND_CONSTANTS[pair - 1]);
-                even.store(&mut self.0[2 * pair]);
-            });
-        }
+            }
+        });
     }
 }
 
 /// The running XOR of the words of `earlier`, plus the substituted word that `pick` takes from
 /// `latest`. With that word in every column, `ShiftRows` changes nothing.
 #[cfg_attr(optimised, inline(always))]
-fn next_key<L: Aes>(earlier: L, latest: L, pick: u128, round_constant: u8) -> L {
+fn next_key<V: Aes>(earlier: V, latest: V, pick: u128, round_constant: u8) -> V {
+    /// The indices of a shuffle that moves each word up by one.
+    const WORDS_UP: u128 = 0x0b0a_0908_0706_0504_0302_0100 << 32;
     let token = earlier.token();
-    let constant = L::constant(token, u128::from(round_constant) * EVERY_COLUMN);
-    let word = latest.shuffle8(L::constant(token, pick)).aes_substitute(constant);
-    let pairs = earlier ^ L::zero(token).zip64(earlier)[0];
-    let shifted = pairs.shuffle8(L::constant(token, 0x0b0a_0908_0706_0504_0302_0100 << 32));
-    pairs ^ (shifted & L::constant(token, u128::MAX << 32)) ^ word
+    let constant = V::constant(token, u128::from(round_constant) * EVERY_COLUMN);
+    let word = latest.shuffle8(V::constant(token, pick)).aes_substitute(constant);
+    let pairs = earlier ^ V::zero(token).zip64(earlier)[0];
+    let shifted =
+        pairs.shuffle8(V::constant(token, WORDS_UP)) & V::constant(token, u128::MAX << 32);
+    (pairs ^ shifted).opaque() ^ word
 }

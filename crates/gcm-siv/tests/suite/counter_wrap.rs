@@ -14,7 +14,7 @@ fn invert(element: u128) -> u128 {
 }
 
 /// A message whose counter starts at `start`. `len` is a multiple of 16.
-fn solve<C: BlockCipherDecrypt + KeyInit>(
+pub(crate) fn solve<C: BlockCipherDecrypt + KeyInit>(
     key: &[u8],
     nonce: &[u8],
     start: u32,
@@ -38,7 +38,7 @@ fn solve<C: BlockCipherDecrypt + KeyInit>(
 fn assert_wraps<A: Mode, C: BlockCipherDecrypt + KeyInit>(name: &str) {
     let subject = Subject::of::<A>(name);
     let (key, nonce) = (noise(2, subject.spec.sizes[0]), noise(3, 12));
-    // The short path; then a first stride, an interleaved one and a remainder.
+    // No stride; then, with the widest vectors, a first stride, an interleaved one and a remainder.
     for blocks in [8, 2 * 32 + 7] {
         for before_wrap in 1..=blocks {
             let start = 0u32.wrapping_sub(before_wrap);

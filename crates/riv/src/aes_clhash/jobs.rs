@@ -2,7 +2,7 @@
 
 use crate::{Block, Context};
 use aead::inout::InOutBuf;
-use aes_polyval::{Block as Lane, Cipher, Job, Rekey, Xor64};
+use aes_polyval::{Block as Lane, Cipher, Xor64};
 use clhash::bulk::{Key, Running};
 use mode_kit::simd::{Absorb, Vector};
 
@@ -65,17 +65,15 @@ fn apply<C: Cipher>(
     buffer: InOutBuf<'_, '_, u8>,
     hash: &mut impl Absorb<C::Vector>,
 ) {
-    aes.counter_mode::<Xor64>(aes.encrypt(iv), buffer, hash);
+    aes.counter_mode_then_hash::<Xor64>(aes.encrypt(iv), buffer, hash);
 }
 
 pub(super) struct Apply<'a>(pub(super) &'a Block, pub(super) InOutBuf<'a, 'a, u8>);
 
-impl Job for Apply<'_> {
-    type Output = ();
-
+impl Apply<'_> {
     #[inline(always)]
-    fn run<C: Rekey>(self, aes: &C) {
-        apply(aes, aes.load(self.0), self.1, &mut ());
+    pub(super) fn run<C: Cipher>(self, aes: &C) {
+        aes.counter_mode::<Xor64>(aes.encrypt(aes.load(self.0)), self.1);
     }
 }
 
@@ -85,13 +83,11 @@ pub(super) struct Evaluate<'a, const M: usize>(
     pub(super) &'a [u8],
 );
 
-impl<const M: usize> Job for Evaluate<'_, M> {
-    type Output = Block;
-
+impl<const M: usize> Evaluate<'_, M> {
     #[inline(always)]
-    fn run<C: Rekey>(self, aes: &C) -> Block {
+    pub(super) fn run<C: Cipher>(self, aes: &C) -> Block {
         let Self(key, context, text) = self;
-        Prf::start(aes.token(), key, context).of(aes, text).to_bytes()
+        Prf::start(aes.cpu().token(), key, context).of(aes, text).to_bytes()
     }
 }
 
@@ -102,13 +98,11 @@ pub(super) struct ApplyAndEvaluate<'a, const M: usize>(
     pub(super) InOutBuf<'a, 'a, u8>,
 );
 
-impl<const M: usize> Job for ApplyAndEvaluate<'_, M> {
-    type Output = Block;
-
+impl<const M: usize> ApplyAndEvaluate<'_, M> {
     #[inline(always)]
-    fn run<C: Rekey>(self, aes: &C) -> Block {
+    pub(super) fn run<C: Cipher>(self, aes: &C) -> Block {
         let Self(key, context, iv, buffer) = self;
-        let prf = Prf::start(aes.token(), key, context);
+        let prf = Prf::start(aes.cpu().token(), key, context);
         prf.of_output(aes, aes.load(iv), buffer, context.domain).to_bytes()
     }
 }
@@ -122,13 +116,11 @@ pub(super) struct ThreePasses<'a, const M: usize> {
     pub(super) output_domain: u8,
 }
 
-impl<const M: usize> Job for ThreePasses<'_, M> {
-    type Output = [Block; 2];
-
+impl<const M: usize> ThreePasses<'_, M> {
     #[inline(always)]
-    fn run<C: Rekey>(self, aes: &C) -> [Block; 2] {
+    pub(super) fn run<C: Cipher>(self, aes: &C) -> [Block; 2] {
         let Self { key, context, offset, buffer, output_domain } = self;
-        let prf = Prf::start(aes.token(), key, context);
+        let prf = Prf::start(aes.cpu().token(), key, context);
         let iv = prf.of(aes, buffer.get_in()) ^ aes.load(offset);
         [iv.to_bytes(), prf.of_output(aes, iv, buffer, output_domain).to_bytes()]
     }

@@ -1,0 +1,83 @@
+//! The choice of a back end, and the way into it.
+
+use mode_kit::Backend;
+use mode_kit::engine::AesEngine;
+
+/// A back end that this CPU has. `None` inside stands for the portable one.
+#[derive(Clone, Copy)]
+pub struct Engine(pub(crate) Option<AesEngine>);
+
+impl Engine {
+    /// The one that any CPU has.
+    pub const PORTABLE: Self = Self(None);
+
+    /// The fastest.
+    #[inline]
+    pub fn best() -> Self {
+        Self(AesEngine::best())
+    }
+
+    /// That of `backend`, if the CPU has it.
+    pub fn new(backend: Backend) -> Option<Self> {
+        let tuned = AesEngine::new(backend);
+        (tuned.is_some() || backend == Backend::Portable).then_some(Self(tuned))
+    }
+}
+
+/// Keys in the form that their back end needs. All keys of one value are on the same back end.
+#[derive(Clone)]
+pub enum OnBackend<P, T> {
+    /// As the `aes` and `ghash` crates hold them.
+    Portable(P),
+    /// As the kernels of this crate hold them.
+    Tuned(AesEngine, T),
+}
+
+impl<P, T> OnBackend<P, T> {
+    /// The name by which users know the back end.
+    #[inline]
+    pub fn backend(&self) -> Backend {
+        match self {
+            Self::Portable(_) => Backend::Portable,
+            Self::Tuned(engine, _) => engine.backend(),
+        }
+    }
+}
+
+/// The stack that the `aes`, `polyval` and `ghash` crates take under the entry. The deepest is the
+/// `aes` crate's AVX-512 code, which keeps 64 blocks and 15 wide round keys there.
+pub const PORTABLE_CALLEES: usize = 4096;
+
+/// `enter!(key, |view| body)` runs `body` on the back end of `key`, and scrubs the stack afterwards.
+///
+/// For an [`Aes`](crate::Aes), `view` is an [`AesPolyval`](crate::AesPolyval). For a
+/// [`GhashAndAes`](crate::GhashAndAes), it is a new [`Hash`](crate::Hash) and two [`Cipher`](crate::Cipher)s.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! enter {
+    ($key:expr, |$view:pat_param| $body:expr) => {
+        match $key.on_backend() {
+            $crate::OnBackend::Portable(keys) => ::mode_kit::scrubbed(
+                $crate::PORTABLE_CALLEES,
+                #[inline(always)]
+                || {
+                    let $view = keys.view();
+                    $body
+                },
+            ),
+            $crate::OnBackend::Tuned(engine, _keys) => $crate::enter_tuned!(*engine, |cpu| {
+                let $view = _keys.view(cpu);
+                $body
+            }),
+        }
+    };
+}
+
+/// The tuned half of [`enter`], for work under several keys that share `engine`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! enter_tuned {
+    ($engine:expr, |$cpu:ident| $body:expr) => {
+        ::mode_kit::dispatch!(AesEngine: $engine, |$cpu| $cpu.enter(0, #[inline(always)] || $body))
+    };
+}

@@ -1,0 +1,110 @@
+//! What a back end offers to a mode: blocks, a keyed AES and a running hash.
+
+use crate::counter::Counter;
+use cipher::inout::InOutBuf;
+use core::ops::BitXor;
+use simd_kit::{Absorb, Cpu, Vector};
+
+/// One block, as the back end of `C` holds it.
+pub type Block<C> = <<C as Cipher>::Vector as Vector>::Lane;
+
+/// A block, or a block for each of several messages. Masks are little-endian integers.
+pub trait Bits: Copy + BitXor<Output = Self> {
+    /// Clears the bits that `mask` has.
+    fn clear_bits(self, mask: u128) -> Self;
+    /// Sets the bits that `mask` has.
+    fn set_bits(self, mask: u128) -> Self;
+    /// The first eight bytes of this block, then the first eight of `next`.
+    fn first_halves(self, next: Self) -> Self;
+}
+
+impl<V: Vector> Bits for V {
+    #[cfg_attr(optimised, inline(always))]
+    fn clear_bits(self, mask: u128) -> Self {
+        self & V::constant(self.token(), !mask)
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn set_bits(self, mask: u128) -> Self {
+        self | V::constant(self.token(), mask)
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn first_halves(self, next: Self) -> Self {
+        self.zip64(next)[0]
+    }
+}
+
+/// AES under one key, on one back end.
+pub trait Cipher {
+    /// The vector that bulk operations work in.
+    type Vector: Vector;
+
+    /// The CPU, for a hash of another primitive that is to run on the same back end.
+    fn cpu(&self) -> Cpu<Self::Vector>;
+
+    /// Encrypts one block.
+    fn encrypt(&self, block: Block<Self>) -> Block<Self>;
+
+    /// XORs `buffer` with the encrypted counter blocks.
+    fn counter_mode<N: Counter>(&self, first: Block<Self>, buffer: InOutBuf<'_, '_, u8>);
+
+    /// [`Self::counter_mode`], then `hash.absorb_padded` of its output, in one pass where that is faster.
+    fn counter_mode_then_hash<N: Counter>(
+        &self,
+        first: Block<Self>,
+        buffer: InOutBuf<'_, '_, u8>,
+        hash: &mut impl Absorb<Self::Vector>,
+    );
+
+    /// The block of these bytes.
+    #[cfg_attr(optimised, inline(always))]
+    fn load(&self, bytes: &[u8; 16]) -> Block<Self> {
+        Vector::load(self.cpu().token(), bytes)
+    }
+
+    /// The block of this little-endian integer.
+    #[cfg_attr(optimised, inline(always))]
+    fn block(&self, value: u128) -> Block<Self> {
+        Vector::constant(self.cpu().token(), value)
+    }
+
+    /// The bytes of `block`.
+    #[cfg_attr(optimised, inline(always))]
+    fn bytes(&self, block: Block<Self>) -> [u8; 16] {
+        block.to_bytes()
+    }
+}
+
+/// A running POLYVAL or GHASH.
+pub trait Hash<V: Vector>: Absorb<V> {
+    /// Hashes one last block and gives the result.
+    fn finish(self, last: V::Lane) -> V::Lane;
+}
+
+/// An AES key from which each message gets keys of its own, or one such key for each of several messages.
+pub trait MasterKey {
+    /// The length of an AES key in bytes.
+    const KEY_LEN: usize;
+    /// What it encrypts.
+    type Block: Bits;
+    /// AES under a derived key.
+    type Aes;
+    /// POLYVAL under a derived key.
+    type Polyval;
+
+    /// Encrypts `first` and the blocks after it, which count as [`LittleEndian32`](crate::LittleEndian32).
+    fn encrypt_counters<const COUNT: usize>(&self, first: Self::Block) -> [Self::Block; COUNT];
+
+    /// Expands the first [`Self::KEY_LEN`] bytes of `key`.
+    fn aes(&self, key: [Self::Block; 2]) -> Self::Aes;
+
+    /// Starts a hash.
+    fn polyval(&self, key: Self::Block) -> Self::Polyval;
+}
+
+/// A master key for one message at a time, whose derived keys stay on its back end.
+pub trait AesPolyval: Cipher
+    + MasterKey<Block = Block<Self>, Aes: Cipher<Vector = Self::Vector>, Polyval: Hash<Self::Vector>>
+{
+}

@@ -1,0 +1,166 @@
+//! The type of RFC 8452, and its way into a back end.
+
+use crate::{A_MAX, Nonce, P_MAX, Tag, rfc8452};
+use aead::array::typenum::Unsigned;
+use aead::consts::{U12, U16};
+use aead::inout::InOutBuf;
+use aead::{Key, KeyInit, KeySizeUser, Result};
+use aes::cipher::BlockCipherEncrypt;
+use aes::{Aes128, Aes256};
+use aes_polyval::{Aes, Engine, PORTABLE_CALLEES, PortableAes, enter};
+use mode_kit::{Backend, LengthLimits, WithBackend, scrubbed};
+
+/// AES-GCM-SIV (RFC 8452) over the block cipher `A`.
+///
+/// [`aes::Aes128`] and [`aes::Aes256`] get the fastest code for the CPU. Any other `'static` cipher
+/// with 16-byte blocks and a key of 16 or 32 bytes, such as a driver for an AES peripheral, runs on
+/// the portable back end. RFC 8452 makes a new `A` for every message. Another key size does not compile:
+///
+/// ```compile_fail
+/// use gcm_siv::{AesGcmSiv, KeyInit, aes::Aes192};
+/// AesGcmSiv::<Aes192>::new(&[0; 24].into());
+/// ```
+#[derive(Clone)]
+pub struct AesGcmSiv<A> {
+    pub(crate) key_generating_key: Aes<A>,
+}
+
+/// Defines the entries of one of the two built-in ciphers. They are not generic, so their kernels
+/// are compiled here and not in the user's crate.
+macro_rules! entries {
+    ($aes:ty, $seal:ident, $open:ident) => {
+        #[inline(never)]
+        fn $seal(
+            key: &Aes<$aes>,
+            nonce: &Nonce,
+            associated_data: &[u8],
+            buffer: &mut InOutBuf<'_, '_, u8>,
+        ) -> Tag {
+            enter!(key, |master| rfc8452::seal(&master, nonce, associated_data, buffer.reborrow()))
+        }
+
+        #[inline(never)]
+        fn $open(
+            key: &Aes<$aes>,
+            nonce: &Nonce,
+            associated_data: &[u8],
+            buffer: &mut InOutBuf<'_, '_, u8>,
+            tag: &Tag,
+        ) -> Result<()> {
+            enter!(key, |master| rfc8452::open(
+                &master,
+                nonce,
+                associated_data,
+                buffer.reborrow(),
+                tag
+            ))
+        }
+    };
+}
+
+entries!(Aes128, seal_128, open_128);
+entries!(Aes256, seal_256, open_256);
+
+impl<A: BlockCipherEncrypt<BlockSize = U16> + KeyInit + 'static> AesGcmSiv<A> {
+    #[inline(always)]
+    fn on(engine: Engine, key: &Key<Self>) -> Self {
+        const { assert!(matches!(A::KeySize::USIZE, 16 | 32), "the key must have 16 or 32 bytes") };
+        Self { key_generating_key: Aes::new(engine, key) }
+    }
+
+    fn users_cipher(&self) -> PortableAes<&A, A> {
+        PortableAes::new(self.key_generating_key.portable().expect("only AES has kernels"))
+    }
+
+    #[inline]
+    pub(crate) fn seal(
+        &self,
+        nonce: &Nonce,
+        associated_data: &[u8],
+        mut buffer: InOutBuf<'_, '_, u8>,
+    ) -> Tag {
+        if let Some(key) = self.key_generating_key.as_variant() {
+            seal_128(key, nonce, associated_data, &mut buffer)
+        } else if let Some(key) = self.key_generating_key.as_variant() {
+            seal_256(key, nonce, associated_data, &mut buffer)
+        } else {
+            scrubbed(
+                PORTABLE_CALLEES,
+                #[inline(always)]
+                || rfc8452::seal(&self.users_cipher(), nonce, associated_data, buffer),
+            )
+        }
+    }
+
+    #[inline]
+    pub(crate) fn open(
+        &self,
+        nonce: &Nonce,
+        associated_data: &[u8],
+        mut buffer: InOutBuf<'_, '_, u8>,
+        tag: &Tag,
+    ) -> Result<()> {
+        if let Some(key) = self.key_generating_key.as_variant() {
+            open_128(key, nonce, associated_data, &mut buffer, tag)
+        } else if let Some(key) = self.key_generating_key.as_variant() {
+            open_256(key, nonce, associated_data, &mut buffer, tag)
+        } else {
+            scrubbed(
+                PORTABLE_CALLEES,
+                #[inline(always)]
+                || rfc8452::open(&self.users_cipher(), nonce, associated_data, buffer, tag),
+            )
+        }
+    }
+}
+
+mode_kit::aead_traits!(
+    [A: BlockCipherEncrypt<BlockSize = U16> + KeyInit + 'static] AesGcmSiv<A>, nonce: U12, tag: U16
+);
+mode_kit::opaque_debug!([A] AesGcmSiv<A>);
+
+impl<A> LengthLimits for AesGcmSiv<A> {
+    const MAX_MESSAGE_LEN: u64 = P_MAX;
+    const MAX_ASSOCIATED_DATA_LEN: u64 = A_MAX;
+}
+
+impl<A: KeySizeUser> KeySizeUser for AesGcmSiv<A> {
+    type KeySize = A::KeySize;
+}
+
+impl<A: BlockCipherEncrypt<BlockSize = U16> + KeyInit + 'static> KeyInit for AesGcmSiv<A> {
+    #[inline]
+    fn new(key: &Key<Self>) -> Self {
+        Self::on(Engine::best(), key)
+    }
+}
+
+impl<A: BlockCipherEncrypt<BlockSize = U16> + KeyInit + 'static> WithBackend for AesGcmSiv<A> {
+    fn with_backend(key: &Key<Self>, backend: Backend) -> Option<Self> {
+        let engine = Engine::new(backend)?;
+        if backend != Backend::Portable && !Aes::<A>::has_kernels() {
+            return None;
+        }
+        // Wrapping the cipher in `Some` may move it, so that happens in a scrubbed frame too.
+        scrubbed(
+            0,
+            #[inline(always)]
+            || Some(Self::on(engine, key)),
+        )
+    }
+
+    fn backend(&self) -> Backend {
+        self.key_generating_key.backend()
+    }
+}
+
+/// A block cipher does not give out its key, so this runs on the portable back end. For the types
+/// of the `aes` crate, [`KeyInit::new`] is faster.
+impl<A: BlockCipherEncrypt<BlockSize = U16>> From<A> for AesGcmSiv<A> {
+    fn from(aes: A) -> Self {
+        Self { key_generating_key: aes.into() }
+    }
+}
+
+#[cfg(feature = "zeroize")]
+impl<A: mode_kit::zeroize::ZeroizeOnDrop> mode_kit::zeroize::ZeroizeOnDrop for AesGcmSiv<A> {}

@@ -1,0 +1,179 @@
+//! The 2015 paper's three ways to key its construction, and their way into a back end.
+
+use crate::Tag;
+use crate::paper::{Ciphers, TOP_BIT};
+use aead::array::ArraySize;
+use aead::array::typenum::Unsigned;
+use aead::consts::{U15, U16, U32, U48};
+use aead::inout::InOutBuf;
+use aead::{Key, KeyInit, KeySizeUser, Nonce, Result};
+use aes::Aes128;
+use aes_polyval::{Aes, Cipher, Engine, GhashAndAes, PORTABLE_CALLEES, enter};
+use core::marker::PhantomData;
+use mode_kit::{Backend, LengthLimits, WithBackend, scrubbed};
+
+/// One of the paper's three ways to key [`GcmSiv`]. It cannot be named outside this crate.
+pub trait Keying: Clone {
+    /// The length of a key.
+    type KeySize: ArraySize;
+    /// The length of a nonce.
+    type NonceSize: ArraySize;
+}
+
+macro_rules! keying {
+    ($(#[$doc:meta] $name:ident: $key:ty, $nonce:ty;)+) => {$(
+        #[$doc]
+        #[derive(Clone, Copy, Debug)]
+        pub enum $name {}
+
+        impl Keying for $name {
+            type KeySize = $key;
+            type NonceSize = $nonce;
+        }
+    )+};
+}
+
+keying! {
+    /// A key each for the hash, the tag and the keystream.
+    ThreeKeys: U48, U16;
+    /// A key for the hash, and one that the tag and the keystream share.
+    TwoKeys: U32, U15;
+    /// One key, from which those two are derived.
+    OneKey: U16, U15;
+}
+
+/// The 2015 GCM-SIV with AES-128. Use it through its three aliases.
+///
+/// It does not interoperate with RFC 8452.
+#[derive(Clone)]
+pub struct GcmSiv<K> {
+    keys: GhashAndAes,
+    keying: PhantomData<K>,
+}
+
+/// Sets up K1, K2 and K3 from a key of one, two or three blocks.
+#[inline(never)]
+fn set_up(engine: Engine, key: &[[u8; 16]]) -> GhashAndAes {
+    let [k1, k2, k3] = match *key {
+        [k1, k2, k3] => [k1, k2, k3],
+        [k1, k2] => [k1, k2, k2],
+        _ => {
+            let master = Aes::<Aes128>::new(engine, (&key[0]).into());
+            let [k1, k2] = enter!(master, |aes| {
+                let (zero, one) = (aes.load(&0u128.to_be_bytes()), aes.load(&1u128.to_be_bytes()));
+                [aes.bytes(aes.encrypt(zero)), aes.bytes(aes.encrypt(one))]
+            });
+            [k1, k2, k2]
+        }
+    };
+    GhashAndAes::new(engine, &k1, [&k2, &k3])
+}
+
+/// The stack that [`set_up`] takes: room to build each of its keys, and what the crates under it need.
+const SET_UP_CALLEES: usize = 3 * size_of::<GhashAndAes>() + PORTABLE_CALLEES;
+
+#[inline(never)]
+fn seal(
+    keys: &GhashAndAes,
+    separator: u128,
+    nonce: u128,
+    associated_data: &[u8],
+    buffer: &mut InOutBuf<'_, '_, u8>,
+) -> Tag {
+    enter!(keys, |(hash, [tag, keystream])| {
+        Ciphers { tag, keystream, separator }.seal(hash, nonce, associated_data, buffer.reborrow())
+    })
+}
+
+#[inline(never)]
+fn open(
+    keys: &GhashAndAes,
+    separator: u128,
+    nonce: u128,
+    associated_data: &[u8],
+    buffer: &mut InOutBuf<'_, '_, u8>,
+    received: &Tag,
+) -> Result<()> {
+    enter!(keys, |(hash, [tag, keystream])| {
+        let ciphers = Ciphers { tag, keystream, separator };
+        ciphers.open(hash, nonce, associated_data, buffer.reborrow(), received)
+    })
+}
+
+/// A nonce of 15 or 16 bytes as a big-endian number.
+#[inline]
+fn nonce_value(nonce: &[u8]) -> u128 {
+    let mut block = [0; 16];
+    block[16 - nonce.len()..].copy_from_slice(nonce);
+    u128::from_be_bytes(block)
+}
+
+impl<K: Keying> GcmSiv<K> {
+    const SEPARATOR: u128 = if K::KeySize::USIZE == 48 { 0 } else { TOP_BIT };
+
+    #[inline(always)]
+    fn on(engine: Engine, key: &Key<Self>) -> Self {
+        Self { keys: set_up(engine, key.as_slice().as_chunks().0), keying: PhantomData }
+    }
+
+    #[inline]
+    fn seal(
+        &self,
+        nonce: &Nonce<Self>,
+        associated_data: &[u8],
+        mut buffer: InOutBuf<'_, '_, u8>,
+    ) -> Tag {
+        seal(&self.keys, Self::SEPARATOR, nonce_value(nonce), associated_data, &mut buffer)
+    }
+
+    #[inline]
+    fn open(
+        &self,
+        nonce: &Nonce<Self>,
+        associated_data: &[u8],
+        mut buffer: InOutBuf<'_, '_, u8>,
+        tag: &Tag,
+    ) -> Result<()> {
+        open(&self.keys, Self::SEPARATOR, nonce_value(nonce), associated_data, &mut buffer, tag)
+    }
+}
+
+mode_kit::aead_traits!([K: Keying] GcmSiv<K>, nonce: K::NonceSize, tag: U16);
+mode_kit::opaque_debug!([K] GcmSiv<K>);
+
+/// The index of a counter block has 32 bits, and GHASH takes each length as 64 bits of bits.
+impl<K: Keying> LengthLimits for GcmSiv<K> {
+    const MAX_MESSAGE_LEN: u64 = (1 << 36) - 16;
+    const MAX_ASSOCIATED_DATA_LEN: u64 = (1 << 61) - 1;
+}
+
+impl<K: Keying> KeySizeUser for GcmSiv<K> {
+    type KeySize = K::KeySize;
+}
+
+impl<K: Keying> KeyInit for GcmSiv<K> {
+    fn new(key: &Key<Self>) -> Self {
+        scrubbed(
+            SET_UP_CALLEES,
+            #[inline(always)]
+            || Self::on(Engine::best(), key),
+        )
+    }
+}
+
+impl<K: Keying> WithBackend for GcmSiv<K> {
+    fn with_backend(key: &Key<Self>, backend: Backend) -> Option<Self> {
+        scrubbed(
+            SET_UP_CALLEES,
+            #[inline(always)]
+            || Some(Self::on(Engine::new(backend)?, key)),
+        )
+    }
+
+    fn backend(&self) -> Backend {
+        self.keys.backend()
+    }
+}
+
+#[cfg(feature = "zeroize")]
+impl<K> mode_kit::zeroize::ZeroizeOnDrop for GcmSiv<K> {}
