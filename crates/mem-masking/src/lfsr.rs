@@ -7,15 +7,23 @@
 //! A tap `Word(i)` is xi. `Left(i, n)` and `Right(i, n)` are xi shifted by n, and `And(i, m)` is
 //! xi & m.
 
-use crate::{Masking, TweakSpace};
+use crate::masking::{Masking, TweakSpace};
+use crate::word::Word;
 
-/// One term of the feedback: a word's index, and what is done to it.
-#[derive(Clone, Copy)]
-enum Tap {
-    Word(usize),
-    Left(usize, u32),
-    Right(usize, u32),
-    And(usize, u8),
+/// One term of the feedback, where `$x` gives a word by its index.
+macro_rules! tap {
+    ($x:ident, Word($index:literal)) => {
+        $x($index)
+    };
+    ($x:ident, Left($index:literal, $count:literal)) => {
+        $x($index).shl($count)
+    };
+    ($x:ident, Right($index:literal, $count:literal)) => {
+        $x($index).shr($count)
+    };
+    ($x:ident, And($index:literal, $bits:literal)) => {
+        $x($index).and($bits)
+    };
 }
 
 /// Makes a type from each row: state, rotation of x0, taps, the largest proven (j, k), and the
@@ -32,21 +40,23 @@ macro_rules! rows {
         #[derive(Clone, Copy, Debug)]
         pub enum $name {}
 
+        impl $name {
+            /// The word that follows x(0), x(1) and so on. Every back end gets its masks from here.
+            #[cfg_attr(optimised, inline(always))]
+            pub(crate) fn feedback<W: Word>(x: impl Fn(usize) -> W) -> W {
+                x(0).rotr(<$word>::BITS - $rotation)$(.xor(tap!(x, $tap($($argument),+))))+
+            }
+        }
+
         impl Masking for $name {
             type Mask = [$word; $words];
 
             #[cfg_attr(optimised, inline(always))]
             fn alpha(x: &Self::Mask) -> Self::Mask {
-                let mut next = [x[0].rotate_left($rotation); $words];
-                for tap in [$(Tap::$tap($($argument),+)),+] {
-                    next[$words - 1] ^= match tap {
-                        Tap::Word(index) => x[index],
-                        Tap::Left(index, count) => x[index] << count,
-                        Tap::Right(index, count) => x[index] >> count,
-                        Tap::And(index, bits) => x[index] & <$word>::from(bits),
-                    };
+                let mut next = [Self::feedback(#[inline(always)] |index| x[index]); $words];
+                for index in 1..$words {
+                    next[index - 1] = x[index];
                 }
-                next[..$words - 1].copy_from_slice(&x[1..]);
                 next
             }
         }

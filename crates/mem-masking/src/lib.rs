@@ -6,7 +6,8 @@ mod blake2b;
 pub mod lfsr;
 mod masking;
 mod mem;
-mod seek;
+mod polynomial;
+mod word;
 
 #[doc(hidden)]
 pub mod bulk;

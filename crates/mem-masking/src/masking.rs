@@ -1,5 +1,6 @@
 //! The masking traits.
 
+use crate::polynomial::{MAX_DEGREE, Polynomial};
 use core::ops::BitXorAssign;
 
 /// A string of bits that can be XORed with another: a mask, or a permutation's state.
@@ -60,6 +61,16 @@ pub trait TweakSpace: Masking + Sized {
 
     /// Applies α `index` times, in time that grows with the logarithm of `index`, which is public.
     fn seek(mask: &Self::Mask, index: u64) -> Self::Mask {
-        crate::seek::seek::<Self>(mask, index)
+        const { assert!(Self::DEGREE >= 1 && Self::DEGREE <= MAX_DEGREE) };
+        // The long way takes `DEGREE` steps of α itself, and about as long again for the rest.
+        if index <= 2 * Self::DEGREE as u64 {
+            return (0..index).fold(*mask, |mask, _| Self::alpha(&mask));
+        }
+        // α^index is x^index modulo the minimal polynomial, evaluated at α by Horner's rule.
+        let power = Polynomial::power_of_x(index, Self::DEGREE, Self::LOWER_TERMS);
+        (0..Self::DEGREE).rev().fold(mask.xor(mask), |sum, exponent| {
+            let sum = Self::alpha(&sum);
+            if power.has_term(exponent) { sum.xor(mask) } else { sum }
+        })
     }
 }

@@ -1,9 +1,13 @@
 //! MEM as a tweakable block cipher.
 
-use crate::{TweakSpace, Xor};
+use crate::masking::{TweakSpace, Xor};
 use core::fmt;
 use core::marker::PhantomData;
-use mode_kit::secret::Secret;
+use mode_kit::{Secret, scrubbed};
+
+/// How deep the stack is scrubbed for the permutation and for seeking. It is twice what this
+/// crate's own need, to leave room for a user's.
+const CALLEES: usize = 4096;
 
 /// A public permutation, computed in constant time.
 pub trait Permutation {
@@ -49,9 +53,11 @@ pub struct Mem<P: Permutation, M> {
 impl<P: Permutation, M: TweakSpace<Mask = P::State>> Mem<P, M> {
     /// Starts from L = P(`nonce_and_key`). The caller lays out that block.
     pub fn new(nonce_and_key: &P::State) -> Self {
-        let mut base_mask = Secret::new(*nonce_and_key);
-        P::permute(&mut base_mask);
-        Self { base_mask, masking: PhantomData }
+        scrubbed(CALLEES, || {
+            let mut base_mask = *nonce_and_key;
+            P::permute(&mut base_mask);
+            Self { base_mask: Secret::new(base_mask), masking: PhantomData }
+        })
     }
 
     /// Encrypts `block`.
@@ -83,12 +89,15 @@ impl<P: Permutation, M: TweakSpace<Mask = P::State>> Mem<P, M> {
         if tweak.j > M::MAX_CLASS.0 || tweak.k > M::MAX_CLASS.1 {
             return Err(InvalidTweak);
         }
-        let mut mask = Secret::new(M::seek(&self.base_mask, tweak.i));
-        (0..tweak.j).for_each(|_| *mask = M::beta(&mask));
-        (0..tweak.k).for_each(|_| *mask = M::gamma(&mask));
-        *block = block.xor(&mask);
-        permute(block);
-        *block = block.xor(&mask);
+        scrubbed(CALLEES, || {
+            let mut mask = M::seek(&self.base_mask, tweak.i);
+            (0..tweak.j).for_each(|_| mask = M::beta(&mask));
+            (0..tweak.k).for_each(|_| mask = M::gamma(&mask));
+            // The caller's block never holds a masked value, which would give the mask away.
+            let mut state = block.xor(&mask);
+            permute(&mut state);
+            *block = state.xor(&mask);
+        });
         Ok(())
     }
 }
@@ -98,5 +107,8 @@ impl<P: Permutation, M> Clone for Mem<P, M> {
         Self { base_mask: self.base_mask.clone(), masking: PhantomData }
     }
 }
+
+#[cfg(feature = "zeroize")]
+impl<P: Permutation, M> mode_kit::zeroize::ZeroizeOnDrop for Mem<P, M> {}
 
 mode_kit::opaque_debug!([P: Permutation, M] Mem<P, M>);

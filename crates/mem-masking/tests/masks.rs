@@ -150,6 +150,8 @@ fn mem_equals_the_reference_at_every_class() {
             assert_eq!(state, block(&input));
         }
     }
+    #[cfg(feature = "zeroize")]
+    let _: &dyn mode_kit::zeroize::ZeroizeOnDrop = &cipher;
     assert!(bytes_after_drop(cipher).iter().all(|&byte| byte == 0));
 }
 

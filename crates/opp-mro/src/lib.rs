@@ -4,11 +4,13 @@
 #![doc = include_str!("../README.md")]
 
 mod cipher;
+mod key;
 mod mro;
 mod mrs;
+mod mrso;
 mod opp;
-mod shared;
-#[cfg_attr(not(feature = "rayon"), path = "one_thread.rs")]
+mod spread;
+#[cfg(feature = "rayon")]
 mod threads;
 
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser};

@@ -1,136 +1,117 @@
-//! MRO: a parallel MAC of header and message, whose tag starts a counter mode.
+//! MRO: a parallel MAC of the associated data and the message, whose tag starts a counter mode.
+//!
+//! The comments give each mask as its tweak (i, j, k), which stands for γ^k(β^j(α^i(L))).
 
-use crate::shared::{Keyed, Nonce, Tag, tag_of, whole};
-use crate::threads;
+use crate::key::{MemKey, Nonce, Tag, tag_of};
+use crate::spread;
 use aead::inout::InOutBuf;
-use mem_masking::bulk::{Bulk, Job};
+use mem_masking::bulk::{Block, Bulk, Sum, enter};
 use mode_kit::buffer::verify;
-use mode_kit::secret::Secret;
 
-pub(crate) fn seal(
-    key: &Keyed,
+#[inline(never)]
+pub(crate) fn enter_seal(
+    key: &MemKey,
     nonce: &Nonce,
-    header: &[u8],
-    mut buffer: InOutBuf<'_, '_, u8>,
+    associated_data: &[u8],
+    buffer: InOutBuf<'_, '_, u8>,
 ) -> Tag {
-    key.run(Seal { key, nonce, header, buffer: buffer.reborrow() })
+    enter!(key.engine, key.rounds, |bulk| seal(bulk, key, nonce, associated_data, buffer))
 }
 
-pub(crate) fn open(
-    key: &Keyed,
+#[inline(never)]
+pub(crate) fn enter_open(
+    key: &MemKey,
     nonce: &Nonce,
-    header: &[u8],
+    associated_data: &[u8],
+    buffer: InOutBuf<'_, '_, u8>,
+    tag: &Tag,
+) -> aead::Result<()> {
+    enter!(key.engine, key.rounds, |bulk| open(bulk, key, nonce, associated_data, buffer, tag))
+}
+
+#[inline(always)]
+fn seal<B: Bulk>(
+    bulk: B,
+    key: &MemKey,
+    nonce: &Nonce,
+    associated_data: &[u8],
+    buffer: InOutBuf<'_, '_, u8>,
+) -> Tag {
+    let base_mask = key.base_mask(bulk, nonce);
+    let tag = mac(bulk, key, &base_mask, associated_data, buffer.get_in());
+    apply_keystream(bulk, key, &base_mask, &tag, buffer);
+    tag
+}
+
+#[inline(always)]
+fn open<B: Bulk>(
+    bulk: B,
+    key: &MemKey,
+    nonce: &Nonce,
+    associated_data: &[u8],
     mut buffer: InOutBuf<'_, '_, u8>,
     tag: &Tag,
 ) -> aead::Result<()> {
-    let computed = &mut key.run(Open { key, nonce, header, buffer: buffer.reborrow(), tag });
-    verify(computed, tag, buffer, |buffer| apply_keystream(key, nonce, tag, buffer))
-}
-
-/// The second pass alone.
-#[inline(never)]
-pub(crate) fn apply_keystream(key: &Keyed, nonce: &Nonce, tag: &Tag, buffer: InOutBuf<'_, '_, u8>) {
-    key.run(Keystream { key, nonce, tag, buffer });
+    let base_mask = key.base_mask(bulk, nonce);
+    apply_keystream(bulk, key, &base_mask, tag, buffer.reborrow());
+    let computed = mac(bulk, key, &base_mask, associated_data, buffer.get_out());
+    verify(
+        &computed,
+        tag,
+        buffer,
+        #[inline(always)]
+        |buffer| apply_keystream(bulk, key, &base_mask, tag, buffer),
+    )
 }
 
 #[inline(always)]
-fn absorb<'a, B: Bulk<'a>>(key: &Keyed, bulk: &mut B, mask: &mut B::Block, bytes: &[u8]) {
-    let (blocks, tail) = bytes.split_at(whole(bytes.len()));
-    let blocks = threads::absorb(key, bulk, mask, blocks);
-    bulk.absorb(mask, blocks);
+fn mac<B: Bulk>(
+    bulk: B,
+    key: &MemKey,
+    base_mask: &B::Mask,
+    associated_data: &[u8],
+    message: &[u8],
+) -> Tag {
+    let mut sum = Sum::new(bulk);
+    let mut mask = *base_mask; // (0, 0, 0)
+    absorb_padded(bulk, key, &mut mask, associated_data, &mut sum);
+    mask = B::beta(base_mask); // (0, 1, 0)
+    absorb_padded(bulk, key, &mut mask, message, &mut sum);
+
+    mask = B::beta(&B::beta(base_mask)); // (0, 2, 0)
+    let mut lengths = [0; 16];
+    [lengths[14], lengths[15]] = [associated_data.len() as u64, message.len() as u64];
+    let block = sum.finish();
+    block.xor_with(&bulk.block(&lengths));
+    block.xor_with(&mask);
+    bulk.permute(block);
+    block.xor_with(&mask);
+    tag_of(block)
+}
+
+/// Adds the encryption of each block to `sum`, with `mask` stepped by α from one to the next.
+#[inline(always)]
+fn absorb_padded<B: Bulk>(
+    bulk: B,
+    key: &MemKey,
+    mask: &mut B::Mask,
+    bytes: &[u8],
+    sum: &mut Sum<B>,
+) {
+    let tail = spread::absorb(bulk, key, mask, bytes, sum);
     if !tail.is_empty() {
-        bulk.absorb_padded(mask, tail);
+        sum.add_padded(mask, tail);
     }
 }
 
+/// XORs `buffer` with the encryptions of the tag and a count, all under (0, 0, 1).
 #[inline(always)]
-fn mac<'a, B: Bulk<'a>>(
-    key: &Keyed,
-    bulk: &mut B,
-    base: &B::Block,
-    header: &[u8],
-    message: &[u8],
-) -> Tag {
-    // The message first: its wide loop wants an empty queue.
-    let mut mask = Secret::new(*base);
-    B::beta(&mut mask);
-    absorb(key, bulk, &mut mask, message);
-    *mask = *base;
-    absorb(key, bulk, &mut mask, header);
-
-    *mask = *base;
-    B::beta_squared(&mut mask);
-    tag_of(&B::words(bulk.encrypt_sum(&mask, [header.len() as u64, message.len() as u64])))
-}
-
-#[inline(always)]
-fn keystream<'a, B: Bulk<'a>>(
-    key: &Keyed,
-    bulk: &mut B,
-    base: &B::Block,
+pub(crate) fn apply_keystream<B: Bulk>(
+    bulk: B,
+    key: &MemKey,
+    base_mask: &B::Mask,
     tag: &Tag,
     buffer: InOutBuf<'_, '_, u8>,
 ) {
-    let mut mask = Secret::new(*base);
-    B::gamma(&mut mask);
-    let buffer = threads::counter_mode::<B>(key, &mask, tag, buffer);
-    bulk.counter_mode(&mask, &tag.0, 0, buffer);
-}
-
-struct Seal<'a> {
-    key: &'a Keyed,
-    nonce: &'a Nonce,
-    header: &'a [u8],
-    buffer: InOutBuf<'a, 'a, u8>,
-}
-
-impl<'a> Job<'a> for Seal<'a> {
-    type Output = Tag;
-
-    #[inline(always)]
-    fn run<B: Bulk<'a>>(self, bulk: &mut B) -> Tag {
-        let Self { key, nonce, header, buffer } = self;
-        let base = Secret::new(key.base_mask(bulk, nonce));
-        let tag = mac(key, bulk, &base, header, buffer.get_in());
-        keystream(key, bulk, &base, &tag, buffer);
-        tag
-    }
-}
-
-struct Open<'a> {
-    key: &'a Keyed,
-    nonce: &'a Nonce,
-    header: &'a [u8],
-    buffer: InOutBuf<'a, 'a, u8>,
-    tag: &'a Tag,
-}
-
-impl<'a> Job<'a> for Open<'a> {
-    /// The tag of the plaintext.
-    type Output = Tag;
-
-    #[inline(always)]
-    fn run<B: Bulk<'a>>(self, bulk: &mut B) -> Tag {
-        let Self { key, nonce, header, mut buffer, tag } = self;
-        let base = Secret::new(key.base_mask(bulk, nonce));
-        keystream(key, bulk, &base, tag, buffer.reborrow());
-        mac(key, bulk, &base, header, buffer.get_out())
-    }
-}
-
-struct Keystream<'a> {
-    key: &'a Keyed,
-    nonce: &'a Nonce,
-    tag: &'a Tag,
-    buffer: InOutBuf<'a, 'a, u8>,
-}
-
-impl<'a> Job<'a> for Keystream<'a> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<B: Bulk<'a>>(self, bulk: &mut B) {
-        let base = Secret::new(self.key.base_mask(bulk, self.nonce));
-        keystream(self.key, bulk, &base, self.tag, self.buffer);
-    }
+    spread::counter_mode(bulk, key, &B::gamma(base_mask), tag, buffer);
 }

@@ -1,110 +1,106 @@
-//! MRS, which is two passes of a sponge, and MRSO, which takes its second pass from MRO.
+//! MRS: one pass of a sponge makes the tag, and a second one, started from the tag, encrypts.
 
-use crate::mro::apply_keystream;
-use crate::shared::{Keyed, Nonce, TAG_BITS, Tag};
+use crate::key::{MemKey, Nonce, Tag};
 use aead::inout::InOutBuf;
-use mem_masking::bulk::{BLOCK_LEN, SpongeJob, Words};
+use mem_masking::bulk::{BLOCK_LEN, Bulk, enter};
 use mode_kit::buffer::verify;
 use mode_kit::sponge::{Input, Sponge};
 
+/// The bytes that one permutation encrypts. The other 32 of the state are the secret capacity.
 const MESSAGE_RATE: usize = 96;
+/// The `phase` of each pass, which keeps their starting states apart.
+const MAC_PHASE: u64 = 0;
+const ENCRYPTION_PHASE: u64 = 1;
 
-struct Mac<'a> {
-    key: &'a Keyed,
-    nonce: &'a Nonce,
-    header: &'a [u8],
-    message: &'a [u8],
-}
-
-impl SpongeJob for Mac<'_> {
-    type Output = Tag;
-
-    #[inline(always)]
-    fn start(&self, state: &mut Words) {
-        self.key.lay_out(state, self.nonce, [self.key.rounds as u64, TAG_BITS, 0]);
-    }
-
-    #[inline(always)]
-    fn run(self, sponge: &mut impl Sponge) -> Tag {
-        for string in [self.header, self.message] {
-            sponge.duplex(BLOCK_LEN, BLOCK_LEN, string.into(), Input::Mixes);
-        }
-        let lengths = (self.message.len() as u128) << 64 | self.header.len() as u128;
-        sponge.permute();
-        sponge.exchange(0, lengths.to_le_bytes()[..].into(), Input::Mixes);
-        let mut tag = [0; 32];
-        sponge.permute();
-        sponge.exchange(0, InOutBuf::from(&mut tag[..]).into(), Input::Mixes);
-        tag.into()
-    }
-}
-
-struct Crypt<'a, const OPEN: bool> {
-    key: &'a Keyed,
-    tag: &'a Tag,
-    buffer: InOutBuf<'a, 'a, u8>,
-}
-
-impl<const OPEN: bool> SpongeJob for Crypt<'_, OPEN> {
-    type Output = ();
-
-    #[inline(always)]
-    fn start(&self, state: &mut Words) {
-        self.key.lay_out(state, self.tag, [self.key.rounds as u64, TAG_BITS, 1]);
-    }
-
-    #[inline(always)]
-    fn run(self, sponge: &mut impl Sponge) {
-        let input = if OPEN { Input::Replaces } else { Input::Mixes };
-        sponge.duplex(MESSAGE_RATE, MESSAGE_RATE, self.buffer.into(), input);
-    }
-}
-
-fn mac(key: &Keyed, nonce: &Nonce, header: &[u8], message: &[u8]) -> Tag {
-    key.engine.run_sponge(key.rounds, Mac { key, nonce, header, message })
-}
-
-fn crypt<const OPEN: bool>(key: &Keyed, tag: &Tag, buffer: InOutBuf<'_, '_, u8>) {
-    key.engine.run_sponge(key.rounds, Crypt::<OPEN> { key, tag, buffer });
-}
-
-pub(crate) fn seal(key: &Keyed, nonce: &Nonce, header: &[u8], buffer: InOutBuf<'_, '_, u8>) -> Tag {
-    let tag = mac(key, nonce, header, buffer.get_in());
-    crypt::<false>(key, &tag, buffer);
-    tag
-}
-
-pub(crate) fn open(
-    key: &Keyed,
+#[inline(never)]
+pub(crate) fn enter_seal(
+    key: &MemKey,
     nonce: &Nonce,
-    header: &[u8],
-    mut buffer: InOutBuf<'_, '_, u8>,
-    tag: &Tag,
-) -> aead::Result<()> {
-    crypt::<true>(key, tag, buffer.reborrow());
-    let computed = &mut mac(key, nonce, header, buffer.get_out());
-    verify(computed, tag, buffer, |buffer| crypt::<false>(key, tag, buffer))
-}
-
-pub(crate) fn seal_mrso(
-    key: &Keyed,
-    nonce: &Nonce,
-    header: &[u8],
+    associated_data: &[u8],
     buffer: InOutBuf<'_, '_, u8>,
 ) -> Tag {
-    let tag = mac(key, nonce, header, buffer.get_in());
-    apply_keystream(key, nonce, &tag, buffer);
+    enter!(key.engine, key.rounds, |bulk| seal(bulk, key, nonce, associated_data, buffer))
+}
+
+#[inline(never)]
+pub(crate) fn enter_open(
+    key: &MemKey,
+    nonce: &Nonce,
+    associated_data: &[u8],
+    buffer: InOutBuf<'_, '_, u8>,
+    tag: &Tag,
+) -> aead::Result<()> {
+    enter!(key.engine, key.rounds, |bulk| open(bulk, key, nonce, associated_data, buffer, tag))
+}
+
+#[inline(always)]
+fn seal<B: Bulk>(
+    bulk: B,
+    key: &MemKey,
+    nonce: &Nonce,
+    associated_data: &[u8],
+    buffer: InOutBuf<'_, '_, u8>,
+) -> Tag {
+    let tag = mac(bulk, key, nonce, associated_data, buffer.get_in());
+    duplex_message(bulk, key, &tag, buffer, Input::Mixes);
     tag
 }
 
-pub(crate) fn open_mrso(
-    key: &Keyed,
+#[inline(always)]
+fn open<B: Bulk>(
+    bulk: B,
+    key: &MemKey,
     nonce: &Nonce,
-    header: &[u8],
+    associated_data: &[u8],
     mut buffer: InOutBuf<'_, '_, u8>,
     tag: &Tag,
 ) -> aead::Result<()> {
-    apply_keystream(key, nonce, tag, buffer.reborrow());
-    let computed = &mut mac(key, nonce, header, buffer.get_out());
-    verify(computed, tag, buffer, |buffer| apply_keystream(key, nonce, tag, buffer))
+    duplex_message(bulk, key, tag, buffer.reborrow(), Input::Replaces);
+    let computed = mac(bulk, key, nonce, associated_data, buffer.get_out());
+    verify(
+        &computed,
+        tag,
+        buffer,
+        #[inline(always)]
+        |buffer| duplex_message(bulk, key, tag, buffer, Input::Mixes),
+    )
+}
+
+#[inline(always)]
+pub(crate) fn mac<B: Bulk>(
+    bulk: B,
+    key: &MemKey,
+    nonce: &Nonce,
+    associated_data: &[u8],
+    message: &[u8],
+) -> Tag {
+    let mut state = key.start(nonce, MAC_PHASE);
+    let mut sponge = bulk.sponge(&mut state);
+    for string in [associated_data, message] {
+        // Calling the rate used up makes each string start with a permutation.
+        sponge.duplex(BLOCK_LEN, BLOCK_LEN, string.into(), Input::Mixes);
+    }
+
+    let lengths = (message.len() as u128) << 64 | associated_data.len() as u128;
+    sponge.permute();
+    sponge.exchange(0, lengths.to_le_bytes()[..].into(), Input::Mixes);
+
+    // Passing zeros through the state reads it out.
+    let mut tag = [0; 32];
+    sponge.permute();
+    sponge.exchange(0, InOutBuf::from(&mut tag[..]).into(), Input::Mixes);
+    tag.into()
+}
+
+/// The second pass. A plaintext mixes into the state, and a ciphertext replaces it.
+#[inline(always)]
+fn duplex_message<B: Bulk>(
+    bulk: B,
+    key: &MemKey,
+    tag: &Tag,
+    buffer: InOutBuf<'_, '_, u8>,
+    input: Input,
+) {
+    let mut state = key.start(&tag.0, ENCRYPTION_PHASE);
+    bulk.sponge(&mut state).duplex(MESSAGE_RATE, MESSAGE_RATE, buffer.into(), input);
 }

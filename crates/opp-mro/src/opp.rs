@@ -1,79 +1,129 @@
 //! OPP: each block is encrypted under its own mask, and the tag covers the plaintext's checksum.
+//!
+//! The comments give each mask as its tweak (i, j, k), which stands for γ^k(β^j(α^i(L))). The
+//! associated data has h whole blocks, and the message has m.
 
-use crate::shared::{Keyed, Nonce, Tag, tag_of, whole};
-use crate::threads;
+use crate::key::{MemKey, Nonce, Tag, tag_of};
+use crate::spread;
 use aead::inout::InOutBuf;
-use mem_masking::bulk::{Bulk, Job};
-use mode_kit::buffer::{take, verify};
-use mode_kit::secret::Secret;
+use mem_masking::bulk::{Block, Bulk, Sum, enter};
+use mode_kit::buffer::verify;
 
-pub(crate) fn seal(
-    key: &Keyed,
+#[inline(never)]
+pub(crate) fn enter_seal(
+    key: &MemKey,
     nonce: &Nonce,
-    header: &[u8],
-    mut buffer: InOutBuf<'_, '_, u8>,
+    associated_data: &[u8],
+    buffer: InOutBuf<'_, '_, u8>,
 ) -> Tag {
-    key.run(Pass::<false> { key, nonce, header, buffer: buffer.reborrow() })
+    enter!(key.engine, key.rounds, |bulk| seal(bulk, key, nonce, associated_data, buffer))
 }
 
-pub(crate) fn open(
-    key: &Keyed,
+#[inline(never)]
+pub(crate) fn enter_open(
+    key: &MemKey,
     nonce: &Nonce,
-    header: &[u8],
+    associated_data: &[u8],
+    buffer: InOutBuf<'_, '_, u8>,
+    tag: &Tag,
+) -> aead::Result<()> {
+    enter!(key.engine, key.rounds, |bulk| open(bulk, key, nonce, associated_data, buffer, tag))
+}
+
+#[inline(always)]
+fn seal<B: Bulk>(
+    bulk: B,
+    key: &MemKey,
+    nonce: &Nonce,
+    associated_data: &[u8],
+    buffer: InOutBuf<'_, '_, u8>,
+) -> Tag {
+    let mut mask = key.base_mask(bulk, nonce);
+    let mut sum = Sum::new(bulk);
+    absorb_associated_data(bulk, key, &mask, associated_data, &mut sum);
+
+    mask = B::gamma(&mask); // (0, 0, 1)
+    let mut checksum = bulk.block(&[0; 16]);
+    let mut tail = spread::encrypt_blocks(bulk, key, &mut mask, buffer, &mut checksum);
+    if !tail.is_empty() {
+        mask = B::beta(&mask); // (m, 1, 1)
+        checksum.xor_padded(tail.get_in());
+    }
+
+    // The checksum goes in before the tail is encrypted, so that the two share a permutation call.
+    sum.add(&B::beta(&B::beta(&mask)), &checksum); // (m, 2, 1), or (m, 3, 1) after a tail
+    if !tail.is_empty() {
+        let block = sum.encrypt_zero_alongside(&mask);
+        block.xor_bytes(tail.get_in());
+        block.write(tail.get_out());
+    }
+    tag_of(sum.finish())
+}
+
+#[inline(always)]
+fn open<B: Bulk>(
+    bulk: B,
+    key: &MemKey,
+    nonce: &Nonce,
+    associated_data: &[u8],
     mut buffer: InOutBuf<'_, '_, u8>,
     tag: &Tag,
 ) -> aead::Result<()> {
-    let pass = Pass::<true> { key, nonce, header, buffer: buffer.reborrow() };
-    verify(&key.run(pass), tag, buffer, |buffer| _ = seal(key, nonce, &[], buffer))
+    let computed = {
+        let mut mask = key.base_mask(bulk, nonce);
+        let mut sum = Sum::new(bulk);
+        absorb_associated_data(bulk, key, &mask, associated_data, &mut sum);
+
+        mask = B::gamma(&mask); // (0, 0, 1)
+        let mut checksum = bulk.block(&[0; 16]);
+        let mut tail =
+            spread::decrypt_blocks(bulk, key, &mut mask, buffer.reborrow(), &mut checksum);
+        if !tail.is_empty() {
+            mask = B::beta(&mask); // (m, 1, 1)
+            let block = sum.encrypt_zero_alongside(&mask);
+            block.truncate(tail.len());
+            block.xor_padded(tail.get_in());
+            block.write(tail.get_out());
+            checksum.xor_with(block);
+        }
+
+        sum.add(&B::beta(&B::beta(&mask)), &checksum); // (m, 2, 1), or (m, 3, 1) after a tail
+        tag_of(sum.finish())
+    };
+    verify(
+        &computed,
+        tag,
+        buffer,
+        #[inline(always)]
+        |buffer| encrypt_again(bulk, key, nonce, buffer),
+    )
 }
 
-struct Pass<'a, const OPEN: bool> {
-    key: &'a Keyed,
-    nonce: &'a Nonce,
-    header: &'a [u8],
-    buffer: InOutBuf<'a, 'a, u8>,
-}
-
-impl<'a, const OPEN: bool> Job<'a> for Pass<'a, OPEN> {
-    type Output = Tag;
-
-    #[inline(always)]
-    fn run<B: Bulk<'a>>(self, bulk: &mut B) -> Tag {
-        let Self { key, nonce, header, buffer: mut tail } = self;
-        let mut mask = Secret::new(key.base_mask(bulk, nonce));
-        let mut header_mask = Secret::new(*mask);
-        B::gamma(&mut mask);
-        let mut checksum = Secret::new(bulk.block(&[0; 16]));
-
-        let whole_len = whole(tail.len());
-        let blocks = take(&mut tail, whole_len);
-        let blocks = threads::crypt::<B, OPEN>(key, bulk, &mut mask, blocks, &mut checksum);
-        if const { OPEN } {
-            bulk.decrypt(&mut mask, blocks, &mut checksum);
-        } else {
-            bulk.encrypt(&mut mask, blocks, &mut checksum);
-        }
-
-        if !tail.is_empty() {
-            B::beta(&mut mask);
-        }
-
-        let (header_blocks, header_tail) = header.split_at(whole(header.len()));
-        let header_blocks = threads::absorb(key, bulk, &mut header_mask, header_blocks);
-        bulk.absorb(&mut header_mask, header_blocks);
-        if !header_tail.is_empty() {
-            B::beta(&mut header_mask);
-            bulk.absorb_padded(&header_mask, header_tail);
-        }
-
-        if !tail.is_empty() {
-            if const { OPEN } {
-                bulk.decrypt_tail(&mask, tail, &mut checksum);
-            } else {
-                bulk.encrypt_tail(&mask, tail, &mut checksum);
-            }
-        }
-        B::beta_squared(&mut mask);
-        tag_of(&B::words(bulk.absorb_last(&mask, &checksum)))
+/// Adds the whole blocks under (i, 0, 0), and a padded tail under (h, 1, 0).
+#[inline(always)]
+fn absorb_associated_data<B: Bulk>(
+    bulk: B,
+    key: &MemKey,
+    base_mask: &B::Mask,
+    associated_data: &[u8],
+    sum: &mut Sum<B>,
+) {
+    let mut mask = *base_mask;
+    let tail = spread::absorb(bulk, key, &mut mask, associated_data, sum);
+    if !tail.is_empty() {
+        sum.add_padded(&B::beta(&mask), tail);
     }
+}
+
+/// Turns the plaintext of a failed open back into its ciphertext. No tag is made.
+#[inline(always)]
+fn encrypt_again<B: Bulk>(bulk: B, key: &MemKey, nonce: &Nonce, buffer: InOutBuf<'_, '_, u8>) {
+    let mut mask = B::gamma(&key.base_mask(bulk, nonce));
+    let mut tail = spread::encrypt_blocks(bulk, key, &mut mask, buffer, &mut bulk.block(&[0; 16]));
+    mask = B::beta(&mask);
+    let mut block = mask;
+    bulk.permute(&mut block);
+    block.xor_with(&mask);
+    block.xor_bytes(tail.get_in());
+    block.write(tail.get_out());
 }

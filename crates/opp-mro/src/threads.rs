@@ -1,156 +1,179 @@
-//! Spreads whole blocks over rayon's threads.
+//! Spreads a long input over rayon's threads.
 //!
-//! Every function gives back what it leaves to the caller's thread: all of a short input, or none.
+//! Each thread takes the next part of the input under a lock, until none is left. Masks and sums
+//! live only in frames that get scrubbed, and rayon is handed nothing but references to them.
 
 extern crate std;
 
-use crate::shared::{Keyed, Tag, whole};
+use crate::key::{MemKey, Tag};
 use aead::inout::InOutBuf;
-use mem_masking::bulk::{BLOCK_LEN, Bulk, Job, Lfsr, Words};
-use mem_masking::{TweakSpace, Xor};
-use mode_kit::passage::Passage;
-use mode_kit::secret::Secret;
-use std::sync::OnceLock;
+use mem_masking::bulk::{BLOCK_LEN, Block, Bulk, Sum, Words, enter, skip_masks};
+use mode_kit::buffer::{Passage, take};
+use mode_kit::scrubbed;
+use std::sync::{Mutex, MutexGuard};
 
 /// Below this, waking a thread takes longer than it saves.
 const MIN_LEN: usize = 1 << 20;
-/// The most that a thread does in one go. Small parts keep all busy if one starts late.
+/// What a thread does in one go. Small parts keep all busy if one starts late.
 const PART_LEN: usize = 128 << 10;
+/// How deep the stack is scrubbed under rayon's and the lock's functions. They hold no secrets of
+/// their own, but they save the registers of a caller that does.
+const LIBRARY_CALLEES: usize = 4096;
 
-/// What a part found: its sum, and the mask after its last block.
-type Outcome = Secret<[Words; 2]>;
-
-#[inline]
-fn is_worth_spreading(len: usize) -> bool {
-    // Asking for the thread count starts the pool, which a short message should not do.
-    len >= MIN_LEN && rayon::current_num_threads() > 1
+/// The mask of the next block, and the sum or checksum so far.
+pub(crate) struct Progress {
+    mask: Words,
+    sum: Words,
 }
 
-/// Calls `work` on each part, with the index of its first block, and with that block's mask if
-/// the part before is done. So only a thread that steals work has to seek.
-fn spread(
-    mut data: Passage<'_>,
-    first_block: u64,
-    mask: Option<&Words>,
-    work: &(impl Fn(Passage<'_>, u64, Option<&Words>) -> Outcome + Sync),
-) -> Outcome {
-    if data.len() <= PART_LEN {
-        return work(data, first_block, mask);
-    }
-    let front = data.take(whole(data.len() / 2));
-    let middle = first_block + (front.len() / BLOCK_LEN) as u64;
-    let done = OnceLock::new();
-    let (front, mut back) = rayon::join(
-        || done.get_or_init(|| spread(front, first_block, mask, work)),
-        || spread(data, middle, done.get().map(|front: &Outcome| &front[1]), work),
-    );
-    back[0] = back[0].xor(&front[0]);
-    back
-}
+/// Does one part. It enters the back end, which a new thread has not done yet.
+type Work = fn(&MemKey, Passage<'_>, &mut Progress);
 
-/// Whole blocks under consecutive masks: absorbed if they have no output, or else OPP's.
-struct Masked<'a, const OPEN: bool>(Passage<'a>, &'a mut [Words; 2]);
-
-impl<'a, const OPEN: bool> Job<'a> for Masked<'a, OPEN> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<B: Bulk<'a>>(self, bulk: &mut B) {
-        let Self(mut blocks, outcome) = self;
-        let mut state = Secret::new([bulk.block(&outcome[0]), bulk.block(&outcome[1])]);
-        let [sum, mask] = &mut *state;
-        if blocks.output().is_none() {
-            bulk.absorb(mask, blocks.input());
-        }
-        match blocks.into_buffer() {
-            Some(blocks) if OPEN => bulk.decrypt(mask, blocks, sum),
-            Some(blocks) => bulk.encrypt(mask, blocks, sum),
-            None => {}
-        }
-        *outcome = [B::words(&sum.xor(bulk.finish())), B::words(mask)];
-    }
-}
-
-#[inline(never)]
-fn masked<const OPEN: bool>(key: &Keyed, first_mask: &Words, blocks: Passage<'_>) -> Outcome {
-    spread(blocks, 0, Some(first_mask), &|part, first_block, mask| {
-        let mask = mask.copied().unwrap_or_else(|| Lfsr::seek(first_mask, first_block));
-        let mut outcome = Secret::new([[0; 16], mask]);
-        key.run(Masked::<OPEN>(part, &mut outcome));
-        outcome
-    })
-}
-
-#[inline(always)]
-pub(crate) fn crypt<'a, B: Bulk<'a>, const OPEN: bool>(
-    key: &Keyed,
-    bulk: &B,
-    mask: &mut B::Block,
-    blocks: InOutBuf<'a, 'a, u8>,
-    checksum: &mut B::Block,
-) -> InOutBuf<'a, 'a, u8> {
-    if !is_worth_spreading(blocks.len()) {
-        return blocks;
-    }
-    let outcome = masked::<OPEN>(key, &Secret::new(B::words(mask)), blocks.into());
-    (*checksum, *mask) = (checksum.xor(&bulk.block(&outcome[0])), bulk.block(&outcome[1]));
-    InOutBuf::from(&mut [][..])
-}
-
-#[inline(always)]
-pub(crate) fn absorb<'a, 'b, B: Bulk<'a>>(
-    key: &Keyed,
-    bulk: &mut B,
-    mask: &mut B::Block,
-    blocks: &'b [u8],
-) -> &'b [u8] {
-    if !is_worth_spreading(blocks.len()) {
-        return blocks;
-    }
-    let outcome = masked::<false>(key, &Secret::new(B::words(mask)), blocks.into());
-    *mask = bulk.block(&outcome[1]);
-    let (part_sums, sum) = (bulk.block(&outcome[0]), bulk.finish());
-    *sum = sum.xor(&part_sums);
-    &[]
-}
-
-struct Counted<'a> {
-    mask: &'a Words,
-    tag: &'a Tag,
-    first_block: u64,
-    buffer: InOutBuf<'a, 'a, u8>,
-}
-
-impl<'a> Job<'a> for Counted<'a> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<B: Bulk<'a>>(self, bulk: &mut B) {
-        let mask = Secret::new(bulk.block(self.mask));
-        bulk.counter_mode(&mask, &self.tag.0, self.first_block, self.buffer);
-    }
-}
-
-#[inline(never)]
-fn counted(key: &Keyed, mask: &Words, tag: &Tag, buffer: InOutBuf<'_, '_, u8>) {
-    spread(buffer.into(), 0, None, &|part, first_block, _| {
-        if let Some(buffer) = part.into_buffer() {
-            key.run(Counted { mask, tag, first_block, buffer });
-        }
-        Secret::new([[0; 16]; 2])
+fn absorb_part(key: &MemKey, part: Passage<'_>, progress: &mut Progress) {
+    enter!(key.engine, key.rounds, |bulk| {
+        let mut sum = Sum::new(bulk);
+        assert!(sum.absorb(&mut bulk.block(&progress.mask), part.input()).is_empty());
+        progress.sum.xor_with(&sum.finish().to_words());
     });
 }
 
+pub(crate) fn encrypt_part(key: &MemKey, part: Passage<'_>, progress: &mut Progress) {
+    let buffer = buffer_of(part);
+    enter!(key.engine, key.rounds, |bulk| {
+        let (mut mask, mut checksum) = (bulk.block(&progress.mask), bulk.block(&progress.sum));
+        assert!(bulk.encrypt_blocks(&mut mask, buffer, &mut checksum).is_empty());
+        progress.sum = checksum.to_words();
+    });
+}
+
+pub(crate) fn decrypt_part(key: &MemKey, part: Passage<'_>, progress: &mut Progress) {
+    let buffer = buffer_of(part);
+    enter!(key.engine, key.rounds, |bulk| {
+        let (mut mask, mut checksum) = (bulk.block(&progress.mask), bulk.block(&progress.sum));
+        assert!(bulk.decrypt_blocks(&mut mask, buffer, &mut checksum).is_empty());
+        progress.sum = checksum.to_words();
+    });
+}
+
+#[inline]
+pub(crate) fn pay_for(len: usize) -> bool {
+    // Asking for the thread count starts the pool, which a short message should not do.
+    len >= MIN_LEN && scrubbed(LIBRARY_CALLEES, rayon::current_num_threads) > 1
+}
+
+/// Absorbs the whole parts of a long input, and returns what it leaves to the caller's thread.
 #[inline(always)]
-pub(crate) fn counter_mode<'a, 'b, B: Bulk<'a>>(
-    key: &Keyed,
-    mask: &B::Block,
-    tag: &Tag,
-    buffer: InOutBuf<'b, 'b, u8>,
-) -> InOutBuf<'b, 'b, u8> {
-    if !is_worth_spreading(buffer.len()) {
-        return buffer;
+pub(crate) fn absorb<'a, B: Bulk>(
+    bulk: B,
+    key: &MemKey,
+    mask: &mut B::Mask,
+    bytes: &'a [u8],
+    sum: &mut Sum<B>,
+) -> &'a [u8] {
+    if !pay_for(bytes.len()) {
+        return bytes;
     }
-    counted(key, &Secret::new(B::words(mask)), tag, buffer);
-    InOutBuf::from(&mut [][..])
+    let (parts, rest) = bytes.split_at(bytes.len() - bytes.len() % PART_LEN);
+    run_parts(bulk, key, mask, parts.into(), sum.finish(), absorb_part);
+    rest
+}
+
+/// As [`absorb`], for `work` that encrypts or decrypts.
+#[inline(always)]
+pub(crate) fn transform<'a, B: Bulk>(
+    bulk: B,
+    key: &MemKey,
+    mask: &mut B::Mask,
+    mut buffer: InOutBuf<'a, 'a, u8>,
+    checksum: &mut B::Mask,
+    work: Work,
+) -> InOutBuf<'a, 'a, u8> {
+    if pay_for(buffer.len()) {
+        let len = buffer.len() - buffer.len() % PART_LEN;
+        run_parts(bulk, key, mask, take(&mut buffer, len).into(), checksum, work);
+    }
+    buffer
+}
+
+#[inline(always)]
+fn run_parts<B: Bulk>(
+    bulk: B,
+    key: &MemKey,
+    mask: &mut B::Mask,
+    parts: Passage<'_>,
+    sum: &mut B::Mask,
+    work: Work,
+) {
+    let mut progress = Progress { mask: mask.to_words(), sum: sum.to_words() };
+    share_parts(key, parts, &mut progress, work);
+    (*mask, *sum) = (bulk.block(&progress.mask), bulk.block(&progress.sum));
+}
+
+fn share_parts(key: &MemKey, parts: Passage<'_>, progress: &mut Progress, work: Work) {
+    let shared = Mutex::new((parts, progress));
+    on_every_thread(&|| {
+        let mut own = Progress { mask: [0; 16], sum: [0; 16] };
+        loop {
+            let mut guard = lock(&shared);
+            let (rest, progress) = &mut *guard;
+            if rest.is_empty() {
+                return progress.sum.xor_with(&own.sum);
+            }
+            let part = rest.take(PART_LEN);
+            own.mask = progress.mask;
+            skip_masks(&mut progress.mask, PART_LEN / BLOCK_LEN);
+            drop(guard);
+            work(key, part, &mut own);
+        }
+    });
+}
+
+/// XORs all of `buffer` with MRO's keystream.
+#[inline(always)]
+pub(crate) fn counter_mode(
+    key: &MemKey,
+    mask: &impl Block,
+    tag: &Tag,
+    buffer: InOutBuf<'_, '_, u8>,
+) {
+    share_keystream(key, &mask.to_words(), tag, buffer.into());
+}
+
+fn share_keystream(key: &MemKey, mask: &Words, tag: &Tag, buffer: Passage<'_>) {
+    let (len, shared) = (buffer.len(), Mutex::new(buffer));
+    on_every_thread(&|| loop {
+        let mut rest = lock(&shared);
+        if rest.is_empty() {
+            return;
+        }
+        let first = ((len - rest.len()) / BLOCK_LEN) as u64;
+        let part = buffer_of(rest.take(PART_LEN));
+        drop(rest);
+        enter!(key.engine, key.rounds, |bulk| bulk.counter_mode(
+            &bulk.block(mask),
+            &tag.0,
+            first,
+            part
+        ));
+    });
+}
+
+/// Runs `work` once for each thread of the pool, and scrubs the stack after each.
+fn on_every_thread(work: &(dyn Fn() + Sync)) {
+    fn fork(threads: usize, work: &(dyn Fn() + Sync)) {
+        if threads > 1 {
+            rayon::join(|| fork(threads / 2, work), || fork(threads - threads / 2, work));
+        } else {
+            scrubbed(LIBRARY_CALLEES, work);
+        }
+    }
+    scrubbed(LIBRARY_CALLEES, || fork(rayon::current_num_threads(), work));
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().expect("nothing panics under the lock")
+}
+
+fn buffer_of(part: Passage<'_>) -> InOutBuf<'_, '_, u8> {
+    part.into_buffer().expect("the part was cut from a buffer with an output")
 }

@@ -1,77 +1,102 @@
-//! Masks for a batch, made a vector at a time.
+//! The masks of many blocks at once.
+//!
+//! α drops a mask's first word and appends the feedback. So the masks of consecutive blocks are
+//! overlapping windows of one sequence of words, and word w of a batch's masks is one load from it.
 
+use super::block::{VectorBlock, each_vector};
+use super::interface::{Block, Words};
 use super::sliced::{Batch, width};
-use super::{BLOCK_LEN, ROTATION, SHIFT, TAP};
-use mode_kit::simd::Vector;
+use crate::lfsr::Lfsr1024w64;
+use crate::word::{Wide, Word};
+use simd_kit::{Vector, unroll};
 
-/// The words that are ready: enough for the masks of two batches.
+/// Applies α `count` times, which must be a multiple of 16, without moving any word.
+#[inline(always)]
+pub fn skip_masks(mask: &mut Words, count: usize) {
+    assert!(count.is_multiple_of(16));
+    for _ in 0..count / 16 {
+        unroll!(oldest in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] {
+            mask[oldest] = Lfsr1024w64::feedback(#[inline(always)] |word| mask[(oldest + word) % 16]);
+        });
+    }
+}
+
+/// The words that are ready, which are enough for the masks of two batches of eight.
 const READY: usize = 32;
-/// Those, and the words that are being made for the next two.
-const RING: usize = 48;
+/// Those, and the words that are being made for the next two batches.
+const RING: usize = READY + 16;
 
-pub(super) type RingMemory = [[u8; BLOCK_LEN]; 2 * RING / 16];
+/// The ring twice over, so that no window wraps, and one vector's room for the last store.
+#[cfg_attr(target_arch = "x86_64", repr(align(64)))]
+pub(super) struct Ring([[u8; 8]; 2 * RING + 8]);
 
-/// The word sequence of the LFSR. The masks of consecutive blocks are overlapping windows of it,
-/// so word w of a batch's masks is one unaligned load.
-///
-/// The ring is stored twice, so that no window wraps. Words are made a step before they are read,
-/// because a load that spans two recent stores would stall.
-pub(super) struct Masks<'a> {
-    ring: &'a mut [[u8; 8]],
+impl Ring {
+    pub(super) const EMPTY: Self = Self([[0; 8]; _]);
 }
 
-/// Where in the ring the next mask starts.
-#[derive(Clone, Copy)]
-pub(super) struct Position(usize);
-
-impl Position {
-    /// The position so many batches later.
-    #[cfg_attr(optimised, inline(always))]
-    pub(super) fn after<V: Vector>(self, batches: usize) -> Self {
-        Self((self.0 + batches * width::<V>()) % RING)
-    }
+/// A stretch of the sequence. Words are made a step before they are read, because a load that spans
+/// two recent stores would stall.
+pub(super) struct Masks<'a, V: Vector> {
+    ring: &'a mut Ring,
+    /// Where in the ring the first unused mask starts.
+    position: usize,
+    token: V::Token,
 }
 
-impl<'a> Masks<'a> {
+impl<'a, V: Vector> Masks<'a, V> {
+    /// Starts the sequence from `mask`.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn start(memory: &'a mut RingMemory, mask: &[u8; BLOCK_LEN]) -> (Self, Position) {
-        let ring = memory.as_flattened_mut().as_chunks_mut().0;
-        ring[..16].as_flattened_mut().copy_from_slice(mask);
-        for at in 16..READY {
-            let (oldest, tap) =
-                (u64::from_le_bytes(ring[at - 16]), u64::from_le_bytes(ring[at - 16 + TAP]));
-            ring[at] = (oldest.rotate_left(ROTATION) ^ tap << SHIFT).to_le_bytes();
+    pub(super) fn new(ring: &'a mut Ring, mask: &VectorBlock<V>) -> Self {
+        // If the compiler saw that nothing else reaches the ring, it would spill what it had loaded
+        // from there, which is slower than loading it again.
+        let ring = core::hint::black_box(ring);
+        mask.write(ring.0[..16].as_flattened_mut());
+        for oldest in 0..READY - 16 {
+            let word = Lfsr1024w64::feedback(
+                #[inline(always)]
+                |word| u64::from_le_bytes(ring.0[oldest + word]),
+            );
+            ring.0[oldest + 16] = word.to_le_bytes();
         }
-        (Self { ring }, Position(0))
+        Self { ring, position: 0, token: mask.token() }
     }
 
+    /// The words from `offset` on, counted from the first mask of batch `number`.
     #[cfg_attr(optimised, inline(always))]
-    fn window(&self, position: Position, offset: usize) -> &[u8] {
-        self.ring[position.0.min(RING - 1) + offset..].as_flattened()
+    fn window(&self, number: usize, offset: usize) -> Wide<V> {
+        let at = self.position + number * width::<V>() + offset;
+        Wide(V::load(self.token, self.ring.0[at..].as_flattened()))
     }
 
-    /// XORs the masks at `position` into the words of the column at byte `at`.
+    /// XORs the masks of batch `number`, which is 0 or 1, into the words of one column.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn apply<V: Vector>(&self, position: Position, batch: &mut Batch<V>, at: usize) {
-        for index in at / 8..at / 8 + width::<V>() {
-            let word = batch.word(index);
-            *word = *word ^ V::load(word.token(), self.window(position, index));
+    pub(super) fn apply(&self, number: usize, batch: &mut Batch<V>, column: usize) {
+        for word in column * width::<V>()..(column + 1) * width::<V>() {
+            batch[word] = batch[word].xor(self.window(number, word));
         }
     }
 
-    /// Makes the words that replace those of the batch at `position`: α, on a vector of words.
+    /// Makes as many new words as batch `number` uses up: α, on a vector of words.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn refill<V: Vector>(&mut self, token: V::Token, position: Position) {
-        let oldest = V::load(token, self.window(position, READY - 16));
-        let tap = V::load(token, self.window(position, READY - 16 + TAP));
-        let fresh = oldest.rotr64(64 - ROTATION) ^ tap.shl64(SHIFT);
-        let at = ((position.0 + READY) % RING).min(RING - width::<V>());
-        fresh.store(self.ring[at..].as_flattened_mut());
-        fresh.store(self.ring[at + RING..].as_flattened_mut());
+    pub(super) fn refill(&mut self, number: usize) {
+        let fresh = Lfsr1024w64::feedback(
+            #[inline(always)]
+            |word| self.window(number, READY - 16 + word),
+        );
+        let at = (self.position + number * width::<V>() + READY) % RING;
+        fresh.0.store(self.ring.0[at..].as_flattened_mut());
+        fresh.0.store(self.ring.0[at + RING..].as_flattened_mut());
     }
 
+    /// Moves on by `batches`, each of which has had its [`Self::refill`].
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn store(&self, position: Position, mask: &mut [u8; BLOCK_LEN]) {
-        mask.copy_from_slice(&self.window(position, 0)[..BLOCK_LEN]);
+    pub(super) fn advance(&mut self, batches: usize) {
+        self.position = (self.position + batches * width::<V>()) % RING;
+    }
+
+    /// Sets `mask` to the first unused one.
+    #[cfg_attr(optimised, inline(always))]
+    pub(super) fn finish(self, mask: &mut VectorBlock<V>) {
+        each_vector!(index of V, { mask.set(index, self.window(0, index * width::<V>()).0) });
     }
 }

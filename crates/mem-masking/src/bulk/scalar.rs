@@ -1,195 +1,194 @@
-//! The bulk operations, a block at a time and with no block on the stack that is not needed.
+//! The portable back end. It does a block at a time, and holds as few on the stack as it can.
 
-use super::{BLOCK_LEN, Bulk, Job, ROTATION, SHIFT, TAP, Words};
-use crate::blake2b::{invert, permute};
+use super::interface::{BLOCK_LEN, Block, Bulk, Words};
+use crate::blake2b;
+use crate::lfsr::Lfsr1024w64;
+use crate::masking::Masking;
 use aead::inout::InOutBuf;
-use mode_kit::buffer::{take, xor_front};
-use mode_kit::secret::Secret;
-use mode_kit::simd::{Soft, Vector};
+use mode_kit::sponge::{Input, Sponge};
+use simd_kit::{Cpu, Frames, Passage, SMALL_CPU, take};
 
-/// Never inlined, so that this frame and the wide one are not on the stack together.
-#[inline(never)]
-pub(super) fn run<'a, J: Job<'a>>(rounds: usize, job: J) -> J::Output {
-    job.run(&mut *Secret::new(Scalar { rounds, sum: [0; 16], state: [0; 16] }))
+impl Block for Words {
+    #[cfg_attr(optimised, inline(always))]
+    fn to_words(&self) -> Words {
+        *self
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn xor_with(&mut self, other: &Self) {
+        for index in 0..16 {
+            self[index] ^= other[index];
+        }
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn xor_bytes(&mut self, bytes: &[u8]) {
+        let (words, rest) = bytes.as_chunks();
+        for index in 0..words.len() {
+            self[index] ^= u64::from_le_bytes(words[index]);
+        }
+        if !rest.is_empty() {
+            self[words.len()] ^= read_short(rest);
+        }
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn xor_padded(&mut self, tail: &[u8]) {
+        self.xor_bytes(tail);
+        self[tail.len() / 8] ^= 1 << (8 * (tail.len() % 8));
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn truncate(&mut self, len: usize) {
+        if let [last, rest @ ..] = &mut self[len / 8..] {
+            *last &= (1 << (8 * (len % 8))) - 1;
+            rest.fill(0);
+        }
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn write(&self, bytes: &mut [u8]) {
+        let (words, rest) = bytes.as_chunks_mut();
+        for index in 0..words.len() {
+            words[index] = self[index].to_le_bytes();
+        }
+        if !rest.is_empty() {
+            write_short(self[words.len()], rest);
+        }
+    }
 }
 
-struct Scalar {
+/// Reads up to eight little-endian bytes.
+#[cfg_attr(optimised, inline(always))]
+fn read_short(bytes: &[u8]) -> u64 {
+    bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
+}
+
+#[cfg_attr(optimised, inline(always))]
+fn write_short(mut word: u64, bytes: &mut [u8]) {
+    for byte in bytes {
+        (*byte, word) = (word as u8, word >> 8);
+    }
+}
+
+/// The back end for any CPU.
+#[derive(Clone, Copy)]
+pub struct Scalar<'a> {
+    frames: Frames<'a>,
     rounds: usize,
-    sum: Words,
-    state: Words,
 }
 
-#[cfg_attr(optimised, inline(always))]
-fn xor(words: &mut Words, other: &Words) {
-    words.iter_mut().zip(other).for_each(|(word, other)| *word ^= other);
-}
-
-#[cfg_attr(optimised, inline(always))]
-fn xor_bytes(words: &mut Words, bytes: &[u8]) {
-    words
-        .iter_mut()
-        .zip(bytes.as_chunks().0)
-        .for_each(|(word, bytes)| *word ^= u64::from_le_bytes(*bytes));
-}
-
-fn xor_padded(block: &mut Words, short: &[u8]) {
-    xor_bytes(block, short);
-    let rest = short.as_chunks::<8>().1;
-    block[short.len() / 8 % 16] ^=
-        rest.iter().rev().fold(1, |word, &byte| word << 8 | u64::from(byte));
-}
-
-/// Replaces each word by `mix` of it and the next two of the LFSR's sequence, with no copy.
-#[cfg_attr(optimised, inline(always))]
-fn step(mask: &mut Words, mix: impl Fn(u64, u64, u64) -> u64) {
-    let feedback = |at: usize| mask[at].rotate_left(ROTATION) ^ mask[at + TAP] << SHIFT;
-    let (next, after_next) = (feedback(0), feedback(1));
-    for at in 0..14 {
-        mask[at] = mix(mask[at], mask[at + 1], mask[at + 2]);
-    }
-    mask[14] = mix(mask[14], mask[15], next);
-    mask[15] = mix(mask[15], next, after_next);
-}
-
-#[inline(never)]
-fn alpha(mask: &mut Words) {
-    step(mask, |_, next, _| next);
-}
-
-impl Scalar {
-    /// Leaves E(`mask`; X), or its inverse, in the state. `add_input` XORs X into its argument.
-    #[cfg_attr(optimised, inline(always))]
-    fn cipher(
-        &mut self,
-        mask: &Words,
-        add_input: impl FnOnce(&mut Words),
-        direction: fn(&mut Words, usize),
-    ) {
-        self.state = *mask;
-        add_input(&mut self.state);
-        direction(&mut self.state, self.rounds);
-        xor(&mut self.state, mask);
+impl<'a> Scalar<'a> {
+    /// For `enter`.
+    #[inline(always)]
+    pub fn new(frames: Frames<'a>, rounds: usize) -> Self {
+        Self { frames, rounds }
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn absorb_with(&mut self, mask: &Words, add_input: impl FnOnce(&mut Words)) {
-        self.cipher(mask, add_input, permute);
-        xor(&mut self.sum, &self.state);
-    }
-
-    fn xor_state_into(&self, mut buffer: InOutBuf<'_, '_, u8>) {
-        for &[low, high] in self.state.as_chunks().0 {
-            xor_front(&mut buffer, Soft::constant((), u128::from(high) << 64 | u128::from(low)));
-        }
-    }
-
-    #[inline(never)]
-    fn crypt(
-        &mut self,
-        inverse: bool,
-        mask: &mut Words,
-        mut blocks: InOutBuf<'_, '_, u8>,
-        checksum: &mut Words,
-    ) {
-        while blocks.len() >= BLOCK_LEN {
-            let mut block = take(&mut blocks, BLOCK_LEN);
-            self.cipher(
-                mask,
-                |state| xor_bytes(state, block.get_in()),
-                if inverse { invert } else { permute },
-            );
-            if inverse {
-                xor(checksum, &self.state);
-            } else {
-                xor_bytes(checksum, block.get_in());
-            }
-            for (bytes, word) in block.get_out().as_chunks_mut().0.iter_mut().zip(&self.state) {
-                *bytes = word.to_le_bytes();
-            }
-            alpha(mask);
-        }
+    fn invert(self, block: &mut Words) {
+        let rounds = self.rounds;
+        Cpu::PORTABLE.apart_measured(
+            self.frames,
+            #[inline(always)]
+            move || blake2b::invert(block, rounds),
+        );
     }
 }
 
-impl<'a> Bulk<'a> for Scalar {
-    type Block = Words;
+impl Masking for Scalar<'_> {
+    type Mask = Words;
 
     #[cfg_attr(optimised, inline(always))]
-    fn block(&self, words: &Words) -> Words {
+    fn alpha(mask: &Words) -> Words {
+        Lfsr1024w64::alpha(mask)
+    }
+}
+
+impl Bulk for Scalar<'_> {
+    type Group = [Words; 1];
+    const GROUP_LEN: usize = 1;
+
+    #[cfg_attr(optimised, inline(always))]
+    fn block(self, words: &Words) -> Words {
         *words
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn words(block: &Words) -> Words {
-        *block
+    fn group(self) -> [Words; 1] {
+        [[0; 16]]
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn permutation_of(&mut self, fill: impl FnOnce(&mut Words)) -> Words {
-        fill(&mut self.state);
-        permute(&mut self.state, self.rounds);
-        self.state
+    fn sponge(self, state: &mut Words) -> impl Sponge {
+        ScalarSponge { scalar: self, state }
     }
 
-    #[inline(never)]
-    fn beta(mask: &mut Words) {
-        step(mask, |word, next, _| word ^ next);
+    #[cfg_attr(optimised, inline(always))]
+    fn permute(self, block: &mut Words) {
+        let (states, rounds) = (core::array::from_mut(block), self.rounds);
+        Cpu::PORTABLE.apart_measured(
+            self.frames,
+            #[inline(always)]
+            move || blake2b::permute(states, rounds),
+        );
     }
 
-    #[inline(never)]
-    fn gamma(mask: &mut Words) {
-        step(mask, |word, next, after_next| word ^ next ^ after_next);
+    #[cfg_attr(optimised, inline(always))]
+    fn permute_group(self, [block]: &mut [Words; 1], _count: usize) {
+        self.permute(block);
     }
 
-    fn absorb_last(&mut self, mask: &Words, block: &Words) -> &Words {
-        self.absorb_with(mask, |state| xor(state, block));
-        &self.sum
+    /// There are no batches here.
+    #[cfg_attr(optimised, inline(always))]
+    fn absorb_batches<'a>(self, _mask: &mut Words, bytes: &'a [u8], _sum: &mut Words) -> &'a [u8] {
+        bytes
     }
 
-    fn absorb_padded(&mut self, mask: &Words, short: &[u8]) {
-        self.absorb_with(mask, |state| xor_padded(state, short));
-    }
-
-    fn encrypt_tail(&mut self, mask: &Words, tail: InOutBuf<'a, 'a, u8>, checksum: &mut Words) {
-        xor_padded(checksum, tail.get_in());
-        self.cipher(mask, |_| {}, permute);
-        self.xor_state_into(tail);
-    }
-
-    fn decrypt_tail(&mut self, mask: &Words, mut tail: InOutBuf<'_, '_, u8>, checksum: &mut Words) {
-        self.cipher(mask, |_| {}, permute);
-        self.xor_state_into(tail.reborrow());
-        xor_padded(checksum, tail.get_out());
-    }
-
-    fn encrypt_sum(&mut self, mask: &Words, last_words: [u64; 2]) -> &Words {
-        self.sum[14] ^= last_words[0];
-        self.sum[15] ^= last_words[1];
-        xor(&mut self.sum, mask);
-        permute(&mut self.sum, self.rounds);
-        xor(&mut self.sum, mask);
-        &self.sum
-    }
-
-    fn absorb(&mut self, mask: &mut Words, blocks: &[u8]) {
-        for block in blocks.chunks_exact(BLOCK_LEN) {
-            self.absorb_with(mask, |state| xor_bytes(state, block));
-            alpha(mask);
+    #[cfg_attr(optimised, inline(always))]
+    fn encrypt_blocks<'i, 'o>(
+        self,
+        mask: &mut Words,
+        mut buffer: InOutBuf<'i, 'o, u8>,
+        checksum: &mut Words,
+    ) -> InOutBuf<'i, 'o, u8> {
+        while buffer.len() >= BLOCK_LEN {
+            let mut bytes = take(&mut buffer, BLOCK_LEN);
+            let mut block = [0; 16];
+            block.xor_bytes(bytes.get_in());
+            checksum.xor_with(&block);
+            block.xor_with(mask);
+            self.permute(&mut block);
+            block.xor_with(mask);
+            block.write(bytes.get_out());
+            *mask = Self::alpha(mask);
         }
+        buffer
     }
 
-    #[inline]
-    fn encrypt(&mut self, mask: &mut Words, blocks: InOutBuf<'a, 'a, u8>, checksum: &mut Words) {
-        self.crypt(false, mask, blocks, checksum);
+    #[cfg_attr(optimised, inline(always))]
+    fn decrypt_blocks<'i, 'o>(
+        self,
+        mask: &mut Words,
+        mut buffer: InOutBuf<'i, 'o, u8>,
+        checksum: &mut Words,
+    ) -> InOutBuf<'i, 'o, u8> {
+        while buffer.len() >= BLOCK_LEN {
+            let mut bytes = take(&mut buffer, BLOCK_LEN);
+            let mut block = *mask;
+            block.xor_bytes(bytes.get_in());
+            self.invert(&mut block);
+            block.xor_with(mask);
+            checksum.xor_with(&block);
+            block.write(bytes.get_out());
+            *mask = Self::alpha(mask);
+        }
+        buffer
     }
 
-    #[inline]
-    fn decrypt(&mut self, mask: &mut Words, blocks: InOutBuf<'_, '_, u8>, checksum: &mut Words) {
-        self.crypt(true, mask, blocks, checksum);
-    }
-
+    #[cfg_attr(optimised, inline(always))]
     fn counter_mode(
-        &mut self,
+        self,
         mask: &Words,
         tag: &[u8; 32],
         first: u64,
@@ -197,18 +196,72 @@ impl<'a> Bulk<'a> for Scalar {
     ) {
         let mut count = first;
         while !buffer.is_empty() {
-            let add_counter = |state: &mut Words| {
-                xor_bytes(state, tag);
-                state[15] ^= count;
-            };
-            self.cipher(mask, add_counter, permute);
-            self.xor_state_into(take(&mut buffer, BLOCK_LEN));
+            let mut bytes = take(&mut buffer, BLOCK_LEN);
+            let mut block = *mask;
+            block.xor_bytes(tag);
+            block[15] ^= count;
+            self.permute(&mut block);
+            block.xor_with(mask);
+            block.xor_bytes(bytes.get_in());
+            block.write(bytes.get_out());
             count += 1;
         }
     }
+}
 
-    #[inline]
-    fn finish(&mut self) -> &mut Words {
-        &mut self.sum
+struct ScalarSponge<'a, 's> {
+    scalar: Scalar<'a>,
+    state: &'s mut Words,
+}
+
+impl Sponge for ScalarSponge<'_, '_> {
+    #[cfg_attr(optimised, inline(always))]
+    fn permute(&mut self) {
+        self.scalar.permute(self.state);
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn exchange(&mut self, at: usize, piece: Passage<'_>, input: Input) {
+        exchange(self.state, at, piece, input);
+    }
+
+    /// With the rounds inlined, a copy of the state stays in the registers from block to block.
+    #[cfg_attr(optimised, inline(always))]
+    fn whole_blocks(&mut self, rate: usize, data: &mut Passage<'_>, input: Input) {
+        if const { SMALL_CPU } {
+            self.permute();
+            return self.exchange(0, data.take(rate), input);
+        }
+        let mut copy = [*self.state];
+        while data.len() >= rate {
+            blake2b::permute(&mut copy, self.scalar.rounds);
+            exchange(&mut copy[0], 0, data.take(rate), input);
+        }
+        *self.state = copy[0];
+    }
+}
+
+/// [`Sponge::exchange`] on words: whole ones while they last, and otherwise a byte at a time.
+#[cfg_attr(optimised, inline(always))]
+pub(super) fn exchange(state: &mut Words, mut at: usize, mut piece: Passage<'_>, input: Input) {
+    if at == 0 {
+        for word in &mut *state {
+            let Some(given) = piece.input().first_chunk() else { break };
+            let given = u64::from_le_bytes(*given);
+            if let Some(output) = piece.take(8).output() {
+                output.copy_from_slice(&(*word ^ given).to_le_bytes());
+            }
+            *word = if input == Input::Replaces { given } else { *word ^ given };
+            at += 8;
+        }
+    }
+    while let Some(&given) = piece.input().first() {
+        let (word, shift) = (&mut state[at / 8], 8 * (at % 8));
+        let sum = (*word >> shift) as u8 ^ given;
+        if let Some(output) = piece.take(1).output() {
+            output[0] = sum;
+        }
+        *word ^= u64::from(if input == Input::Replaces { sum } else { given }) << shift;
+        at += 1;
     }
 }

@@ -1,16 +1,19 @@
-//! A batch of blocks with vector w holding word w of each.
+//! Batches of blocks, sliced so that vector w holds word w of each.
 //!
-//! It is transposed a column at a time, a column being the same vector of every block. Each is
+//! A batch is transposed a column at a time, a column being the same vector of every block. Each is
 //! dealt with before the next is loaded, because a whole batch would not fit in the registers.
 
-use super::BLOCK_LEN;
-use crate::blake2b::{self, Sliced};
-use mode_kit::simd::Vector;
-use mode_kit::unroll;
+use super::block::VectorBlock;
+use super::interface::BLOCK_LEN;
+use crate::word::Wide;
+use simd_kit::Vector;
 
-/// The blocks in a batch, which is also the words in a vector.
+/// As many blocks as a vector has words.
+pub(super) type Batch<V> = [Wide<V>; 16];
+
+/// The blocks in a batch.
 pub(super) const fn width<V: Vector>() -> usize {
-    2 * V::LANES
+    Wide::<V>::LEN
 }
 
 /// The bytes in a batch.
@@ -18,118 +21,61 @@ pub(super) const fn batch_len<V: Vector>() -> usize {
     width::<V>() * BLOCK_LEN
 }
 
-/// One vector of each block of a batch, and where in a block it starts.
+/// Vector `index` of each block of a batch. Places past the batch's width are not used.
 pub(super) struct Column<V> {
-    vectors: [V; 8],
-    at: usize,
+    pub(super) vectors: [V; 8],
+    pub(super) index: usize,
 }
 
 impl<V: Vector> Column<V> {
+    /// Reads from the batch at the front of `bytes`.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn load(token: V::Token, batch: &[u8], at: usize) -> Self {
+    pub(super) fn load(token: V::Token, bytes: &[u8], index: usize) -> Self {
         let mut vectors = [V::zero(token); 8];
         for block in 0..width::<V>() {
-            vectors[block] = V::load(token, &batch[block * BLOCK_LEN + at..]);
+            vectors[block] = V::load(token, &bytes[block * BLOCK_LEN + index * V::BYTES..]);
         }
-        Self { vectors, at }
+        Self { vectors, index }
     }
 
+    /// Writes to the batch at the front of `bytes`.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn store(&self, batch: &mut [u8]) {
+    pub(super) fn store(&self, bytes: &mut [u8]) {
         for block in 0..width::<V>() {
-            self.vectors[block].store(&mut batch[block * BLOCK_LEN + self.at..]);
+            self.vectors[block].store(&mut bytes[block * BLOCK_LEN + self.index * V::BYTES..]);
         }
     }
 
-    /// XORs in the same column of `batch`, and of `mask` for every block.
+    /// XORs every vector into `sum`.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn xor(&mut self, batch: &[u8], mask: &[u8; BLOCK_LEN]) {
-        let token = self.vectors[0].token();
-        let (other, mask) = (Self::load(token, batch, self.at), V::load(token, &mask[self.at..]));
-        for block in 0..width::<V>() {
-            self.vectors[block] = self.vectors[block] ^ mask ^ other.vectors[block];
-        }
-    }
-
-    /// XORs every vector into `sum`, which stays in memory: the registers are all taken.
-    #[cfg_attr(optimised, inline(always))]
-    pub(super) fn add_to(&self, sum: &mut [u8; BLOCK_LEN]) {
-        let mut total = V::load(self.vectors[0].token(), &sum[self.at..]);
+    pub(super) fn add_to(&self, sum: &mut VectorBlock<V>) {
+        let mut total = sum.get(self.index);
         for block in 0..width::<V>() {
             total = total ^ self.vectors[block];
         }
-        total.store(&mut sum[self.at..]);
-    }
-}
-
-/// Repeats a block for the offset of each column.
-macro_rules! each_column {
-    ($at:ident of $vector:ty, $body:block) => {
-        mode_kit::unroll!($at in [0, 16, 32, 48, 64, 80, 96, 112] {
-            if $at.is_multiple_of(<$vector>::BYTES) $body
-        })
-    };
-}
-pub(super) use each_column;
-
-#[derive(Clone, Copy)]
-pub(super) struct Batch<V>([Sliced<V>; 16]);
-
-impl<V: Vector> Batch<V> {
-    #[cfg_attr(optimised, inline(always))]
-    pub(super) fn zero(token: V::Token) -> Self {
-        Self([Sliced(V::zero(token)); 16])
+        sum.set(self.index, total);
     }
 
-    /// The same block in every place.
+    /// Transposes this column into its words of `batch`.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn repeat(token: V::Token, block: &[u8; BLOCK_LEN]) -> Self {
-        let mut batch = Self::zero(token);
-        for index in 0..16 {
-            let word = u128::from(u64::from_le_bytes(block.as_chunks().0[index]));
-            batch.0[index].0 = V::constant(token, word << 64 | word);
-        }
-        batch
-    }
-
-    #[cfg_attr(optimised, inline(always))]
-    pub(super) fn word(&mut self, index: usize) -> &mut V {
-        &mut self.0[index].0
-    }
-
-    #[cfg_attr(optimised, inline(always))]
-    pub(super) fn set(&mut self, column: &Column<V>) {
-        let [a, b, c, d, e, f, g, h] = column.vectors;
+    pub(super) fn slice_into(&self, batch: &mut Batch<V>) {
+        let [a, b, c, d, e, f, g, h] = self.vectors;
         let (even, odd) = (V::transpose_lanes([a, c, e, g]), V::transpose_lanes([b, d, f, h]));
         for lane in 0..V::LANES {
-            let word = column.at / 8 + 2 * lane;
-            [self.0[word].0, self.0[word + 1].0] = even[lane].zip64(odd[lane]);
+            let word = self.index * width::<V>() + 2 * lane;
+            [batch[word].0, batch[word + 1].0] = even[lane].zip64(odd[lane]);
         }
     }
 
+    /// Undoes [`Self::slice_into`].
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn column(&self, at: usize) -> Column<V> {
-        let (mut even, mut odd) = ([self.0[0].0; 4], [self.0[0].0; 4]);
+    pub(super) fn unslice(batch: &Batch<V>, index: usize) -> Self {
+        let (mut even, mut odd) = ([batch[0].0; 4], [batch[0].0; 4]);
         for lane in 0..V::LANES {
-            let word = at / 8 + 2 * lane;
-            [even[lane], odd[lane]] = self.0[word].0.zip64(self.0[word + 1].0);
+            let word = index * width::<V>() + 2 * lane;
+            [even[lane], odd[lane]] = batch[word].0.zip64(batch[word + 1].0);
         }
         let ([a, c, e, g], [b, d, f, h]) = (V::transpose_lanes(even), V::transpose_lanes(odd));
-        Column { vectors: [a, b, c, d, e, f, g, h], at }
-    }
-
-    #[cfg_attr(optimised, inline(always))]
-    pub(super) fn permute<const INVERSE: bool, const N: usize>(
-        batches: &mut [Self; N],
-        rounds: usize,
-    ) {
-        let mut states = [batches[0].0; N];
-        unroll!(index in [0, 1] {
-            states[index % N] = batches[index % N].0;
-        });
-        blake2b::run::<_, INVERSE, N>(&mut states, rounds);
-        unroll!(index in [0, 1] {
-            batches[index % N].0 = states[index % N];
-        });
+        Self { vectors: [a, b, c, d, e, f, g, h], index }
     }
 }

@@ -31,7 +31,7 @@ fn a_last_block_of_zeros_cannot_be_cut_off() {
 }
 
 #[test]
-fn header_and_message_share_wide_calls_in_every_proportion() {
+fn associated_data_and_message_share_wide_calls_in_every_proportion() {
     for subject in [Subject::of::<opp_mro::Opp4>("Opp4"), Subject::of::<opp_mro::Mro4>("Mro4")] {
         let lengths = || (0..20).map(|half_blocks| 64 * half_blocks);
         for (associated_data_len, len) in lengths().flat_map(|a| lengths().map(move |m| (a, m))) {

@@ -1,29 +1,29 @@
-//! α^i is the polynomial x^i modulo α's minimal polynomial, evaluated at α.
+//! Powers of x modulo a polynomial over GF(2), for seeking. Nothing here is secret.
 
-use crate::{TweakSpace, Xor};
+/// The degree of the largest LFSR in the paper.
+pub(crate) const MAX_DEGREE: usize = 1600;
 
-const MAX_DEGREE: usize = 1600;
-
-/// Room for a square before it is reduced, and a word to spare for unaligned runs of terms.
-struct Polynomial([u64; 2 * MAX_DEGREE / 64 + 1]);
+/// Coefficients, the lowest first. There is room for a square before it is reduced, and a word to
+/// spare for runs of terms that do not start on a word.
+pub(crate) struct Polynomial([u64; 2 * MAX_DEGREE / 64 + 1]);
 
 impl Polynomial {
-    /// The 64 coefficients from `exponent` on.
-    fn run_at(&self, exponent: usize) -> u64 {
-        let pair = self.0.get(exponent / 64..).and_then(<[u64]>::first_chunk);
-        pair.map_or(0, |&[low, high]| {
-            ((u128::from(high) << 64 | u128::from(low)) >> (exponent % 64)) as u64
-        })
+    /// Whether the coefficient of x^`exponent` is one.
+    pub(crate) fn has_term(&self, exponent: usize) -> bool {
+        self.run_at(exponent) & 1 == 1
     }
 
+    /// The 64 coefficients from `exponent` on.
+    fn run_at(&self, exponent: usize) -> u64 {
+        let (low, high) = (self.0[exponent / 64], self.0[exponent / 64 + 1]);
+        ((u128::from(high) << 64 | u128::from(low)) >> (exponent % 64)) as u64
+    }
+
+    /// Adds `run` to the 64 coefficients from `exponent` on.
     fn add_at(&mut self, exponent: usize, run: u64) {
         let run = u128::from(run) << (exponent % 64);
-        if let Some([low, high]) =
-            self.0.get_mut(exponent / 64..).and_then(<[u64]>::first_chunk_mut)
-        {
-            *low ^= run as u64;
-            *high ^= (run >> 64) as u64;
-        }
+        self.0[exponent / 64] ^= run as u64;
+        self.0[exponent / 64 + 1] ^= (run >> 64) as u64;
     }
 
     fn reduce(&mut self, degree: usize, lower_terms: &[u16]) {
@@ -38,7 +38,8 @@ impl Polynomial {
         }
     }
 
-    fn power_of_x(index: u64, degree: usize, lower_terms: &[u16]) -> Self {
+    /// x^`index` modulo the sum of x^`degree` and `lower_terms`, by squaring and multiplying.
+    pub(crate) fn power_of_x(index: u64, degree: usize, lower_terms: &[u16]) -> Self {
         let mut power = Self([0; _]);
         power.add_at(0, 1);
         for bit in (0..u64::BITS - index.leading_zeros()).rev() {
@@ -58,17 +59,5 @@ impl Polynomial {
 fn square(run: u32) -> u64 {
     [16, 8, 4, 2, 1].into_iter().fold(run.into(), |run: u64, shift: u32| {
         (run | run << shift) & (u64::MAX / ((1 << shift) + 1))
-    })
-}
-
-pub(crate) fn seek<M: TweakSpace>(mask: &M::Mask, index: u64) -> M::Mask {
-    const { assert!(M::DEGREE >= 1 && M::DEGREE <= MAX_DEGREE) };
-    if index <= 2 * M::DEGREE as u64 {
-        return (0..index).fold(*mask, |mask, _| M::alpha(&mask));
-    }
-    let power = Polynomial::power_of_x(index, M::DEGREE, M::LOWER_TERMS);
-    (0..M::DEGREE).rev().fold(mask.xor(mask), |sum, exponent| {
-        let sum = M::alpha(&sum);
-        if power.run_at(exponent) & 1 == 1 { sum.xor(mask) } else { sum }
     })
 }

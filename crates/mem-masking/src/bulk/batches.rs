@@ -1,0 +1,232 @@
+//! The loops over whole batches. Each takes every batch off the front of its input.
+//!
+//! Each instruction of G waits for the one before, and a batch has only four G at a time. So the
+//! forward loops run `N` = 2 batches side by side while they can. The inverse has shorter chains,
+//! and runs one. Loads come in bursts between long computations, so each step asks for the next
+//! one's bytes.
+
+use super::block::{VectorBlock, each_vector};
+use super::interface::{Block, Words};
+use super::masks::{Masks, Ring};
+use super::sliced::{Batch, Column, batch_len, width};
+use crate::blake2b;
+use crate::word::{Wide, Word};
+use aead::inout::InOutBuf;
+use core::hint::black_box;
+use core::sync::atomic::{Ordering, compiler_fence};
+use simd_kit::{Cpu, Vector, prefetch, take, unroll};
+
+/// Keeps loads on their side of this point. The compiler would sooner spill a mask than load it
+/// again, and would load every column before it transposes the first.
+#[cfg_attr(optimised, inline(always))]
+fn fence() {
+    compiler_fence(Ordering::SeqCst);
+}
+
+/// X ⊕ δ for the first `N` batches of `input`. Each X is also XORed into `checksum`, if any.
+#[cfg_attr(optimised, inline(always))]
+fn load_masked<V: Vector, const N: usize>(
+    token: V::Token,
+    input: &[u8],
+    masks: &mut Masks<'_, V>,
+    mut checksum: Option<&mut VectorBlock<V>>,
+) -> [Batch<V>; N] {
+    let mut batches = [[Wide(V::zero(token)); 16]; N];
+    unroll!(number in [0, 1] {
+        if let Some(batch) = batches.get_mut(number) {
+            each_vector!(index of V, {
+                let column = Column::load(token, &input[number * batch_len::<V>()..], index);
+                if let Some(checksum) = &mut checksum {
+                    column.add_to(checksum);
+                }
+                column.slice_into(batch);
+                masks.apply(number, batch, index);
+                fence();
+            });
+            masks.refill(number);
+        }
+    });
+    batches
+}
+
+/// XORs the encryption of each block into `sum`.
+#[cfg_attr(optimised, inline(always))]
+pub(super) fn absorb<V: Vector>(
+    rounds: usize,
+    mask: &mut VectorBlock<V>,
+    mut bytes: &[u8],
+    sum: &mut VectorBlock<V>,
+) {
+    let mut ring = Ring::EMPTY;
+    let mut masks = Masks::new(&mut ring, mask);
+    absorb_by::<V, 2>(rounds, &mut masks, &mut bytes, sum);
+    absorb_by::<V, 1>(rounds, &mut masks, &mut bytes, sum);
+    masks.finish(mask);
+}
+
+#[cfg_attr(optimised, inline(always))]
+fn absorb_by<V: Vector, const N: usize>(
+    rounds: usize,
+    masks: &mut Masks<'_, V>,
+    bytes: &mut &[u8],
+    sum: &mut VectorBlock<V>,
+) {
+    while let Some((input, rest)) = bytes.split_at_checked(N * batch_len::<V>()) {
+        let mut batches = load_masked::<V, N>(sum.token(), input, masks, None);
+        prefetch(rest, input.len());
+        blake2b::permute(&mut batches, rounds);
+        fence();
+        // Adding the second batch to the first leaves only one to transpose.
+        each_vector!(index of V, {
+            masks.apply(0, &mut batches[0], index);
+            if const { N == 2 } {
+                masks.apply(1, &mut batches[0], index);
+                for word in index * width::<V>()..(index + 1) * width::<V>() {
+                    batches[0][word] = batches[0][word].xor(batches[N - 1][word]);
+                }
+            }
+            Column::unslice(&batches[0], index).add_to(sum);
+        });
+        masks.advance(N);
+        *bytes = rest;
+    }
+}
+
+/// Encrypts each block, and XORs its plaintext into `checksum`.
+#[cfg_attr(optimised, inline(always))]
+pub(super) fn encrypt<V: Vector>(
+    rounds: usize,
+    mask: &mut VectorBlock<V>,
+    mut buffer: InOutBuf<'_, '_, u8>,
+    checksum: &mut VectorBlock<V>,
+) {
+    let mut ring = Ring::EMPTY;
+    let mut masks = Masks::new(&mut ring, mask);
+    encrypt_by::<V, 2>(rounds, &mut masks, &mut buffer, checksum);
+    encrypt_by::<V, 1>(rounds, &mut masks, &mut buffer, checksum);
+    masks.finish(mask);
+}
+
+#[cfg_attr(optimised, inline(always))]
+fn encrypt_by<V: Vector, const N: usize>(
+    rounds: usize,
+    masks: &mut Masks<'_, V>,
+    buffer: &mut InOutBuf<'_, '_, u8>,
+    checksum: &mut VectorBlock<V>,
+) {
+    while buffer.len() >= N * batch_len::<V>() {
+        let mut bytes = take(buffer, N * batch_len::<V>());
+        let mut batches =
+            load_masked::<V, N>(checksum.token(), bytes.get_in(), masks, Some(checksum));
+        prefetch(buffer.get_in(), bytes.len());
+        blake2b::permute(&mut batches, rounds);
+        fence();
+        // The last batch goes first, because it is the one that is still in the registers.
+        unroll!(number in [1, 0] {
+            if let Some(batch) = batches.get_mut(number) {
+                each_vector!(index of V, {
+                    masks.apply(number, batch, index);
+                    Column::unslice(batch, index).store(&mut bytes.get_out()[number * batch_len::<V>()..]);
+                });
+            }
+        });
+        masks.advance(N);
+    }
+}
+
+/// Decrypts each block, and XORs its plaintext into `checksum`.
+#[cfg_attr(optimised, inline(always))]
+pub(super) fn decrypt<V: Vector>(
+    rounds: usize,
+    mask: &mut VectorBlock<V>,
+    mut buffer: InOutBuf<'_, '_, u8>,
+    checksum: &mut VectorBlock<V>,
+) {
+    let mut ring = Ring::EMPTY;
+    let mut masks = Masks::new(&mut ring, mask);
+    while buffer.len() >= batch_len::<V>() {
+        let mut bytes = take(&mut buffer, batch_len::<V>());
+        let [mut batch] = load_masked(mask.token(), bytes.get_in(), &mut masks, None);
+        prefetch(buffer.get_in(), bytes.len());
+        blake2b::invert(&mut batch, rounds);
+        fence();
+        each_vector!(index of V, {
+            masks.apply(0, &mut batch, index);
+            let plaintext = Column::unslice(&batch, index);
+            plaintext.add_to(checksum);
+            plaintext.store(bytes.get_out());
+        });
+        masks.advance(1);
+    }
+    masks.finish(mask);
+}
+
+/// XORs each block with E(`mask`; X). `input` is X ⊕ `mask` before the count goes into word 15.
+#[cfg_attr(optimised, inline(always))]
+pub(super) fn counter_mode<V: Vector>(
+    rounds: usize,
+    mask: &VectorBlock<V>,
+    input: &VectorBlock<V>,
+    mut count: u64,
+    mut buffer: InOutBuf<'_, '_, u8>,
+) {
+    // As with the ring of masks, these words are to be loaded again for each batch, not spilled.
+    let input = &input.to_words();
+    let input = black_box(input);
+    counter_mode_by::<V, 2>(rounds, mask, input, &mut count, &mut buffer);
+    counter_mode_by::<V, 1>(rounds, mask, input, &mut count, &mut buffer);
+}
+
+#[cfg_attr(optimised, inline(always))]
+fn counter_mode_by<V: Vector, const N: usize>(
+    rounds: usize,
+    mask: &VectorBlock<V>,
+    input: &Words,
+    count: &mut u64,
+    buffer: &mut InOutBuf<'_, '_, u8>,
+) {
+    let token = mask.token();
+    let offsets = Wide(VectorBlock::<V>::from_words(token, &BLOCK_NUMBERS).get(0));
+    while buffer.len() >= N * batch_len::<V>() {
+        let mut bytes = take(buffer, N * batch_len::<V>());
+        let mut batches = [[offsets; 16]; N];
+        for batch in &mut batches {
+            for word in 0..16 {
+                batch[word] = Wide::splat(token, input[word]);
+            }
+            batch[15] = batch[15].xor(Wide::splat(token, *count).plus(offsets));
+            *count += width::<V>() as u64;
+        }
+        prefetch(buffer.get_in(), bytes.len());
+        blake2b::permute(&mut batches, rounds);
+        unroll!(number in [1, 0] {
+            if let Some(batch) = batches.get(number) {
+                let at = number * batch_len::<V>();
+                each_vector!(index of V, {
+                    let keystream = Column::unslice(batch, index);
+                    let (mut text, mask) = (Column::<V>::load(token, &bytes.get_in()[at..], index), mask.get(index));
+                    for block in 0..width::<V>() {
+                        text.vectors[block] = keystream.vectors[block] ^ mask ^ text.vectors[block];
+                    }
+                    text.store(&mut bytes.get_out()[at..]);
+                });
+            }
+        });
+    }
+}
+
+/// The number of each block within its batch.
+const BLOCK_NUMBERS: Words = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+
+/// Spreads `rounds` rounds of one block over two batches, and does nothing else.
+#[allow(dead_code, reason = "some targets have no vectors")]
+pub(super) fn bare_rounds<V: Vector>(cpu: Cpu<V>, rounds: usize) {
+    cpu.apart(
+        #[inline(always)]
+        || {
+            let mut batches = black_box([[Wide(V::zero(cpu.token())); 16]; 2]);
+            blake2b::permute(&mut batches, rounds / (2 * width::<V>()));
+            black_box(batches);
+        },
+    );
+}

@@ -1,0 +1,276 @@
+//! The back end on vectors. Whole batches go to `batches`, and the rest is done in groups.
+
+use super::block::VectorBlock;
+use super::groups::{self, Group, group_len};
+use super::interface::{BLOCK_LEN, Block, Bulk, Words, read_words};
+use super::sliced::batch_len;
+use super::{batches, sponge::VectorSponge};
+use crate::masking::{Masking, Xor};
+use aead::inout::InOutBuf;
+use mode_kit::sponge::Sponge;
+use simd_kit::{Cpu, Frames, Vector, take};
+
+/// The back end for a CPU that runs `V`.
+#[derive(Clone, Copy)]
+pub struct Vectors<'a, V: Vector> {
+    cpu: Cpu<V>,
+    frames: Frames<'a>,
+    rounds: usize,
+}
+
+impl<'a, V: Vector> Vectors<'a, V> {
+    /// For `enter`.
+    #[inline(always)]
+    pub fn new(cpu: Cpu<V>, frames: Frames<'a>, rounds: usize) -> Self {
+        Self { cpu, frames, rounds }
+    }
+
+    /// Runs `work` as a function of its own. The program then has one copy of it, and only a call
+    /// that gets here has its frame to scrub.
+    #[cfg_attr(optimised, inline(always))]
+    fn apart(self, work: impl FnOnce()) {
+        self.cpu.apart_measured(self.frames, work);
+    }
+
+    /// Encrypts whole blocks, a group at a time.
+    #[cfg_attr(optimised, inline(always))]
+    fn encrypt_groups(
+        self,
+        mask: &mut VectorBlock<V>,
+        mut buffer: InOutBuf<'_, '_, u8>,
+        checksum: &mut VectorBlock<V>,
+    ) {
+        let (mut group, mut masks) = (self.group(), self.group());
+        while !buffer.is_empty() {
+            let mut bytes = take(&mut buffer, Self::GROUP_LEN * BLOCK_LEN);
+            let inputs = bytes.get_in().as_chunks::<BLOCK_LEN>().0;
+            for place in 0..inputs.len() {
+                let mut block = self.block(&[0; 16]);
+                block.xor_bytes(&inputs[place]);
+                checksum.xor_with(&block);
+                (group[place], masks[place]) = (block.xor(mask), *mask);
+                *mask = mask.alpha();
+            }
+            self.permute_group(&mut group, inputs.len());
+            let outputs = bytes.get_out().as_chunks_mut::<BLOCK_LEN>().0;
+            for place in 0..outputs.len() {
+                group[place].xor(&masks[place]).write(&mut outputs[place]);
+            }
+        }
+    }
+
+    /// Decrypts whole blocks, a group at a time.
+    #[cfg_attr(optimised, inline(always))]
+    fn decrypt_groups(
+        self,
+        mask: &mut VectorBlock<V>,
+        mut buffer: InOutBuf<'_, '_, u8>,
+        checksum: &mut VectorBlock<V>,
+    ) {
+        let (mut group, mut masks) = (self.group(), self.group());
+        while !buffer.is_empty() {
+            let mut bytes = take(&mut buffer, Self::GROUP_LEN * BLOCK_LEN);
+            let inputs = bytes.get_in().as_chunks::<BLOCK_LEN>().0;
+            for place in 0..inputs.len() {
+                (group[place], masks[place]) = (*mask, *mask);
+                group[place].xor_bytes(&inputs[place]);
+                *mask = mask.alpha();
+            }
+            groups::invert(&mut group, inputs.len(), self.rounds);
+            let outputs = bytes.get_out().as_chunks_mut::<BLOCK_LEN>().0;
+            for place in 0..outputs.len() {
+                let plaintext = group[place].xor(&masks[place]);
+                checksum.xor_with(&plaintext);
+                plaintext.write(&mut outputs[place]);
+            }
+        }
+    }
+
+    /// The counter mode, a group at a time. `input` is as for `batches::counter_mode`.
+    #[cfg_attr(optimised, inline(always))]
+    fn counter_mode_in_groups(
+        self,
+        mask: &VectorBlock<V>,
+        input: &VectorBlock<V>,
+        mut count: u64,
+        mut buffer: InOutBuf<'_, '_, u8>,
+    ) {
+        while !buffer.is_empty() {
+            let mut group = [*input; 4];
+            for place in 0..Self::GROUP_LEN {
+                group[place].xor_with(&self.count_block(count));
+                count += 1;
+            }
+            let blocks = buffer.len().div_ceil(BLOCK_LEN).min(Self::GROUP_LEN);
+            self.permute_group(&mut group, blocks);
+            for place in 0..blocks {
+                xor_into(group[place].xor(mask), take(&mut buffer, BLOCK_LEN));
+            }
+        }
+    }
+
+    /// Zeros, and `count` in word 15.
+    #[cfg_attr(optimised, inline(always))]
+    fn count_block(self, count: u64) -> VectorBlock<V> {
+        let mut words = [0; 16];
+        words[15] = count;
+        self.block(&words)
+    }
+}
+
+/// XORs up to a block of `bytes` with `keystream`.
+#[cfg_attr(optimised, inline(always))]
+fn xor_into<V: Vector>(mut keystream: VectorBlock<V>, mut bytes: InOutBuf<'_, '_, u8>) {
+    keystream.xor_bytes(bytes.get_in());
+    keystream.write(bytes.get_out());
+}
+
+/// Takes the most whole `unit`s that there are off the front of `buffer`, if there are any.
+#[cfg_attr(optimised, inline(always))]
+fn take_whole<'i, 'o>(
+    buffer: &mut InOutBuf<'i, 'o, u8>,
+    unit: usize,
+) -> Option<InOutBuf<'i, 'o, u8>> {
+    let len = buffer.len() - buffer.len() % unit;
+    let front = take(buffer, len);
+    if len > 0 { Some(front) } else { None }
+}
+
+impl<V: Vector> Masking for Vectors<'_, V> {
+    type Mask = VectorBlock<V>;
+
+    #[cfg_attr(optimised, inline(always))]
+    fn alpha(mask: &Self::Mask) -> Self::Mask {
+        mask.alpha()
+    }
+}
+
+impl<V: Vector> Bulk for Vectors<'_, V> {
+    type Group = Group<V>;
+    const GROUP_LEN: usize = group_len::<V>();
+
+    #[cfg_attr(optimised, inline(always))]
+    fn block(self, words: &Words) -> Self::Mask {
+        VectorBlock::from_words(self.cpu.token(), words)
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn group(self) -> Group<V> {
+        [VectorBlock::zero(self.cpu.token()); 4]
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn sponge(self, state: &mut Words) -> impl Sponge {
+        let state = VectorBlock::<V::Lane>::from_words(self.cpu.token(), state);
+        VectorSponge { state, rounds: self.rounds }
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn permute(self, block: &mut Self::Mask) {
+        groups::permute_one(block, self.rounds);
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn permute_group(self, group: &mut Group<V>, count: usize) {
+        self.apart(
+            #[inline(always)]
+            move || groups::permute(group, count, self.rounds),
+        );
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn absorb_batches<'a>(
+        self,
+        mask: &mut Self::Mask,
+        bytes: &'a [u8],
+        sum: &mut Self::Mask,
+    ) -> &'a [u8] {
+        let (bytes, rest) = bytes.split_at(bytes.len() - bytes.len() % batch_len::<V>());
+        if !bytes.is_empty() {
+            self.apart(
+                #[inline(always)]
+                move || batches::absorb(self.rounds, mask, bytes, sum),
+            );
+        }
+        rest
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn encrypt_blocks<'i, 'o>(
+        self,
+        mask: &mut Self::Mask,
+        mut buffer: InOutBuf<'i, 'o, u8>,
+        checksum: &mut Self::Mask,
+    ) -> InOutBuf<'i, 'o, u8> {
+        if let Some(bytes) = take_whole(&mut buffer, batch_len::<V>()) {
+            let (mask, checksum) = (&mut *mask, &mut *checksum);
+            self.apart(
+                #[inline(always)]
+                move || batches::encrypt(self.rounds, mask, bytes, checksum),
+            );
+        }
+        if let Some(bytes) = take_whole(&mut buffer, BLOCK_LEN) {
+            self.apart(
+                #[inline(always)]
+                move || self.encrypt_groups(mask, bytes, checksum),
+            );
+        }
+        buffer
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn decrypt_blocks<'i, 'o>(
+        self,
+        mask: &mut Self::Mask,
+        mut buffer: InOutBuf<'i, 'o, u8>,
+        checksum: &mut Self::Mask,
+    ) -> InOutBuf<'i, 'o, u8> {
+        if let Some(bytes) = take_whole(&mut buffer, batch_len::<V>()) {
+            let (mask, checksum) = (&mut *mask, &mut *checksum);
+            self.apart(
+                #[inline(always)]
+                move || batches::decrypt(self.rounds, mask, bytes, checksum),
+            );
+        }
+        if let Some(bytes) = take_whole(&mut buffer, BLOCK_LEN) {
+            self.apart(
+                #[inline(always)]
+                move || self.decrypt_groups(mask, bytes, checksum),
+            );
+        }
+        buffer
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn counter_mode(
+        self,
+        mask: &Self::Mask,
+        tag: &[u8; 32],
+        first: u64,
+        mut buffer: InOutBuf<'_, '_, u8>,
+    ) {
+        let mut words = [0; 16];
+        read_words(&mut words, tag);
+        let (input, mut count) = (self.block(&words).xor(mask), first);
+        if (1..=BLOCK_LEN).contains(&buffer.len()) {
+            // A short message spends a quarter of its time on this block, so it stays in registers.
+            let mut block = input.xor(&self.count_block(count));
+            self.permute(&mut block);
+            return xor_into(block.xor(mask), buffer);
+        }
+        let (mask, input) = (&{ *mask }, &{ input });
+        if let Some(bytes) = take_whole(&mut buffer, batch_len::<V>()) {
+            count += (bytes.len() / BLOCK_LEN) as u64;
+            self.apart(
+                #[inline(always)]
+                move || batches::counter_mode(self.rounds, mask, input, first, bytes),
+            );
+        }
+        if !buffer.is_empty() {
+            self.apart(
+                #[inline(always)]
+                move || self.counter_mode_in_groups(mask, input, count, buffer),
+            );
+        }
+    }
+}
