@@ -41,19 +41,51 @@ need_conda() {
     ) 9>"$TOOLS/.lock"
 }
 
-# cargo_for TARGET COMMAND ARGUMENT...: uses the target if it is installed, and otherwise builds
-# the standard library from conda-forge's source.
-cargo_for() {
-    local target=$1 command=$2 library=core
-    shift 2
-    if [[ -d $(rustc --print target-libdir --target "$target") ]]; then
-        cargo "$command" --target "$target" "$@"
-        return
-    fi
-    command -v micromamba >/dev/null || fail "run: rustup target add $target"
+has_target() { [[ -d $(rustc --print target-libdir --target "$1") ]]; }
+
+# cargo_from_source TARGET CRATES COMMAND ARGUMENT...: runs conda-forge's cargo, and has it build
+# those crates of the standard library too. That takes unstable features, which other crates can
+# see, so nothing that is measured for a stable target may be built this way.
+cargo_from_source() {
+    command -v micromamba >/dev/null || fail "run: rustup target add $1"
     need_conda rust rust=1.95.0 rust-src=1.95.0
-    [[ $target == *-linux-* ]] && library=std
-    PATH="$TOOLS/rust/bin:$PATH" RUSTC_BOOTSTRAP=1 cargo "$command" -Zbuild-std=$library --target "$target" "$@"
+    PATH="$TOOLS/rust/bin:$PATH" RUSTC_BOOTSTRAP=1 cargo "$3" -Zbuild-std="$2" --target "$1" "${@:4}"
+}
+
+# need_target TARGET: does for conda-forge's Rust what `rustup target add` does, once. Every
+# workspace and profile then shares one standard library.
+need_target() {
+    local target=$1 home="$TOOLS/rust/lib/rustlib/$1" crates=core level=3
+    # Only tests run on these targets, and they spend no time in the library.
+    [[ $target == *-linux-* ]] && crates=std,test level=0
+    mkdir -p "$TOOLS"
+    (
+        flock 8
+        [[ -d $home ]] && exit
+        work=$(mktemp -d)
+        trap 'rm -rf "$work"' EXIT
+        cd "$work"
+        printf '[package]\nname = "empty"\nedition = "2024"\n[lib]\npath = "lib.rs"\n' >Cargo.toml
+        echo '#![no_std]' >lib.rs
+        # The caller's settings are for its own code. Bitcode lets that code be built with LTO.
+        unset "${!CARGO_PROFILE_@}" CARGO_ENCODED_RUSTFLAGS
+        RUSTFLAGS="-Copt-level=$level -Cdebug-assertions=no -Cembed-bitcode=yes" \
+            cargo_from_source "$target" $crates build -q --release --target-dir . >&2 || exit
+        rm "$target"/release/deps/libempty-*
+        mkdir -p "$home.new/lib"
+        cp "$target"/release/deps/*.{rlib,rmeta} "$home.new/lib" && mv "$home.new" "$home"
+    ) 8>"$TOOLS/.lock-$target"
+}
+
+# cargo_for TARGET COMMAND ARGUMENT...: runs stable cargo for the target. That is the user's own if
+# it has the target, and otherwise conda-forge's.
+cargo_for() {
+    local path=$PATH
+    if ! has_target "$1"; then
+        need_target "$1" || return
+        path="$TOOLS/rust/bin:$PATH"
+    fi
+    PATH=$path cargo "$2" --target "$1" "${@:3}"
 }
 
 # replace_block FILE NAME: puts standard input between the two marker comments of NAME.
