@@ -2,11 +2,12 @@
 
 /// Whether the target is a microcontroller, where the smallest code is better than the fastest.
 ///
-/// That is any target of 32 bits or fewer without an operating system, WebAssembly excepted.
+/// That is a target of 32 bits or fewer that runs on bare metal, or on one of the two systems for
+/// microcontrollers. WebAssembly can be bare too, but it runs on large CPUs.
 pub const SMALL_CPU: bool = cfg!(all(
-    not(target_pointer_width = "64"),
+    any(target_pointer_width = "16", target_pointer_width = "32"),
+    any(target_os = "none", target_os = "espidf", target_os = "nuttx"),
     not(target_family = "wasm"),
-    any(not(any(unix, windows)), target_os = "espidf", target_os = "nuttx"),
 ));
 
 /// The lanes of the widest tuned vector of this target, or 0 if it has only portable code.
