@@ -28,7 +28,7 @@ pub trait Sponge {
     #[inline(always)]
     fn duplex(&mut self, mut at: usize, rate: usize, mut data: Passage<'_>, input: Input) -> usize {
         while !data.is_empty() {
-            if at == rate {
+            if at >= rate {
                 if !Self::BYTEWISE && data.len() >= rate {
                     self.whole_blocks(rate, &mut data, input);
                     continue;

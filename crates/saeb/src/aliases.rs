@@ -1,9 +1,10 @@
 //! The named instances.
 
-use crate::{Recommended, Saeb};
+use crate::one_shot::Saeb;
+use crate::parameters::Recommended;
 #[cfg(feature = "aes")]
 use {
-    crate::Sizes,
+    crate::parameters::Sizes,
     aead::consts::{U8, U10, U15, U16},
 };
 

@@ -1,107 +1,58 @@
-//! SAEB's steps on its one block of state, inside the cipher's back end.
+//! What each step does to the bytes of the state, inside the cipher's back end.
 
+use crate::wide;
 use cipher::typenum::Unsigned;
-use cipher::{
-    Block, BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser,
-};
+use cipher::{Block, BlockCipherEncBackend, BlockSizeUser};
 use mode_kit::SMALL_CPU;
-use mode_kit::passage::Passage;
-use mode_kit::secret::filled;
-use mode_kit::simd::merge;
+use mode_kit::buffer::Passage;
 use mode_kit::sponge::{Input, Sponge};
 
-const LAST_FULL: u8 = 1;
-const LAST_SHORT: u8 = 2;
-const NONCE: u8 = 3;
+// The specification XORs one of these into the last byte of the state.
+const AFTER_FULL_BLOCK: u8 = 0x01;
+const AFTER_SHORT_BLOCK: u8 = 0x02;
+const AFTER_NONCE: u8 = 0x03;
 
+/// The specification XORs this into the byte after a short last block.
+const PADDING: u8 = 0x80;
+
+/// The state as a sponge, whose permutation is the block cipher.
 pub(crate) struct Duplex<'a, B: BlockSizeUser> {
     pub(crate) backend: &'a B,
     pub(crate) state: &'a mut Block<B>,
 }
 
-/// XORs as far as the shorter goes. Firmware also copies with this, to do without `memcpy`.
-#[inline(always)]
-pub(crate) fn xor_into(bytes: &mut [u8], other: &[u8]) {
-    for (byte, other) in bytes.iter_mut().zip(other) {
-        *byte ^= other;
-    }
-}
-
-/// In words, so that the compiler sees no XOR in common with the state's. It can then fold the
-/// message into AES's first round key, off the chain from block to block.
-#[inline(always)]
-fn write_xor(output: &mut [u8], a: &[u8], b: &[u8]) {
-    let (words, bytes) = output.as_chunks_mut::<8>();
-    let ((a_words, a_bytes), (b_words, b_bytes)) = (a.as_chunks(), b.as_chunks());
-    for (word, (a, b)) in words.iter_mut().zip(a_words.iter().zip(b_words)) {
-        *word = (u64::from_ne_bytes(*a) ^ u64::from_ne_bytes(*b)).to_ne_bytes();
-    }
-    for (byte, (a, b)) in bytes.iter_mut().zip(a_bytes.iter().zip(b_bytes)) {
-        *byte = a ^ b;
-    }
-}
-
 impl<B: BlockCipherEncBackend> Duplex<'_, B> {
+    const BLOCK_LEN: usize = B::BlockSize::USIZE;
+
     /// Takes in a whole string.
     #[inline(always)]
-    pub(crate) fn take_in(&mut self, rate: usize, data: Passage<'_>, input: Input) {
-        let at = self.duplex(0, rate, data, input);
-        self.end(at, rate);
+    pub(crate) fn take_in(&mut self, rate: usize, string: Passage<'_>, input: Input) {
+        let used = self.duplex(0, rate, string, input);
+        self.end(used, rate);
     }
 
-    /// Ends a string, of whose last block `at` bytes were taken in.
+    /// Ends a string whose last block has `used` bytes.
     #[inline(always)]
-    pub(crate) fn end(&mut self, at: usize, rate: usize) {
-        self.mix_and_permute(|block| {
-            let mut domain = LAST_FULL;
-            if at < rate {
-                block[at % B::BlockSize::USIZE] ^= 0x80;
-                domain = LAST_SHORT;
-            }
-            block[B::BlockSize::USIZE - 1] ^= domain;
-        });
-    }
-
-    #[inline(always)]
-    pub(crate) fn take_nonce(&mut self, nonce: &[u8]) {
-        self.mix_and_permute(|block| {
-            xor_into(block, nonce);
-            block[B::BlockSize::USIZE - 1] ^= NONCE;
-        });
-    }
-
-    /// A large CPU collects the XORs beside the state: single bytes would stall the next block.
-    #[inline(always)]
-    fn mix_and_permute(&mut self, xor_some_bytes: impl FnOnce(&mut Block<B>)) {
-        if SMALL_CPU {
-            xor_some_bytes(self.state);
+    pub(crate) fn end(&mut self, used: usize, rate: usize) {
+        if used < rate {
+            self.xor_byte(used, PADDING);
+            self.xor_byte(Self::BLOCK_LEN - 1, AFTER_SHORT_BLOCK);
         } else {
-            let mut change = filled(0);
-            xor_some_bytes(&mut change);
-            merge(self.state, &change, None);
+            self.xor_byte(Self::BLOCK_LEN - 1, AFTER_FULL_BLOCK);
         }
         self.permute();
     }
 
-    /// The exchange on all bytes of the state alike, as vector instructions need it.
     #[inline(always)]
-    fn exchange_block(state: &mut Block<B>, at: usize, mut piece: Passage<'_>, input: Input) {
-        let (mut given, mut kept): (Block<B>, Block<B>) = (filled(0), filled(0xff));
-        let span = at..at.wrapping_add(piece.len());
-        if let Some(place) = given.get_mut(span.clone()).filter(|place| place.len() == piece.len())
-        {
-            place.copy_from_slice(piece.input());
-        }
-        if let Some(place) = kept.get_mut(span.clone()) {
-            place.fill(0);
-        }
-        let before = state.clone();
-        merge(state, &given, (input == Input::Replaces).then_some(&kept));
-        if let (Some(output), Some(a), Some(b)) =
-            (piece.output(), before.get(span.clone()), given.get(span))
-        {
-            write_xor(output, a, b);
-        }
+    pub(crate) fn take_nonce(&mut self, nonce: &[u8]) {
+        self.exchange(0, nonce.into(), Input::Mixes);
+        self.xor_byte(Self::BLOCK_LEN - 1, AFTER_NONCE);
+        self.permute();
+    }
+
+    #[inline(always)]
+    fn xor_byte(&mut self, at: usize, byte: u8) {
+        self.exchange(at, [byte][..].into(), Input::Mixes);
     }
 }
 
@@ -124,54 +75,33 @@ impl<B: BlockCipherEncBackend> Sponge for Duplex<'_, B> {
 
     #[inline(always)]
     fn exchange(&mut self, at: usize, mut piece: Passage<'_>, input: Input) {
-        if !Self::BYTEWISE {
-            return Self::exchange_block(self.state, at, piece, input);
+        if const { !SMALL_CPU && Self::BLOCK_LEN == wide::BLOCK_LEN } {
+            return wide::exchange(self.state, at, piece, input);
         }
-        // The remainder changes nothing, and is cheaper than a bounds check.
-        let byte = &mut self.state[at % B::BlockSize::USIZE];
-        if let [given] = *piece.input() {
+        for index in 0..piece.len() {
+            // A piece ends within the rate, so the remainder changes nothing. It spares firmware a
+            // bounds check, and with it all panic code.
+            let byte = &mut self.state[(at + index) % Self::BLOCK_LEN];
+            let given = piece.input()[index];
             let sum = *byte ^ given;
             *byte = if input == Input::Replaces { given } else { sum };
-            if let Some([output]) = piece.output() {
-                *output = sum;
+            if let Some(output) = piece.output() {
+                output[index] = sum;
             }
         }
     }
 
-    /// Works on a copy of the state, which stays in a register.
+    /// Works on a copy of the state, which can stay in a register. The loop has the exchange just
+    /// before the cipher, so that the compiler can fold the message into AES's first round key.
     #[inline(always)]
     fn whole_blocks(&mut self, rate: usize, data: &mut Passage<'_>, input: Input) {
-        let mut state = self.state.clone();
-        self.backend.encrypt_block_inplace(&mut state);
+        let mut copy = Duplex { backend: self.backend, state: &mut self.state.clone() };
+        copy.permute();
         while data.len() >= 2 * rate {
-            Self::exchange_block(&mut state, 0, data.take(rate), input);
-            self.backend.encrypt_block_inplace(&mut state);
+            copy.exchange(0, data.take(rate), input);
+            copy.permute();
         }
-        Self::exchange_block(&mut state, 0, data.take(rate), input);
-        *self.state = state;
-    }
-}
-
-/// Some steps, for any back end of the cipher.
-pub(crate) trait Steps {
-    fn run<B: BlockCipherEncBackend>(self, sponge: &mut Duplex<'_, B>);
-}
-
-/// Enters the cipher's back end once, and runs `steps` there.
-#[inline(always)]
-pub(crate) fn run<C: BlockCipherEncrypt>(cipher: &C, state: &mut Block<C>, steps: impl Steps) {
-    cipher.encrypt_with_backend(Entry::<C, _>(state, steps));
-}
-
-struct Entry<'a, C: BlockSizeUser, S>(&'a mut Block<C>, S);
-
-impl<C: BlockSizeUser, S> BlockSizeUser for Entry<'_, C, S> {
-    type BlockSize = C::BlockSize;
-}
-
-impl<C: BlockSizeUser, S: Steps> BlockCipherEncClosure for Entry<'_, C, S> {
-    #[inline(always)]
-    fn call<B: BlockCipherEncBackend<BlockSize = C::BlockSize>>(self, backend: &B) {
-        self.1.run(&mut Duplex { backend, state: self.0 });
+        copy.exchange(0, data.take(rate), input);
+        self.state.clone_from(copy.state);
     }
 }

@@ -24,9 +24,10 @@
 //! # Ok::<(), saeb::Error>(())
 //! ```
 
-use crate::message::{Nonce, Tag};
-use crate::online::Stage;
-use crate::{FixedHeader, Header, Parameters};
+use crate::one_shot::FixedHeader;
+use crate::online::Header;
+use crate::parameters::{Nonce, Parameters, Tag};
+use crate::stage::{AsCiphertext, Stage};
 use aead::inout::InOutBuf;
 use cipher::BlockCipherEncrypt;
 
@@ -56,7 +57,7 @@ impl<C: BlockCipherEncrypt, P: Parameters> Decryptor<'_, C, P> {
 
     /// Decrypts the next piece, with one buffer or two.
     pub fn update_inout(&mut self, piece: InOutBuf<'_, '_, u8>) {
-        self.0.feed_ciphertext(piece.into());
+        self.0.take_piece::<AsCiphertext<P>>(piece.into());
     }
 
     /// Ends the ciphertext.
@@ -69,3 +70,6 @@ impl<C: BlockCipherEncrypt, P: Parameters> Decryptor<'_, C, P> {
 }
 
 mode_kit::opaque_debug!([C: BlockCipherEncrypt, P] Decryptor<'_, C, P>);
+
+#[cfg(feature = "zeroize")]
+impl<C: BlockCipherEncrypt, P> mode_kit::zeroize::ZeroizeOnDrop for Decryptor<'_, C, P> {}

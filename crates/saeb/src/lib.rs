@@ -6,12 +6,15 @@
 #[cfg(any(feature = "aes", feature = "speck"))]
 mod aliases;
 mod duplex;
+mod entry;
 #[cfg(feature = "hazmat")]
 pub mod hazmat;
-mod message;
+mod mode;
 mod one_shot;
 mod online;
 mod parameters;
+mod stage;
+mod wide;
 
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser};
 #[cfg(feature = "aes")]

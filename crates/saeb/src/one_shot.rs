@@ -1,19 +1,18 @@
 //! Sealing and opening whole messages, through the `aead` traits.
 
-use crate::message::{Message, run, tag_matches};
-use crate::{Parameters, parameters};
-use aead::array::Array;
+use crate::entry::SCRUB_DEPTH;
+use crate::mode::{self, Start};
+use crate::parameters::{self, Nonce, Parameters, Tag};
+use crate::stage::{AsHeader, Stage};
 use aead::array::typenum::Unsigned;
 use aead::inout::InOutBuf;
-use aead::{
-    AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Result, Tag, TagPosition,
-};
+use aead::{Key, KeyInit, KeySizeUser, Result};
 use cipher::{Block, BlockCipherEncrypt};
 use core::marker::PhantomData;
-use mode_kit::buffer::needs_resealing;
-use mode_kit::secret::{Secret, filled};
-use mode_kit::sponge::Input;
-use mode_kit::{Backend, LengthLimits, WithBackend};
+use mode_kit::buffer::filled;
+#[cfg(feature = "zeroize")]
+use mode_kit::zeroize::ZeroizeOnDrop;
+use mode_kit::{Backend, LengthLimits, Secret, WithBackend, scrubbed};
 
 /// SAEB over the block cipher `C`, with the [`Sizes`](crate::Sizes) `P`.
 ///
@@ -54,105 +53,112 @@ impl<C: BlockCipherEncrypt, P: Parameters> Saeb<C, P> {
     where
         C: Clone,
     {
-        let mut started = self.start();
-        started.update(header);
-        FixedHeader::new(C::clone(&self.cipher), &started.fix().fixed.1)
+        let mut stage = Stage::<C, P>::new(&self.cipher, filled(0));
+        stage.take_piece::<AsHeader<P>>(header.into());
+        stage.end(
+            P::HEADER_RATE,
+            #[inline(always)]
+            |cipher, state| FixedHeader::new(cipher.clone(), state.clone()),
+        )
     }
 
-    #[inline(always)]
-    fn pass(&self, state: &mut Block<C>, message: &mut Message<'_, P>, input: Input) {
-        run::<C, P, true>(&self.cipher, state, message, input);
-    }
-}
-
-impl<C: BlockCipherEncrypt, P: Parameters> FixedHeader<C, P> {
     #[inline]
-    pub(crate) fn new(cipher: C, state: &Block<C>) -> Self {
-        Self { fixed: Secret::new((cipher, state.clone())), parameters: PhantomData }
+    fn seal(&self, nonce: &Nonce<P>, header: &[u8], buffer: InOutBuf<'_, '_, u8>) -> Tag<P> {
+        scrubbed(
+            SCRUB_DEPTH,
+            #[inline(always)]
+            move || mode::seal::<C, P>(&self.cipher, &Start::Header(header), nonce, buffer),
+        )
     }
 
+    #[inline]
+    fn open(
+        &self,
+        nonce: &Nonce<P>,
+        header: &[u8],
+        buffer: InOutBuf<'_, '_, u8>,
+        tag: &Tag<P>,
+    ) -> Result<()> {
+        scrubbed(
+            SCRUB_DEPTH,
+            #[inline(always)]
+            move || mode::open::<C, P>(&self.cipher, &Start::Header(header), nonce, buffer, tag),
+        )
+    }
+}
+
+// The length limit lets only empty associated data reach `seal` and `open`.
+impl<C: BlockCipherEncrypt, P: Parameters> FixedHeader<C, P> {
     #[inline(always)]
-    fn pass(&self, state: &mut Block<C>, message: &mut Message<'_, P>, input: Input) {
-        state.clone_from(&self.fixed.1);
-        run::<C, P, false>(&self.fixed.0, state, message, input);
+    pub(crate) fn new(cipher: C, state: Block<C>) -> Self {
+        Self { fixed: Secret::new((cipher, state)), parameters: PhantomData }
+    }
+
+    #[inline]
+    fn seal(&self, nonce: &Nonce<P>, _: &[u8], buffer: InOutBuf<'_, '_, u8>) -> Tag<P> {
+        let (cipher, state) = &*self.fixed;
+        scrubbed(
+            SCRUB_DEPTH,
+            #[inline(always)]
+            move || mode::seal::<C, P>(cipher, &Start::Fixed(state), nonce, buffer),
+        )
+    }
+
+    #[inline]
+    fn open(
+        &self,
+        nonce: &Nonce<P>,
+        _: &[u8],
+        buffer: InOutBuf<'_, '_, u8>,
+        tag: &Tag<P>,
+    ) -> Result<()> {
+        let (cipher, state) = &*self.fixed;
+        scrubbed(
+            SCRUB_DEPTH,
+            #[inline(always)]
+            move || mode::open::<C, P>(cipher, &Start::Fixed(state), nonce, buffer, tag),
+        )
     }
 }
 
-macro_rules! aead {
-    ($($name:ident: $max_associated_data_len:expr),+) => {$(
-        impl<C: BlockCipherEncrypt, P: Parameters> AeadInOut for $name<C, P> {
-            fn encrypt_inout_detached(
-                &self,
-                nonce: &Nonce<Self>,
-                header: &[u8],
-                buffer: InOutBuf<'_, '_, u8>,
-            ) -> Result<Tag<Self>> {
-                Self::check_lengths(header.len() as u64, buffer.len() as u64)?;
-                let message = &mut Message { header, nonce, buffer };
-                // Firmware has no room for `memcpy` or `memset`. So the tag is made in place, from
-                // a filler that the compiler cannot merge with the zero that stands for `Ok`.
-                let mut result: Result<Tag<Self>> = Ok(filled(0xff));
-                if let Ok(tag) = &mut result {
-                    if let Some(state) = Array::slice_as_mut_array(tag) {
-                        self.pass(state, message, Input::Mixes);
-                    } else {
-                        let mut state = Secret::new(filled(0));
-                        self.pass(&mut state, message, Input::Mixes);
-                        tag.iter_mut().zip(&*state).for_each(|(place, byte)| *place &= byte);
-                    }
-                }
-                result
-            }
+mode_kit::aead_traits!([C: BlockCipherEncrypt, P: Parameters] Saeb<C, P>, nonce: P::NonceSize, tag: P::TagSize);
+mode_kit::aead_traits!([C: BlockCipherEncrypt, P: Parameters] FixedHeader<C, P>, nonce: P::NonceSize, tag: P::TagSize);
+mode_kit::opaque_debug!([C: BlockCipherEncrypt, P] Saeb<C, P>);
+mode_kit::opaque_debug!([C: BlockCipherEncrypt, P] FixedHeader<C, P>);
 
-            fn decrypt_inout_detached(
-                &self,
-                nonce: &Nonce<Self>,
-                header: &[u8],
-                buffer: InOutBuf<'_, '_, u8>,
-                tag: &Tag<Self>,
-            ) -> Result<()> {
-                Self::check_lengths(header.len() as u64, buffer.len() as u64)?;
-                let mut state = Secret::new(filled(0));
-                let mut message = Message { header, nonce, buffer };
-                self.pass(&mut state, &mut message, Input::Replaces);
-                if tag_matches::<P>(&state, tag) {
-                    return Ok(());
-                }
-                if needs_resealing(&mut message.buffer) {
-                    self.pass(&mut state, &mut message, Input::Mixes);
-                }
-                Err(Error)
-            }
-
-            mode_kit::encrypt_in_place!();
-        }
-
-        impl<C: BlockCipherEncrypt, P: Parameters> AeadCore for $name<C, P> {
-            type NonceSize = P::NonceSize;
-            type TagSize = P::TagSize;
-            const TAG_POSITION: TagPosition = TagPosition::Postfix;
-        }
-
-        impl<C: BlockCipherEncrypt, P> LengthLimits for $name<C, P> {
-            const MAX_MESSAGE_LEN: u64 = u64::MAX;
-            const MAX_ASSOCIATED_DATA_LEN: u64 = $max_associated_data_len;
-        }
-
-        mode_kit::opaque_debug!([C: BlockCipherEncrypt, P] $name<C, P>);
-    )+};
+impl<C: BlockCipherEncrypt, P> LengthLimits for Saeb<C, P> {
+    const MAX_MESSAGE_LEN: u64 = u64::MAX;
+    const MAX_ASSOCIATED_DATA_LEN: u64 = u64::MAX;
 }
 
-aead!(Saeb: u64::MAX, FixedHeader: 0);
+impl<C: BlockCipherEncrypt, P> LengthLimits for FixedHeader<C, P> {
+    const MAX_MESSAGE_LEN: u64 = u64::MAX;
+    const MAX_ASSOCIATED_DATA_LEN: u64 = 0;
+}
+
+// The bytes of any `C` are wiped, but only `C` knows whether its key also lies somewhere else.
+#[cfg(feature = "zeroize")]
+impl<C: ZeroizeOnDrop, P> ZeroizeOnDrop for Saeb<C, P> {}
+#[cfg(feature = "zeroize")]
+impl<C: BlockCipherEncrypt + ZeroizeOnDrop, P> ZeroizeOnDrop for FixedHeader<C, P> {}
 
 impl<C: Clone, P> Clone for Saeb<C, P> {
     fn clone(&self) -> Self {
-        Self { cipher: self.cipher.clone(), parameters: PhantomData }
+        scrubbed(
+            SCRUB_DEPTH,
+            #[inline(always)]
+            || Self { cipher: self.cipher.clone(), parameters: PhantomData },
+        )
     }
 }
 
 impl<C: BlockCipherEncrypt + Clone, P> Clone for FixedHeader<C, P> {
     fn clone(&self) -> Self {
-        Self { fixed: self.fixed.clone(), parameters: PhantomData }
+        scrubbed(
+            SCRUB_DEPTH,
+            #[inline(always)]
+            || Self { fixed: self.fixed.clone(), parameters: PhantomData },
+        )
     }
 }
 
@@ -163,14 +169,22 @@ impl<C: KeySizeUser, P> KeySizeUser for Saeb<C, P> {
 impl<C: BlockCipherEncrypt + KeyInit, P: Parameters> KeyInit for Saeb<C, P> {
     #[inline]
     fn new(key: &Key<Self>) -> Self {
-        C::new(key).into()
+        scrubbed(
+            SCRUB_DEPTH,
+            #[inline(always)]
+            || C::new(key).into(),
+        )
     }
 }
 
 /// The mode has only portable code. The block cipher finds its own hardware.
 impl<C: BlockCipherEncrypt + KeyInit, P: Parameters> WithBackend for Saeb<C, P> {
     fn with_backend(key: &Key<Self>, backend: Backend) -> Option<Self> {
-        (backend == Backend::Portable).then(|| Self::new(key))
+        scrubbed(
+            SCRUB_DEPTH,
+            #[inline(always)]
+            || (backend == Backend::Portable).then(|| Self::new(key)),
+        )
     }
 
     fn backend(&self) -> Backend {

@@ -1,6 +1,7 @@
 //! SAEB's parameters, and the limits that they are held to at compile time.
 
-use aead::array::ArraySize;
+use aead::array::typenum::Unsigned;
+use aead::array::{Array, ArraySize};
 use aead::consts::{U8, U15, U16};
 use core::marker::PhantomData;
 
@@ -55,8 +56,11 @@ impl<H: ArraySize, N: ArraySize, M: ArraySize, T: ArraySize> Parameters for Size
     type TagSize = T;
 }
 
+pub(crate) type Nonce<P> = Array<u8, <P as Parameters>::NonceSize>;
+pub(crate) type Tag<P> = Array<u8, <P as Parameters>::TagSize>;
+
+/// Stops the build unless `P` suits a cipher with blocks of `block_len` bytes.
 pub(crate) const fn check<P: Parameters>(block_len: usize) {
-    use aead::array::typenum::Unsigned;
     let (nonce_len, tag_len) = (P::NonceSize::USIZE, P::TagSize::USIZE);
     assert!(block_len <= 256, "a position in the block must fit in a byte");
     assert!(

@@ -74,6 +74,16 @@ macro_rules! block_cipher {
             }
         }
 
+        #[cfg(feature = "zeroize")]
+        impl Drop for $name {
+            fn drop(&mut self) {
+                zeroize::Zeroize::zeroize(&mut self.0);
+            }
+        }
+
+        #[cfg(feature = "zeroize")]
+        impl zeroize::ZeroizeOnDrop for $name {}
+
         impl BlockSizeUser for $name {
             type BlockSize = U16;
         }

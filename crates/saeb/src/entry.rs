@@ -1,0 +1,43 @@
+//! The way into the cipher's back end.
+//!
+//! A cipher lends its back end only to a closure that is generic over it. Rust has no syntax for
+//! such a closure, so each is written out as a struct that implements [`Steps`].
+
+use crate::duplex::Duplex;
+use cipher::{
+    Block, BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser,
+};
+
+/// The bytes of stack that are scrubbed under the frame of every call, whatever the cipher.
+///
+/// The deepest cipher here is AES-256 with AVX-512, which spreads its round keys over wide vectors.
+pub(crate) const SCRUB_DEPTH: usize = 4096;
+
+/// Some steps of the mode, for any back end of the cipher.
+pub(crate) trait Steps {
+    fn run<B: BlockCipherEncBackend>(self, sponge: &mut Duplex<'_, B>);
+}
+
+/// Runs `steps` on `state`. Entering can cost as much as three blocks, so a message does it once.
+///
+/// It is never inlined, so that sealing and opening share one copy of their steps.
+#[inline(never)]
+pub(crate) fn enter<C: BlockCipherEncrypt>(cipher: &C, state: &mut Block<C>, steps: impl Steps) {
+    cipher.encrypt_with_backend(Closure::<C, _> { state, steps });
+}
+
+struct Closure<'a, C: BlockSizeUser, S> {
+    state: &'a mut Block<C>,
+    steps: S,
+}
+
+impl<C: BlockSizeUser, S> BlockSizeUser for Closure<'_, C, S> {
+    type BlockSize = C::BlockSize;
+}
+
+impl<C: BlockSizeUser, S: Steps> BlockCipherEncClosure for Closure<'_, C, S> {
+    #[inline(always)]
+    fn call<B: BlockCipherEncBackend<BlockSize = C::BlockSize>>(self, backend: &B) {
+        self.steps.run(&mut Duplex { backend, state: self.state });
+    }
+}

@@ -1,0 +1,95 @@
+//! SAEB on a whole message, in the order of its specification.
+
+use crate::duplex::Duplex;
+use crate::entry::{Steps, enter};
+use crate::parameters::{Nonce, Parameters, Tag};
+use aead::Result;
+use aead::inout::InOutBuf;
+use cipher::typenum::Unsigned;
+use cipher::{Block, BlockCipherEncBackend, BlockCipherEncrypt, BlockSizeUser};
+use mode_kit::buffer::{filled, verify};
+use mode_kit::sponge::Input;
+
+/// What comes before the nonce.
+pub(crate) enum Start<'a, C: BlockSizeUser> {
+    /// A header that is still to be taken in.
+    Header(&'a [u8]),
+    /// The state that a fixed header left.
+    Fixed(&'a Block<C>),
+}
+
+/// The way of one message through the state. Sealing and opening differ only in `input`.
+struct Message<'a, P: Parameters> {
+    /// There is none if the state has taken it in already.
+    header: Option<&'a [u8]>,
+    nonce: &'a Nonce<P>,
+    buffer: InOutBuf<'a, 'a, u8>,
+    input: Input,
+}
+
+impl<P: Parameters> Steps for Message<'_, P> {
+    #[inline(always)]
+    fn run<B: BlockCipherEncBackend>(self, sponge: &mut Duplex<'_, B>) {
+        if let Some(header) = self.header {
+            sponge.take_in(P::HEADER_RATE, header.into(), Input::Mixes);
+        }
+        sponge.take_nonce(self.nonce);
+        sponge.take_in(P::MESSAGE_RATE, self.buffer.into(), self.input);
+    }
+}
+
+/// Passes a message through the state, and gives its tag.
+#[inline(always)]
+fn pass<C: BlockCipherEncrypt, P: Parameters>(
+    cipher: &C,
+    start: &Start<'_, C>,
+    nonce: &Nonce<P>,
+    buffer: InOutBuf<'_, '_, u8>,
+    input: Input,
+) -> Tag<P> {
+    let (mut state, header) = match *start {
+        Start::Header(header) => (filled(0), Some(header)),
+        Start::Fixed(state) => (state.clone(), None),
+    };
+    enter(cipher, &mut state, Message::<P> { header, nonce, buffer, input });
+    tag_of::<P>(&state)
+}
+
+/// Encrypts `buffer`, and gives the tag.
+#[inline(always)]
+pub(crate) fn seal<C: BlockCipherEncrypt, P: Parameters>(
+    cipher: &C,
+    start: &Start<'_, C>,
+    nonce: &Nonce<P>,
+    buffer: InOutBuf<'_, '_, u8>,
+) -> Tag<P> {
+    pass::<C, P>(cipher, start, nonce, buffer, Input::Mixes)
+}
+
+/// Decrypts `buffer`, and keeps the plaintext only if `tag` is right.
+#[inline(always)]
+pub(crate) fn open<C: BlockCipherEncrypt, P: Parameters>(
+    cipher: &C,
+    start: &Start<'_, C>,
+    nonce: &Nonce<P>,
+    mut buffer: InOutBuf<'_, '_, u8>,
+    tag: &Tag<P>,
+) -> Result<()> {
+    let computed = pass::<C, P>(cipher, start, nonce, buffer.reborrow(), Input::Replaces);
+    verify(&computed, tag, buffer, |plaintext| {
+        seal::<C, P>(cipher, start, nonce, plaintext);
+    })
+}
+
+/// The first bytes of the last state.
+#[inline(always)]
+pub(crate) fn tag_of<P: Parameters>(state: &[u8]) -> Tag<P> {
+    let (front, mut tag): (&[u8], Tag<P>) = (&state[..P::TagSize::USIZE], filled(0));
+    match front.try_into() {
+        // Sixteen bytes move as a number. A plain copy would link `memcpy` into firmware, and that
+        // is larger than the whole mode.
+        Ok(bytes) => tag.copy_from_slice(&u128::from_ne_bytes(bytes).to_ne_bytes()),
+        Err(_) => tag.copy_from_slice(front),
+    }
+    tag
+}
