@@ -1,6 +1,7 @@
 //! Measures the subject that `SUBJECT` names at build time. No other subject is linked in.
 //!
-//! It prints the key's size, the peak stack, and instructions a byte at three lengths.
+//! It prints the key's size, the peak stack of key set-up and of a message, and instructions a
+//! byte at three lengths.
 #![no_std]
 #![no_main]
 
@@ -11,9 +12,12 @@ use saeb::aead::consts::{U13, U16};
 use saeb::aead::{AeadInOut, Key, KeyInit, Nonce, Tag};
 use saeb::cipher::BlockCipherEncrypt;
 
+/// What SysTick counts on QEMU's mps2-an386 under `-icount shift=0`.
 const INSTRUCTIONS_A_TICK: u32 = 40;
+/// Any word that the subjects are unlikely to write.
 const PAINT: u32 = 0xa5c3_e187;
-const PAINTED_WORDS: usize = 16 << 10;
+/// Half of the board's RAM.
+const PAINTED_WORDS: usize = 64 << 10;
 
 /// Zeros, from which keys, nonces and the header are borrowed.
 static ZEROS: [u8; 64] = [0; 64];
@@ -61,28 +65,44 @@ fn succeed<K>(_: &K, _: &mut Packet<'_>) -> bool {
     true
 }
 
-/// Runs `operation`, and gives its result and the stack that it used.
-#[inline(never)]
-fn with_stack<K>(operation: Operation<K>, key: &K, packet: &mut Packet<'_>) -> (bool, u32) {
-    let top = cortex_m::register::msp::read() as *mut u32;
-    // SAFETY: the words under the stack pointer are free RAM, and no interrupt is enabled.
-    unsafe {
+/// The free stack under the caller's frame, filled with [`PAINT`].
+#[derive(Clone, Copy)]
+struct Painted(*mut u32);
+
+impl Painted {
+    #[inline(always)]
+    fn new() -> Self {
+        let top = cortex_m::register::msp::read() as *mut u32;
         let mut depth = PAINTED_WORDS;
         while depth > 0 {
-            top.sub(depth).write_volatile(PAINT);
+            // SAFETY: the words under the stack pointer are free RAM, and no interrupt is enabled.
+            unsafe { top.sub(depth).write_volatile(PAINT) };
             depth -= 1;
         }
-        let result = operation(key, packet);
-        depth = PAINTED_WORDS;
-        while depth > 0 && top.sub(depth).read_volatile() == PAINT {
+        Self(top)
+    }
+
+    /// The bytes that have been used since.
+    #[inline(always)]
+    fn used(self) -> u32 {
+        let mut depth = PAINTED_WORDS;
+        // SAFETY: these words are RAM, and `new` wrote each of them.
+        while depth > 0 && unsafe { self.0.sub(depth).read_volatile() } == PAINT {
             depth -= 1;
         }
-        (result, 4 * depth as u32)
+        4 * depth as u32
     }
 }
 
+/// Runs `operation`, and gives its result and the stack that it used.
 #[inline(never)]
-fn measure<K>(key: &K, operations: [Operation<K>; 2]) -> ! {
+fn with_stack<K>(operation: Operation<K>, key: &K, packet: &mut Packet<'_>) -> (bool, u32) {
+    let stack = Painted::new();
+    (operation(key, packet), stack.used())
+}
+
+#[inline(never)]
+fn measure<K>(key: &K, setting_up: u32, operations: [Operation<K>; 2]) -> ! {
     let (key, (seal, open)) =
         (black_box(key), (black_box(operations[0]), black_box(operations[1])));
     // Zeroed at reset, so that `memset` is linked in, and counted, only if the subject needs it.
@@ -97,7 +117,7 @@ fn measure<K>(key: &K, operations: [Operation<K>; 2]) -> ! {
     let (opened, opening) = with_stack(open, key, &mut packet);
     // The buffer now holds plaintext, so this takes the path of a failure.
     let (_, refusing) = with_stack(open, key, &mut packet);
-    for figure in [size_of::<K>() as u32, sealing.max(opening).max(refusing)] {
+    for figure in [size_of::<K>() as u32, setting_up, sealing.max(opening).max(refusing)] {
         print_number(figure);
         print(" ");
     }
@@ -121,17 +141,32 @@ fn measure<K>(key: &K, operations: [Operation<K>; 2]) -> ! {
     exit(sealed && opened)
 }
 
+/// Measures the key that `set_up` makes. The stack of set-up includes that key.
+#[inline(always)]
+fn subject<K>(set_up: impl FnOnce() -> K, operations: [Operation<K>; 2]) -> ! {
+    #[inline(never)]
+    fn in_new_frame<K>(
+        stack: Painted,
+        set_up: impl FnOnce() -> K,
+        operations: [Operation<K>; 2],
+    ) -> ! {
+        let key = set_up();
+        measure(black_box(&key), stack.used(), operations)
+    }
+    in_new_frame(Painted::new(), set_up, operations)
+}
+
 fn key<K: KeyInit>() -> K {
     let key: &Key<K> = front(black_box(&ZEROS));
     K::new(key)
 }
 
 fn aead<A: AeadInOut + KeyInit>() -> ! {
-    measure(&key::<A>(), [seal, open])
+    subject(key::<A>, [seal, open])
 }
 
 fn bare<C: BlockCipherEncrypt<BlockSize = U16> + KeyInit>() -> ! {
-    measure(&key::<C>(), [encrypt_block, succeed])
+    subject(key::<C>, [encrypt_block, succeed])
 }
 
 const fn is_subject(name: &str) -> bool {
@@ -153,7 +188,7 @@ macro_rules! subjects {
 fn main() -> ! {
     // `scripts/firmware` reads the names from these lines.
     subjects! {
-        "nothing" => measure(&0u8, [succeed, succeed]),
+        "nothing" => subject(|| 0u8, [succeed, succeed]),
         "bare small Speck" => bare::<small_ciphers::Speck>(),
         "bare small Simon" => bare::<small_ciphers::Simon>(),
         "bare AES-128" => bare::<aes::Aes128Enc>(),
@@ -166,6 +201,7 @@ fn main() -> ! {
         "ccm, AES-128" => aead::<ccm::Ccm<aes::Aes128Enc, U16, U13>>(),
         "Aes128GcmSiv" => aead::<gcm_siv::Aes128GcmSiv>(),
         "Opp4" => aead::<opp_mro::Opp4>(),
+        "Mro4" => aead::<opp_mro::Mro4>(),
         "Mrs4" => aead::<opp_mro::Mrs4>(),
         "Riv256" => aead::<riv_aead::Riv256>(),
         "Lae2" => aead::<lae::Lae2>(),
