@@ -24,6 +24,14 @@ use mode_kit::{Backend, LengthLimits, Secret, WithBackend, scrubbed};
 /// let engine = saeb::aes::Aes256::new(&[7; 32].into());
 /// let cipher = Saeb::<_, Recommended>::from(&engine);
 /// ```
+///
+/// With the feature `zeroize` it is `ZeroizeOnDrop` only if `C` is, which a reference is not:
+///
+/// ```compile_fail,E0277
+/// # use mode_kit::zeroize::ZeroizeOnDrop;
+/// fn wiped<T: ZeroizeOnDrop>() {}
+/// wiped::<saeb::Saeb<&saeb::aes::Aes256, saeb::Recommended>>();
+/// ```
 pub struct Saeb<C, P> {
     pub(crate) cipher: Secret<C>,
     parameters: PhantomData<fn() -> P>,

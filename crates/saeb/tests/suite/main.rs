@@ -1,6 +1,7 @@
 //! One test program for the battery and the online interfaces.
 
 mod online;
+mod wiping;
 
 testkit::battery!(saeb: Aes128Saeb, Aes128SaebFast, Speck128Saeb);
 testkit::battery!(saeb: Saeaes128A64T64, Saeaes128A64T128, Saeaes128A120T64, Saeaes128A120T128);
