@@ -47,7 +47,7 @@ has_target() { [[ -d $(rustc --print target-libdir --target "$1") ]]; }
 # those crates of the standard library too. That takes unstable features, which other crates can
 # see, so nothing that is measured for a stable target may be built this way.
 cargo_from_source() {
-    command -v micromamba >/dev/null || fail "run: rustup target add $1"
+    command -v micromamba >/dev/null || fail "install micromamba, or if rustup has it: rustup target add $1"
     need_conda rust rust=1.95.0 rust-src=1.95.0
     PATH="$TOOLS/rust/bin:$PATH" RUSTC_BOOTSTRAP=1 cargo "$3" -Zbuild-std="$2" --target "$1" "${@:4}"
 }
@@ -55,9 +55,10 @@ cargo_from_source() {
 # need_target TARGET: does for conda-forge's Rust what `rustup target add` does, once. Every
 # workspace and profile then shares one standard library.
 need_target() {
-    local target=$1 home="$TOOLS/rust/lib/rustlib/$1" crates=core level=3
-    # Only tests run on these targets, and they spend no time in the library.
-    [[ $target == *-linux-* ]] && crates=std,test level=0
+    local target=$1 home="$TOOLS/rust/lib/rustlib/$1" crates=core level=0
+    [[ $target == *-linux-* ]] && crates=std,test
+    # Where sizes, speeds or branches are measured, the library is optimised as rustup's is.
+    [[ $target =~ ^(thumb|riscv|wasm) ]] && level=3
     mkdir -p "$TOOLS"
     (
         flock 8
@@ -86,6 +87,21 @@ cargo_for() {
         path="$TOOLS/rust/bin:$PATH"
     fi
     PATH=$path cargo "$2" --target "$1" "${@:3}"
+}
+
+has_cpu_flag() { grep -qw "$1" /proc/cpuinfo; }
+
+# The features that select the avx512 back end at compile time.
+AVX512_FEATURES=+avx2,+aes,+pclmulqdq,+vaes,+vpclmulqdq,+avx512f,+avx512bw,+avx512vl
+
+# run_parts [PART...]: calls the named functions of the list PARTS, or all of them.
+run_parts() {
+    local part
+    (($#)) || set -- "${PARTS[@]}"
+    for part; do
+        [[ " ${PARTS[*]} ${OPTIONAL_PARTS[*]:-} " == *" $part "* ]] || fail "the parts are: ${PARTS[*]} ${OPTIONAL_PARTS[*]:-}"
+        $part
+    done
 }
 
 # replace_block FILE NAME: puts standard input between the two marker comments of NAME.

@@ -1,4 +1,4 @@
-//! Checks a type against the text of its file in `vectors/`.
+//! Checks a type against the text of its file in `vectors/`. `checks/platforms` includes this too.
 
 use saeb::{AeadInOut, KeyInit};
 
@@ -43,17 +43,4 @@ fn passes<A: AeadInOut + KeyInit>(line: &[u8]) -> Option<bool> {
     *computed.first_mut()? ^= 1;
     cipher.decrypt_inout_detached(nonce, header, buffer.into(), &computed).ok()?;
     Some(sealed && refused && buffer == message)
-}
-
-/// Checks each named type, and stops with a failure at the first mismatch.
-#[macro_export]
-macro_rules! check_known_answers {
-    ($($home:ident::$name:ident),+ $(,)?) => {$(
-        $crate::console::check(
-            concat!("known answers of ", stringify!($name)),
-            $crate::known_answers::pass::<$home::$name>(include_bytes!(concat!(
-                env!("CARGO_MANIFEST_DIR"), "/../vectors/", stringify!($name), ".txt"
-            ))),
-        );
-    )+};
 }

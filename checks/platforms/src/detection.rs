@@ -1,0 +1,35 @@
+//! Shows which back end a target gets, without running anything.
+//!
+//! Where nothing is detected at run time the choice is a constant, so the optimised code of each
+//! function here calls just one of the names below. `scripts/platforms detection` reads which.
+
+use mode_kit::Backend;
+use mode_kit::engine::AesEngine;
+
+unsafe extern "C" {
+    safe fn chose_portable();
+    safe fn chose_avx2();
+    safe fn chose_vaes();
+    safe fn chose_avx512();
+    safe fn chose_neon();
+    safe fn chose_hardware_aes();
+    safe fn chose_software_aes();
+}
+
+/// The choice that `gcm-siv` and `riv-aead` make. Every other engine asks for fewer features.
+#[unsafe(no_mangle)]
+fn our_back_end() {
+    match AesEngine::best().map(AesEngine::backend) {
+        Some(Backend::Avx2) => chose_avx2(),
+        Some(Backend::Vaes) => chose_vaes(),
+        Some(Backend::Avx512) => chose_avx512(),
+        Some(Backend::Neon) => chose_neon(),
+        _ => chose_portable(),
+    }
+}
+
+/// The choice that the `aes` crate makes, under SAEB and the portable back end.
+#[unsafe(no_mangle)]
+fn back_end_of_aes() {
+    if aes::hardware_accelerated() { chose_hardware_aes() } else { chose_software_aes() }
+}
