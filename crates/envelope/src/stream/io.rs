@@ -1,0 +1,14 @@
+//! The readers and writers.
+//!
+//! All buffering, resuming and seeking is written once, in `encoder` and `decoder`, as functions
+//! that can be polled again after `Pending` or an error. `blocking` and `tokio` only connect them
+//! to a source or a sink.
+
+pub(super) mod blocking;
+mod decoder;
+mod encoder;
+mod header;
+mod plaintext;
+#[cfg(feature = "tokio")]
+pub mod tokio;
+mod window;

@@ -1,0 +1,137 @@
+//! What the heap sees: how much is allocated, and whether secrets are left in what is freed.
+#![allow(unsafe_code, reason = "an allocator cannot be written without it")]
+
+use aead_envelope::aead::rand_core::SeedableRng;
+use aead_envelope::aead::{KeyInit, array::Array};
+use aead_envelope::gcm_siv::Aes256GcmSiv;
+use aead_envelope::stream::{self, CHUNK_LEN, GcmSiv256, Key, Opener, Reader, Sealer, Writer};
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::io::{self, Read, Write};
+use std::task::{Context, Waker};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+/// Every byte of the key and of the plaintext.
+const SECRET: u8 = 0xa7;
+const KEY: &Key<GcmSiv256> = &Array([SECRET; 32]);
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Use {
+    /// The sum of all allocations, which bounds the most that was held at once.
+    allocated: usize,
+    freed_a_secret: bool,
+}
+
+thread_local!(static USE: Cell<Option<Use>> = const { Cell::new(None) });
+
+struct Watcher;
+
+// SAFETY: every call goes on to `System` with its own arguments.
+unsafe impl GlobalAlloc for Watcher {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        USE.set(
+            USE.get().map(|so_far| Use { allocated: so_far.allocated + layout.size(), ..so_far }),
+        );
+        // SAFETY: the caller keeps the same contract. The zeros hide what earlier users left.
+        unsafe { System.alloc_zeroed(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        if let Some(mut so_far) = USE.get() {
+            let mut run = 0;
+            for at in 0..layout.size() {
+                // SAFETY: the block is still allocated, and `alloc` wrote all of it.
+                run = if unsafe { block.add(at).read_volatile() } == SECRET { run + 1 } else { 0 };
+                so_far.freed_a_secret |= run == 16;
+            }
+            USE.set(Some(so_far));
+        }
+        // SAFETY: the caller keeps the same contract.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+#[global_allocator]
+static WATCHER: Watcher = Watcher;
+
+fn watch(work: impl FnOnce()) -> Use {
+    USE.set(Some(Use::default()));
+    work();
+    USE.take().unwrap()
+}
+
+fn at_once<T>(future: impl Future<Output = io::Result<T>>) -> T {
+    match std::pin::pin!(future).poll(&mut Context::from_waker(Waker::noop())) {
+        std::task::Poll::Ready(result) => result.unwrap(),
+        std::task::Poll::Pending => panic!("slices are always ready"),
+    }
+}
+
+#[test]
+fn the_watcher_sees_a_planted_secret() {
+    let seen = watch(|| drop(std::hint::black_box(vec![SECRET; 16])));
+    assert!(seen.allocated == 16 && seen.freed_a_secret);
+}
+
+#[test]
+fn a_stream_takes_constant_memory_and_frees_no_secret() {
+    let plain = vec![SECRET; (2 << 20) + 100];
+    let (mut sealed, mut output) = (Vec::with_capacity(3 << 20), plain.clone());
+    for size in [1000, plain.len()] {
+        sealed.clear();
+        let uses = [
+            watch(|| {
+                let mut writer = Writer::<GcmSiv256, _>::new(KEY, b"", &mut sealed).unwrap();
+                plain.chunks(size).for_each(|piece| writer.write_all(piece).unwrap());
+                writer.finish().unwrap();
+            }),
+            watch(|| {
+                let mut reader = Reader::<GcmSiv256, _>::new(KEY, b"", &sealed[..]).unwrap();
+                output.chunks_mut(size).for_each(|piece| reader.read_exact(piece).unwrap());
+            }),
+            // This writer is dropped with plaintext in its buffer.
+            watch(|| {
+                let sink = tokio::io::sink();
+                let mut writer =
+                    stream::tokio::Writer::<GcmSiv256, _>::new(KEY, b"", sink).unwrap();
+                plain.chunks(size).for_each(|piece| at_once(writer.write_all(piece)));
+            }),
+            watch(|| {
+                let mut reader = stream::tokio::Reader::<GcmSiv256, _>::new(KEY, b"", &sealed[..]);
+                output.chunks_mut(size).for_each(|piece| _ = at_once(reader.read_exact(piece)));
+            }),
+        ];
+        for seen in uses {
+            assert!(seen.allocated <= 132 << 10, "{uses:?}");
+            assert!(!seen.freed_a_secret || !cfg!(feature = "zeroize"), "{uses:?}");
+        }
+    }
+}
+
+#[cfg(feature = "zeroize")]
+#[test]
+fn a_keyring_frees_no_key() {
+    let seen = watch(|| {
+        let mut keys = aead_envelope::Keyring::new(0, Aes256GcmSiv::new(KEY));
+        (1..40).for_each(|id| keys.add(id, Aes256GcmSiv::new(KEY)).unwrap());
+        (1..20).for_each(|id| keys.remove(id).unwrap());
+    });
+    assert!(!seen.freed_a_secret);
+}
+
+#[test]
+fn the_core_and_the_slice_forms_allocate_nothing() {
+    let rng = &mut chacha20::ChaCha8Rng::seed_from_u64(1);
+    let (mut plain, mut sealed) = (vec![1; 5 * CHUNK_LEN], vec![0; 6 * CHUNK_LEN]);
+    let seen = watch(|| {
+        let mut sealer = Sealer::<GcmSiv256>::with_rng(KEY, b"", rng).unwrap();
+        let len = sealer.seal_last(&plain, &mut sealed).unwrap();
+        let opener = Opener::<GcmSiv256>::new(KEY, b"", sealer.header()).unwrap();
+        assert!(opener.open_chunks(0, &sealed[..len], &mut plain).unwrap().ends_stream);
+
+        let cipher = Aes256GcmSiv::new(KEY);
+        let value = aead_envelope::seal_into(&cipher, &plain[..], rng, &mut sealed).unwrap();
+        aead_envelope::open_into(&cipher, &*value, &mut plain).unwrap();
+    });
+    assert_eq!(seen.allocated, 0);
+}

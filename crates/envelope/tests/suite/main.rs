@@ -1,0 +1,16 @@
+//! Values, the stream core, and one battery for the std and the tokio types.
+
+mod adapters;
+mod chunks;
+mod ciphers;
+mod common;
+mod device;
+mod keyring;
+mod peers;
+mod polled;
+mod reading;
+mod seeking;
+mod tokio_only;
+mod values;
+mod vectors;
+mod writing;
