@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 type Visit = fn(&[u8]) -> Result<String>;
 
-const HEADER: &[u8] = b"tour";
+const ASSOCIATED_DATA: &[u8] = b"tour";
 
 /// Megabytes a second over `len` bytes, in the fastest of the runs that fit in a short while.
 fn speed(len: usize, mut operation: impl FnMut() -> Result<()>) -> Result<f64> {
@@ -33,24 +33,28 @@ fn visit<A: AeadInOut + WithBackend>(file: &[u8]) -> Result<String> {
     let cipher = A::new(&Key::<A>::try_generate()?);
     let nonce = Nonce::<A>::try_generate()?;
 
-    let mut sealed = cipher.encrypt(&nonce, Payload { msg: file, aad: HEADER })?;
-    if cipher.decrypt(&nonce, Payload { msg: &sealed, aad: HEADER })? != file {
+    let mut sealed = cipher.encrypt(&nonce, Payload { msg: file, aad: ASSOCIATED_DATA })?;
+    if cipher.decrypt(&nonce, Payload { msg: &sealed, aad: ASSOCIATED_DATA })? != file {
         return Err("opening gave other bytes".into());
     }
 
     let mut output = vec![0; file.len()];
     let (ciphertext, tag) = sealed.split_at(file.len());
     let sealing = speed(file.len(), || {
-        cipher.encrypt_inout_detached(&nonce, HEADER, InOutBuf::new(file, &mut output)?)?;
+        cipher.encrypt_inout_detached(
+            &nonce,
+            ASSOCIATED_DATA,
+            InOutBuf::new(file, &mut output)?,
+        )?;
         Ok(())
     })?;
     let opening = speed(file.len(), || {
         let buffers = InOutBuf::new(ciphertext, &mut output)?;
-        Ok(cipher.decrypt_inout_detached(&nonce, HEADER, buffers, tag.try_into()?)?)
+        Ok(cipher.decrypt_inout_detached(&nonce, ASSOCIATED_DATA, buffers, tag.try_into()?)?)
     })?;
 
     sealed[file.len() / 2] ^= 1;
-    if cipher.decrypt(&nonce, Payload { msg: &sealed, aad: HEADER }).is_ok() {
+    if cipher.decrypt(&nonce, Payload { msg: &sealed, aad: ASSOCIATED_DATA }).is_ok() {
         return Err("a changed byte was accepted".into());
     }
     Ok(format!("{:9} {sealing:10.0} {opening:10.0}  ok      refused", cipher.backend()))
@@ -62,6 +66,9 @@ fn tour() -> Result<()> {
     let path: PathBuf = arguments.next().unwrap_or_else(readme).into();
     if arguments.next().is_some() {
         return Err("give at most one file".into());
+    }
+    if path.as_os_str() == "--help" {
+        return Ok(writeln!(io::stdout(), "usage: tour [FILE]")?);
     }
     let file =
         std::fs::read(&path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
@@ -82,7 +89,8 @@ fn main() -> ExitCode {
     match tour() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("tour: {error}");
+            // `eprintln!` would panic if standard error is closed or full.
+            _ = writeln!(io::stderr(), "tour: {error}");
             ExitCode::FAILURE
         }
     }

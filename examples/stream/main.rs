@@ -3,16 +3,23 @@
 //! `cargo run --release --example stream -- key KEY`, then `-- seal KEY INPUT OUTPUT`.
 
 mod format;
+mod gsivstr1;
 mod output;
+mod same_file;
+mod watched;
 
 use gcm_siv::aead::Generate;
 use indicatif::{ProgressBar, ProgressStyle};
 use output::{about, create};
+use same_file::{is_standard, prints_into, reads_from};
 use std::ffi::OsString;
+use std::fmt;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 use std::process::ExitCode;
+use std::time::Instant;
+use watched::Watched;
 use zeroize::Zeroizing;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -22,32 +29,39 @@ const USAGE: &str = "usage: stream key KEY
 An INPUT or OUTPUT of `-` is standard. An output file must be new, and appears only when it is whole.
 On standard output each chunk is authentic, but only the exit status says that all have come.";
 
-fn is_standard(path: &Path) -> bool {
-    path.as_os_str() == "-"
+/// Prints to standard error. Unlike `eprintln!`, it does not panic if that is closed or full.
+fn say(line: fmt::Arguments<'_>) {
+    _ = writeln!(io::stderr(), "{line}");
 }
 
-/// Whether standard output is the file at `input`, as after `>> input`.
-#[cfg(unix)]
-fn prints_into(input: &Path) -> bool {
-    use std::os::fd::{AsFd, BorrowedFd};
-    use std::os::unix::fs::MetadataExt;
-    let of = |stream: BorrowedFd<'_>| File::from(stream.try_clone_to_owned()?).metadata();
-    let input = if is_standard(input) { of(io::stdin().as_fd()) } else { input.metadata() };
-    input.ok().zip(of(io::stdout().as_fd()).ok()).is_some_and(|(input, output)| {
-        input.is_file() && (input.dev(), input.ino()) == (output.dev(), output.ino())
-    })
+fn make_key(path: &Path) -> Result<()> {
+    let key = Zeroizing::new(<[u8; 32]>::try_generate()?);
+    create(path, |file| Ok(file.write_all(&*key)?))?;
+    if cfg!(not(unix)) {
+        let name = path.display();
+        say(format_args!("stream: warning: {name} is only as private as the folder that it is in"));
+    }
+    Ok(())
 }
 
-#[cfg(not(unix))]
-fn prints_into(_input: &Path) -> bool {
-    false
+/// Whether the bytes are text. Fewer than one random key in 10^10 is.
+fn is_text(bytes: &[u8]) -> bool {
+    let is_typed = |letter: char| !letter.is_control() || letter.is_ascii_whitespace();
+    str::from_utf8(bytes).is_ok_and(|text| text.chars().all(is_typed))
 }
 
 fn read_key(path: &Path) -> Result<Zeroizing<[u8; 32]>> {
     let mut bytes = Zeroizing::new(Vec::with_capacity(64));
     File::open(path).and_then(|file| file.take(33).read_to_end(&mut bytes)).map_err(about(path))?;
-    let key =
-        bytes[..].try_into().map_err(|_| format!("{} is not a key of 32 bytes", path.display()))?;
+    let name = path.display();
+    let key = bytes[..].try_into().map_err(|_| {
+        format!("{name} is not a key: that is exactly 32 raw bytes, as `stream key` writes them")
+    })?;
+    if is_text(&bytes) {
+        say(format_args!(
+            "stream: warning: {name} is text, which is easier to guess than a key from `stream key`"
+        ));
+    }
     Ok(Zeroizing::new(key))
 }
 
@@ -75,37 +89,54 @@ fn convert(sealing: bool, [key, input, output]: [&Path; 3], report_time: bool) -
     if is_standard(output) && (prints_into(input) || prints_into(key)) {
         return Err("standard output is a file that is being read".into());
     }
+    if reads_from(input, key) {
+        return Err("KEY and INPUT are the same file".into());
+    }
     let key = read_key(key)?;
     let (input, progress) = read_from(input)?;
     let run = |output: &mut dyn Write| {
-        let input = progress.wrap_read(input);
-        let time = if sealing {
-            format::seal(&key, input, &mut *output)
+        let (mut input, mut output) =
+            (Watched::new(progress.wrap_read(input)), Watched::new(output));
+        let start = Instant::now();
+        let outcome = if sealing {
+            format::seal(&key, &mut input, &mut output)
         } else {
-            format::open(&key, input, &mut *output)
+            format::open(&key, &mut input, &mut output)
         };
+        let cipher_time = start.elapsed().saturating_sub(input.time + output.time);
         progress.finish_and_clear();
-        time.and_then(|time| Ok(output.flush().map(|()| time)?))
+        outcome?;
+        output.flush()?;
+        Ok(cipher_time)
     };
     let time =
         if is_standard(output) { run(&mut io::stdout().lock()) } else { create(output, run) }?;
     if report_time {
         let speed = progress.position() as f64 / time.as_secs_f64() / 1e9;
-        eprintln!("{time:.1?} in the cipher: {speed:.2} GB/s");
+        say(format_args!("{time:.1?} in the cipher: {speed:.2} GB/s"));
     }
     Ok(())
 }
 
+/// Whether an argument is more likely a mistyped option than the name of a new file.
+fn is_unknown_option(path: &Path) -> bool {
+    path.as_os_str().as_encoded_bytes().starts_with(b"--") && !path.exists()
+}
+
 fn run(arguments: &[OsString]) -> Result<()> {
+    if arguments.iter().any(|argument| argument == "--help" || argument == "-h") {
+        return Ok(writeln!(io::stdout(), "{USAGE}")?);
+    }
     let report_time = arguments.last().is_some_and(|last| last == "--time");
     let paths: Vec<&Path> =
         arguments[..arguments.len() - usize::from(report_time)].iter().map(Path::new).collect();
+    if let Some(option) = paths.iter().find(|path| is_unknown_option(path)) {
+        let option = option.display();
+        return Err(format!("unexpected option {option}; a file of that name is ./{option}").into());
+    }
     match paths[..] {
         [_, key, ..] if is_standard(key) => Err("KEY must be a file".into()),
-        [command, path] if command.as_os_str() == "key" => {
-            let key = Zeroizing::new(<[u8; 32]>::try_generate()?);
-            create(path, |file| Ok(file.write_all(&*key)?))
-        }
+        [command, path] if command.as_os_str() == "key" => make_key(path),
         [command, key, input, output]
             if command.as_os_str() == "seal" || command.as_os_str() == "open" =>
         {
@@ -118,6 +149,6 @@ fn run(arguments: &[OsString]) -> Result<()> {
 fn main() -> ExitCode {
     let outcome = run(&std::env::args_os().skip(1).collect::<Vec<OsString>>());
     outcome
-        .inspect_err(|error| eprintln!("stream: {error}"))
+        .inspect_err(|error| say(format_args!("stream: {error}")))
         .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

@@ -14,7 +14,8 @@ pub(crate) fn about(path: &Path) -> impl Fn(std::io::Error) -> String {
     move |error| format!("{}: {error}", path.display())
 }
 
-/// Gives `write` a file, readable by its owner alone, that takes the name `path` if it succeeds.
+/// Gives `write` a file that takes the name `path` if it succeeds. On Unix only its owner can read
+/// it. Elsewhere it has the permissions that its folder passes on.
 pub(crate) fn create<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     if path.symlink_metadata().is_ok() {
         return Err(format!("{} already exists", path.display()).into());
@@ -86,8 +87,9 @@ pub(crate) fn through_hidden_file<T>(
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, Arc::clone(&interrupted))?;
     }
-    let mut partial =
-        tempfile::Builder::new().prefix(".partial").tempfile_in(folder).map_err(about(path))?;
+    // `tempfile_in` would put the hidden name, which the user never gave, into its errors.
+    let partial = tempfile::Builder::new().prefix(".partial").make_in(folder, create_private);
+    let mut partial = partial.map_err(about(path))?;
     remove_when(Arc::clone(&interrupted), partial.path().to_owned());
     let result = fill(partial.as_file_mut())?;
     // Ctrl-C also stops the writer of a pipe, which looks here like the end of the input.
@@ -96,6 +98,13 @@ pub(crate) fn through_hidden_file<T>(
     }
     partial.persist_noclobber(path).map_err(|failure| about(path)(failure.error))?;
     Ok(result)
+}
+
+fn create_private(path: &Path) -> std::io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create_new(true).open(path)
 }
 
 /// Removes `path` and exits once `interrupted` is set, even while a read blocks.

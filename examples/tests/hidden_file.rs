@@ -20,7 +20,9 @@ fn a_hidden_file_takes_its_name_only_after_success() {
     through_hidden_file(folder, &path, write(b"first")).unwrap();
     assert!(through_hidden_file(folder, &path, write(b"second")).is_err());
     assert_eq!(fs::read_dir(folder).unwrap().count(), 1);
-    assert_eq!(fs::read(path).unwrap(), b"first");
+    assert_eq!(fs::read(&path).unwrap(), b"first");
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&path.metadata().unwrap()) & 0o777, 0o600);
 }
 
 /// Runs itself again as a child that blocks while it fills its file.
