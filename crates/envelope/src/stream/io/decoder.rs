@@ -11,8 +11,6 @@ use core::ops::Range;
 use core::task::{Poll, ready};
 use std::io::{self, SeekFrom};
 
-/// The most that one read returns.
-pub(super) const MAX_READ: usize = BATCH * CHUNK_LEN;
 const CHUNK: u64 = CHUNK_LEN as u64;
 
 /// Serves the plaintext at a position, and moves that position.
