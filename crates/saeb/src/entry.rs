@@ -1,4 +1,4 @@
-//! The way into the cipher's back end.
+//! The way into the cipher's back end, and the scrub on the way out.
 //!
 //! A cipher lends its back end only to a closure that is generic over it. Rust has no syntax for
 //! such a closure, so each is written out as a struct that implements [`Steps`].
@@ -7,11 +7,21 @@ use crate::duplex::Duplex;
 use cipher::{
     Block, BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser,
 };
+use mode_kit::SMALL_CPU;
 
 /// The bytes of stack that are scrubbed under the frame of every call, whatever the cipher.
 ///
 /// The deepest cipher here is AES-256 with AVX-512, which spreads its round keys over wide vectors.
-pub(crate) const SCRUB_DEPTH: usize = 4096;
+const SCRUB_DEPTH: usize = 4096;
+
+/// Runs `work`, and then with `zeroize` overwrites the stack that it used.
+///
+/// On a microcontroller the scrub's frames would take half as much stack again as the mode. There
+/// only the state is wiped, which is why each copy of it is a `Secret`.
+#[inline(always)]
+pub(crate) fn scrubbed<R>(work: impl FnOnce() -> R) -> R {
+    if const { SMALL_CPU } { work() } else { mode_kit::scrubbed(SCRUB_DEPTH, work) }
+}
 
 /// Some steps of the mode, for any back end of the cipher.
 pub(crate) trait Steps {

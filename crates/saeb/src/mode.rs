@@ -7,16 +7,9 @@ use aead::Result;
 use aead::inout::InOutBuf;
 use cipher::typenum::Unsigned;
 use cipher::{Block, BlockCipherEncBackend, BlockCipherEncrypt, BlockSizeUser};
+use mode_kit::Secret;
 use mode_kit::buffer::{filled, verify};
 use mode_kit::sponge::Input;
-
-/// What comes before the nonce.
-pub(crate) enum Start<'a, C: BlockSizeUser> {
-    /// A header that is still to be taken in.
-    Header(&'a [u8]),
-    /// The state that a fixed header left.
-    Fixed(&'a Block<C>),
-}
 
 /// The way of one message through the state. Sealing and opening differ only in `input`.
 struct Message<'a, P: Parameters> {
@@ -38,23 +31,6 @@ impl<P: Parameters> Steps for Message<'_, P> {
     }
 }
 
-/// Passes a message through the state, and gives its tag.
-#[inline(always)]
-fn pass<C: BlockCipherEncrypt, P: Parameters>(
-    cipher: &C,
-    start: &Start<'_, C>,
-    nonce: &Nonce<P>,
-    buffer: InOutBuf<'_, '_, u8>,
-    input: Input,
-) -> Tag<P> {
-    let (mut state, header) = match *start {
-        Start::Header(header) => (filled(0), Some(header)),
-        Start::Fixed(state) => (state.clone(), None),
-    };
-    enter(cipher, &mut state, Message::<P> { header, nonce, buffer, input });
-    tag_of::<P>(&state)
-}
-
 /// Encrypts `buffer`, and gives the tag.
 #[inline(always)]
 pub(crate) fn seal<C: BlockCipherEncrypt, P: Parameters>(
@@ -63,7 +39,9 @@ pub(crate) fn seal<C: BlockCipherEncrypt, P: Parameters>(
     nonce: &Nonce<P>,
     buffer: InOutBuf<'_, '_, u8>,
 ) -> Tag<P> {
-    pass::<C, P>(cipher, start, nonce, buffer, Input::Mixes)
+    let (mut state, header, input) = (start.state(), start.header(), Input::Mixes);
+    enter(cipher, &mut state, Message::<P> { header, nonce, buffer, input });
+    copy_tag::<P>(&state)
 }
 
 /// Decrypts `buffer`, and keeps the plaintext only if `tag` is right.
@@ -75,16 +53,48 @@ pub(crate) fn open<C: BlockCipherEncrypt, P: Parameters>(
     mut buffer: InOutBuf<'_, '_, u8>,
     tag: &Tag<P>,
 ) -> Result<()> {
-    let computed = pass::<C, P>(cipher, start, nonce, buffer.reborrow(), Input::Replaces);
-    verify(&computed, tag, buffer, |plaintext| {
+    let (mut state, header, input) = (start.state(), start.header(), Input::Replaces);
+    enter(cipher, &mut state, Message::<P> { header, nonce, buffer: buffer.reborrow(), input });
+    verify(tag_in::<P>(&state), tag, buffer, |plaintext| {
         seal::<C, P>(cipher, start, nonce, plaintext);
     })
 }
 
-/// The first bytes of the last state.
+/// What comes before the nonce.
+pub(crate) enum Start<'a, C: BlockSizeUser> {
+    /// A header, for a state of zeros to take in.
+    Header(&'a [u8]),
+    /// The state that a fixed header left.
+    Fixed(&'a Block<C>),
+}
+
+impl<'a, C: BlockSizeUser> Start<'a, C> {
+    #[inline(always)]
+    fn state(&self) -> Secret<Block<C>> {
+        Secret::new(match *self {
+            Self::Header(_) => filled(0),
+            Self::Fixed(state) => state.clone(),
+        })
+    }
+
+    #[inline(always)]
+    fn header(&self) -> Option<&'a [u8]> {
+        match *self {
+            Self::Header(header) => Some(header),
+            Self::Fixed(_) => None,
+        }
+    }
+}
+
+/// The tag is the first bytes of the last state. The lengths are constants, so no check is compiled.
 #[inline(always)]
-pub(crate) fn tag_of<P: Parameters>(state: &[u8]) -> Tag<P> {
-    let (front, mut tag): (&[u8], Tag<P>) = (&state[..P::TagSize::USIZE], filled(0));
+pub(crate) fn tag_in<P: Parameters>(state: &[u8]) -> &Tag<P> {
+    state[..P::TagSize::USIZE].try_into().expect("a slice of the tag's length")
+}
+
+#[inline(always)]
+pub(crate) fn copy_tag<P: Parameters>(state: &[u8]) -> Tag<P> {
+    let (front, mut tag): (&[u8], Tag<P>) = (tag_in::<P>(state), filled(0));
     match front.try_into() {
         // Sixteen bytes move as a number. A plain copy would link `memcpy` into firmware, and that
         // is larger than the whole mode.

@@ -1,6 +1,6 @@
 //! Sealing and opening whole messages, through the `aead` traits.
 
-use crate::entry::SCRUB_DEPTH;
+use crate::entry::scrubbed;
 use crate::mode::{self, Start};
 use crate::parameters::{self, Nonce, Parameters, Tag};
 use crate::stage::{AsHeader, Stage};
@@ -12,7 +12,7 @@ use core::marker::PhantomData;
 use mode_kit::buffer::filled;
 #[cfg(feature = "zeroize")]
 use mode_kit::zeroize::ZeroizeOnDrop;
-use mode_kit::{Backend, LengthLimits, Secret, WithBackend, scrubbed};
+use mode_kit::{Backend, LengthLimits, Secret, WithBackend};
 
 /// SAEB over the block cipher `C`, with the [`Sizes`](crate::Sizes) `P`.
 ///
@@ -73,7 +73,6 @@ impl<C: BlockCipherEncrypt, P: Parameters> Saeb<C, P> {
     #[inline]
     fn seal(&self, nonce: &Nonce<P>, header: &[u8], buffer: InOutBuf<'_, '_, u8>) -> Tag<P> {
         scrubbed(
-            SCRUB_DEPTH,
             #[inline(always)]
             move || mode::seal::<C, P>(&self.cipher, &Start::Header(header), nonce, buffer),
         )
@@ -88,7 +87,6 @@ impl<C: BlockCipherEncrypt, P: Parameters> Saeb<C, P> {
         tag: &Tag<P>,
     ) -> Result<()> {
         scrubbed(
-            SCRUB_DEPTH,
             #[inline(always)]
             move || mode::open::<C, P>(&self.cipher, &Start::Header(header), nonce, buffer, tag),
         )
@@ -106,7 +104,6 @@ impl<C: BlockCipherEncrypt, P: Parameters> FixedHeader<C, P> {
     fn seal(&self, nonce: &Nonce<P>, _: &[u8], buffer: InOutBuf<'_, '_, u8>) -> Tag<P> {
         let (cipher, state) = &*self.fixed;
         scrubbed(
-            SCRUB_DEPTH,
             #[inline(always)]
             move || mode::seal::<C, P>(cipher, &Start::Fixed(state), nonce, buffer),
         )
@@ -122,7 +119,6 @@ impl<C: BlockCipherEncrypt, P: Parameters> FixedHeader<C, P> {
     ) -> Result<()> {
         let (cipher, state) = &*self.fixed;
         scrubbed(
-            SCRUB_DEPTH,
             #[inline(always)]
             move || mode::open::<C, P>(cipher, &Start::Fixed(state), nonce, buffer, tag),
         )
@@ -153,7 +149,6 @@ impl<C: BlockCipherEncrypt + ZeroizeOnDrop, P> ZeroizeOnDrop for FixedHeader<C, 
 impl<C: Clone, P> Clone for Saeb<C, P> {
     fn clone(&self) -> Self {
         scrubbed(
-            SCRUB_DEPTH,
             #[inline(always)]
             || Self { cipher: self.cipher.clone(), parameters: PhantomData },
         )
@@ -163,7 +158,6 @@ impl<C: Clone, P> Clone for Saeb<C, P> {
 impl<C: BlockCipherEncrypt + Clone, P> Clone for FixedHeader<C, P> {
     fn clone(&self) -> Self {
         scrubbed(
-            SCRUB_DEPTH,
             #[inline(always)]
             || Self { fixed: self.fixed.clone(), parameters: PhantomData },
         )
@@ -178,7 +172,6 @@ impl<C: BlockCipherEncrypt + KeyInit, P: Parameters> KeyInit for Saeb<C, P> {
     #[inline]
     fn new(key: &Key<Self>) -> Self {
         scrubbed(
-            SCRUB_DEPTH,
             #[inline(always)]
             || C::new(key).into(),
         )
@@ -189,7 +182,6 @@ impl<C: BlockCipherEncrypt + KeyInit, P: Parameters> KeyInit for Saeb<C, P> {
 impl<C: BlockCipherEncrypt + KeyInit, P: Parameters> WithBackend for Saeb<C, P> {
     fn with_backend(key: &Key<Self>, backend: Backend) -> Option<Self> {
         scrubbed(
-            SCRUB_DEPTH,
             #[inline(always)]
             || (backend == Backend::Portable).then(|| Self::new(key)),
         )

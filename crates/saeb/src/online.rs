@@ -1,6 +1,6 @@
 //! Header and message in pieces of any size. Each stage is a type that the next one consumes.
 
-use crate::mode::tag_of;
+use crate::mode::copy_tag;
 use crate::one_shot::{FixedHeader, Saeb};
 use crate::parameters::{Nonce, Parameters, Tag};
 use crate::stage::{AsCiphertext, AsHeader, AsMessage, Stage};
@@ -111,7 +111,7 @@ impl<C: BlockCipherEncrypt, P: Parameters> Sealer<'_, C, P> {
     /// Ends the message, and gives its tag.
     #[must_use]
     pub fn finish(mut self) -> Tag<P> {
-        self.0.end(P::MESSAGE_RATE, |_, state| tag_of::<P>(state))
+        self.0.end(P::MESSAGE_RATE, |_, state| copy_tag::<P>(state))
     }
 }
 

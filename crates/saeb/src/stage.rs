@@ -1,15 +1,15 @@
 //! The state of a message that comes in pieces, between one call and the next.
 
 use crate::duplex::Duplex;
-use crate::entry::{SCRUB_DEPTH, Steps, enter};
-use crate::mode::tag_of;
+use crate::entry::{Steps, enter, scrubbed};
+use crate::mode::tag_in;
 use crate::parameters::{Nonce, Parameters, Tag};
 use aead::{Error, Result};
 use cipher::{Block, BlockCipherEncBackend, BlockCipherEncrypt, BlockSizeUser};
 use core::marker::PhantomData;
 use mode_kit::buffer::Passage;
 use mode_kit::sponge::{Input, Sponge};
-use mode_kit::{Secret, scrubbed, tag};
+use mode_kit::{Secret, tag};
 
 /// Which string a piece belongs to. It is a type so that each loop is compiled for its own rate.
 pub(crate) trait Role {
@@ -60,12 +60,11 @@ impl<'c, C: BlockCipherEncrypt, P: Parameters> Stage<'c, C, P> {
     #[inline]
     pub(crate) fn after_nonce(cipher: &'c C, after_header: &Block<C>, nonce: &Nonce<P>) -> Self {
         scrubbed(
-            SCRUB_DEPTH,
             #[inline(always)]
             move || {
-                let mut state = after_header.clone();
-                enter(cipher, &mut state, TakeNonce::<P>(nonce));
-                Self::new(cipher, state)
+                let mut stage = Self::new(cipher, after_header.clone());
+                enter(cipher, &mut stage.0.state, TakeNonce::<P>(nonce));
+                stage
             },
         )
     }
@@ -75,7 +74,6 @@ impl<'c, C: BlockCipherEncrypt, P: Parameters> Stage<'c, C, P> {
         let Progress { cipher, state, used } = &mut *self.0;
         let steps = TakePiece::<R> { used, piece, role: PhantomData };
         scrubbed(
-            SCRUB_DEPTH,
             #[inline(always)]
             move || enter(*cipher, state, steps),
         );
@@ -86,7 +84,6 @@ impl<'c, C: BlockCipherEncrypt, P: Parameters> Stage<'c, C, P> {
     pub(crate) fn end<T>(&mut self, rate: usize, then: impl FnOnce(&'c C, &Block<C>) -> T) -> T {
         let Progress { cipher, state, used } = &mut *self.0;
         scrubbed(
-            SCRUB_DEPTH,
             #[inline(always)]
             move || {
                 enter(*cipher, state, End { used: usize::from(*used), rate });
@@ -98,7 +95,7 @@ impl<'c, C: BlockCipherEncrypt, P: Parameters> Stage<'c, C, P> {
     /// Ends a ciphertext, and checks its tag.
     #[inline]
     pub(crate) fn verify(&mut self, tag: &Tag<P>) -> Result<()> {
-        let matches = self.end(P::MESSAGE_RATE, |_, state| tag::matches(&tag_of::<P>(state), tag));
+        let matches = self.end(P::MESSAGE_RATE, |_, state| tag::matches(tag_in::<P>(state), tag));
         if matches { Ok(()) } else { Err(Error) }
     }
 }

@@ -1,9 +1,11 @@
 //! The scrub on every other target, in plain Rust.
 //!
 //! It reaches the entry's own frame, where a mode keeps its keys, but not the registers, and it
-//! leaves out the callees so that firmware never needs more stack for it.
+//! leaves out the callees so that firmware needs little more stack for it. The padding in the
+//! recursion's own frames is not written, so this is a best effort and not a promise.
 
 use core::hint::black_box;
+use core::mem::MaybeUninit;
 use zeroize::Zeroize;
 
 /// The words that each level of the recursion zeroes. The last level may pass the end by as many.
@@ -30,10 +32,11 @@ pub(super) fn scrub(frame_end: usize, _callees: usize) {
 
 #[inline(never)]
 fn descend(floor: usize, levels: usize) {
-    let mut piece: [usize; PIECE_WORDS] = [0; PIECE_WORDS];
+    // Starting from zeros would link `memset` into firmware.
+    let mut piece = [MaybeUninit::<usize>::uninit(); PIECE_WORDS];
     if black_box(&raw const piece).addr() > floor && levels > 0 {
         descend(floor, levels - 1);
     }
     // Coming after the call, this also keeps the compiler from reusing the frame for it.
-    piece.zeroize();
+    piece.iter_mut().for_each(Zeroize::zeroize);
 }
