@@ -13,6 +13,16 @@ fn round_trip<A: Aead + KeyInit>() -> Result {
     Ok(())
 }
 
+/// The cipher comes by another name than the one that `aead-envelope` knows it by.
+fn envelope() -> Result {
+    type Cipher = aes_gcm_siv::Aes256GcmSiv;
+    let cipher = Cipher::new(&Key::<Cipher>::try_generate()?);
+    let sealed = aead_envelope::seal(&cipher, &b"a value"[..])?;
+    assert_eq!(aead_envelope::open(&cipher, &sealed[..])?, b"a value");
+    assert!(aead_envelope::open(&cipher, &sealed[1..]).is_err());
+    Ok(())
+}
+
 fn main() -> Result {
     round_trip::<aes_gcm_siv::Aes256GcmSiv>()?;
     round_trip::<opp_mro::Opp4>()?;
@@ -21,6 +31,7 @@ fn main() -> Result {
     round_trip::<saeb::Aes128Saeb>()?;
     round_trip::<lae::Lae2>()?;
     round_trip::<lae::Lae3>()?;
+    envelope()?;
     println!("every family seals and opens");
     Ok(())
 }
