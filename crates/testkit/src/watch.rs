@@ -136,6 +136,12 @@ impl Drop for Handler {
 /// Runs `work` on a buffer that starts as `allowed[0]`. After every write, each byte must be what
 /// one of the three strings has in that place.
 pub fn watch(allowed: [&[u8]; 3], work: impl FnOnce(&mut [u8])) -> Seen {
+    watch_sample(1, allowed, work)
+}
+
+/// As [`watch`], but only in one page of every `step`, and in the last. A watched write takes
+/// thousands of times as long as another, which is too long for a buffer of megabytes.
+pub fn watch_sample(step: usize, allowed: [&[u8]; 3], work: impl FnOnce(&mut [u8])) -> Seen {
     // Signal handlers belong to the whole process.
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
@@ -154,7 +160,10 @@ pub fn watch(allowed: [&[u8]; 3], work: impl FnOnce(&mut [u8])) -> Seen {
     CURRENT.store((&raw const watch).cast_mut(), SeqCst);
     let _handlers =
         [Handler::install(SIGSEGV, before_write), Handler::install(SIGTRAP, after_write)];
-    watch.protect(&(0..len.next_multiple_of(PAGE)), PROT_READ);
+    let pages = (0..len).step_by(PAGE);
+    for page in pages.clone().step_by(step).chain(pages.clone().next_back()) {
+        watch.protect(&(page..page + PAGE), PROT_READ);
+    }
     work(std::hint::black_box(buffer));
     Seen { writes: watch.writes.load(SeqCst), stray: watch.stray.get().copied() }
 }

@@ -14,7 +14,7 @@ pub fn output_is_not_scratch(subject: &Subject) {
 }
 
 /// As [`output_is_not_scratch`], for messages of these lengths. Other threads are watched too, so
-/// this can run inside a `rayon` pool.
+/// this can run inside a `rayon` pool. From 1 MiB, only a sample of the pages is watched.
 pub fn output_is_not_scratch_at(subject: &Subject, lengths: &[usize]) {
     #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
     if !crate::emulated() {
@@ -38,7 +38,7 @@ mod watched {
     use crate::reference::riv;
     use crate::subject::Cipher;
     use crate::vectors::Case;
-    use crate::watch::watch;
+    use crate::watch::watch_sample;
     use aead::inout::InOutBuf;
 
     /// A case that does not open. Its message is the unverified plaintext.
@@ -68,11 +68,15 @@ mod watched {
             cipher.open(&case.nonce, &case.associated_data, buffer, &case.sealed[len..]).is_ok()
         };
         let (old, zeros) = (vec![0xee; len], vec![0; len]);
+        // `rayon`'s threads get parts of about 32 pages, so this watches where one part meets the next.
+        let page_step = if len < 1 << 20 { 1 } else { 32 };
 
         type Call<'a> = &'a dyn Fn(InOutBuf<'_, '_, u8>) -> bool;
         let check = |step: &str, call: Call<'_>, input: &[u8], output: &[u8], last: &[u8]| {
-            let in_place = watch([input, output, output], |buffer| assert!(call(buffer.into())));
-            let second = watch([&old, output, last], |buffer| {
+            let in_place = watch_sample(page_step, [input, output, output], |buffer| {
+                assert!(call(buffer.into()))
+            });
+            let second = watch_sample(page_step, [&old, output, last], |buffer| {
                 assert!(call(InOutBuf::new(input, buffer).expect("equal lengths")));
             });
             assert!(second.writes > 0, "the watch saw no write");
