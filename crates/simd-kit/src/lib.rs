@@ -9,6 +9,7 @@ mod baseline;
 mod buffer;
 mod clmul;
 mod cpu;
+mod in_place;
 mod partial;
 mod passage;
 mod scratch;
@@ -41,6 +42,7 @@ pub use {
     baseline::{merge, prefetch},
     buffer::{filled, take, xor_front},
     cpu::{Cpu, Frames, scrubbed},
+    in_place::built_in_place,
     passage::Passage,
     scratch::Scratch,
     secret::Secret,

@@ -45,3 +45,8 @@ fn scratch_memory_starts_as_zeros_and_keeps_what_is_written() {
 fn scratch_memory_never_gives_fewer_pieces_than_asked() {
     Scratch::<32, 3>::new().first(4);
 }
+
+#[test]
+fn a_value_built_in_place_is_the_blank_after_filling() {
+    assert_eq!(simd_kit::built_in_place(|| vec![1, 2], |list| list.push(3)), [1, 2, 3]);
+}
