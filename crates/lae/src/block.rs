@@ -1,10 +1,10 @@
-//! Operations on 127-bit blocks, each the top of a `u128` whose last bit is zero.
+//! The format's operations on 127-bit blocks. A block is the top of a `u128` whose last bit is zero,
+//! so the same number is also the input `block ‖ 0` of SPRING.
 
 use aead::array::Array;
 use aead::consts::U15;
 use mem_masking::Masking;
-use spring_prf::Spring;
-use spring_prf::blocks::{self, BLOCK_BITS, GROUP_LEN};
+use spring_prf::blocks::{self, BLOCK_BITS};
 
 pub(crate) type Nonce = [u8; 12];
 pub(crate) type Tag = Array<u8, U15>;
@@ -17,46 +17,49 @@ impl Masking for Doubling {
 
     #[inline(always)]
     fn alpha(block: &u128) -> u128 {
-        // The carry is moved by shifts alone: a mask made from it could become a branch.
+        // The carry comes back as x^126 + 1, which are the bits 127 and 1. It is moved by shifts
+        // alone, because a mask made from it could become a branch.
         let carry = block & 1 << 127;
         block << 1 ^ carry ^ carry >> 126
     }
 }
 
-/// SPRING at a block and a zero bit.
+/// The block `N ‖ BE31(number)`. The limits on lengths keep every number under 2^31.
 #[inline]
-pub(crate) fn prf(spring: &Spring, block: u128) -> u128 {
-    spring.chain(0, &[block])
-}
-
-/// The nonce, then 31 bits.
-#[inline]
-pub(crate) fn nonce_block(nonce: &Nonce, number: u32) -> u128 {
-    let mut block = [0; 16];
-    block[..12].copy_from_slice(nonce);
-    u128::from_be_bytes(block) | u128::from(number << 1)
+pub(crate) fn nonce_block(nonce: &Nonce, number: usize) -> u128 {
+    blocks::read_padded(nonce) | (number as u128) << 1
 }
 
 /// Keeps the first `bits` bits, and unless they are a whole block adds a one after them.
 #[inline]
 pub(crate) fn pad(block: u128, bits: usize) -> u128 {
-    let marker = 1 << (BLOCK_BITS - bits.min(BLOCK_BITS));
+    let marker = 1 << (BLOCK_BITS - bits);
     (block & !(marker - 1) | marker) & !1
 }
 
-/// Where a message's last group starts. An empty message is one group with one empty block.
-#[inline]
-pub(crate) fn last_group_start(len: usize) -> usize {
-    len.saturating_sub(1) / GROUP_LEN * GROUP_LEN
+/// The last block of a message. An empty message is one empty block.
+#[derive(Clone, Copy)]
+pub(crate) struct LastBlock {
+    pub(crate) index: usize,
+    pub(crate) bits: usize,
 }
 
-/// The index of the last block in a group of `len` bytes, and the bits in that block.
-#[inline]
-pub(crate) fn last_block(len: usize) -> (usize, usize) {
-    let index = blocks::count(len).saturating_sub(1) % 8;
-    (index, 8 * len - BLOCK_BITS * index)
+impl LastBlock {
+    #[inline]
+    pub(crate) fn of(message_len: usize) -> Self {
+        match blocks::whole_and_rest(message_len) {
+            (whole @ 1.., 0) => Self { index: whole - 1, bits: BLOCK_BITS },
+            (index, bits) => Self { index, bits },
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_full(self) -> bool {
+        self.bits == BLOCK_BITS
+    }
 }
 
+/// The first 120 bits.
 #[inline]
 pub(crate) fn tag_of(block: u128) -> Tag {
     let [tag @ .., _] = block.to_be_bytes();

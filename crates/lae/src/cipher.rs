@@ -4,68 +4,64 @@ use crate::block::Tag;
 use crate::{lae1, lae2, lae3};
 use aead::consts::{U12, U15, U32};
 use aead::inout::InOutBuf;
-use aead::{AeadCore, AeadInOut, Key, KeyInit, KeySizeUser, Nonce, Result, TagPosition};
-use mode_kit::secret::Secret;
-use mode_kit::simd::MixedEngine;
-use mode_kit::{Backend, LengthLimits, WithBackend};
-use spring_prf::material::{Expansion, Material, label};
-use spring_prf::{Spring, SpringCtr};
+use aead::{Key, KeyInit, KeySizeUser, Nonce, Result};
+use mode_kit::engine::MixedEngine;
+use mode_kit::{Backend, LengthLimits, Secret, WithBackend, scrubbed};
+use spring_prf::material::Material;
+use spring_prf::{SET_UP_CALLEES, Spring, SpringCtr, enter};
 
-macro_rules! ciphers {
-    ($($(#[$doc:meta])+ $name:ident($keys:ty): $label:literal, $material_len:expr;)+) => {$(
+macro_rules! cipher {
+    ($(#[$doc:meta])+ $name:ident: $mode:ident, label: $label:literal, material: $len:expr, callees: $callees:expr) => {
         $(#[$doc])+
         #[derive(Clone)]
-        pub struct $name(Secret<$keys>);
+        pub struct $name(Secret<$mode::Keys>);
 
         impl $name {
             /// The length of full key material. Any bytes are a valid key.
-            pub const MATERIAL_LEN: usize = $material_len;
+            pub const MATERIAL_LEN: usize = $len;
 
             /// Sets up uniformly random key material, with no hash function involved.
             pub fn from_material(material: &[u8; Self::MATERIAL_LEN]) -> Self {
-                Self::on(MixedEngine::default(), &mut &material[..])
+                Self::set_up(MixedEngine::default(), Material::Given(material))
             }
 
-            fn on(engine: MixedEngine, material: &mut dyn Material) -> Self {
-                let mut cipher = const { Self(Secret::new(<$keys>::EMPTY)) };
-                cipher.0.fill(engine, material);
-                cipher
+            fn set_up(engine: MixedEngine, material: Material<'_>) -> Self {
+                scrubbed(
+                    SET_UP_CALLEES,
+                    #[inline(always)]
+                    || Self(Secret::new($mode::Keys::new(engine, &mut material.reader()))),
+                )
             }
-        }
 
-        impl AeadInOut for $name {
-            fn encrypt_inout_detached(
+            fn seal(
                 &self,
                 nonce: &Nonce<Self>,
                 associated_data: &[u8],
-                buffer: InOutBuf<'_, '_, u8>,
-            ) -> Result<Tag> {
-                Self::check_lengths(associated_data.len() as u64, buffer.len() as u64)?;
-                Ok(self.0.seal(&nonce.0, associated_data, buffer))
+                mut buffer: InOutBuf<'_, '_, u8>,
+            ) -> Tag {
+                let keys = &*self.0;
+                enter!(&keys.spr, $callees, |spr| {
+                    $mode::seal(spr, keys, &nonce.0, associated_data, buffer.reborrow())
+                })
             }
 
-            fn decrypt_inout_detached(
+            fn open(
                 &self,
                 nonce: &Nonce<Self>,
                 associated_data: &[u8],
-                buffer: InOutBuf<'_, '_, u8>,
+                mut buffer: InOutBuf<'_, '_, u8>,
                 tag: &Tag,
             ) -> Result<()> {
-                Self::check_lengths(associated_data.len() as u64, buffer.len() as u64)?;
-                self.0.open(&nonce.0, associated_data, buffer, tag)
+                let keys = &*self.0;
+                enter!(&keys.spr, $callees, |spr| {
+                    $mode::open(spr, keys, &nonce.0, associated_data, buffer.reborrow(), tag)
+                })
             }
-
-            mode_kit::encrypt_in_place!();
-        }
-
-        impl AeadCore for $name {
-            type NonceSize = U12;
-            type TagSize = U15;
-            const TAG_POSITION: TagPosition = TagPosition::Postfix;
         }
 
         impl LengthLimits for $name {
             const MAX_MESSAGE_LEN: u64 = SpringCtr::MAX_LEN;
+            // LAE1 puts this length in 31 bits.
             const MAX_ASSOCIATED_DATA_LEN: u64 = (1 << 31) - 1;
         }
 
@@ -75,29 +71,45 @@ macro_rules! ciphers {
 
         impl KeyInit for $name {
             fn new(key: &Key<Self>) -> Self {
-                Self::on(MixedEngine::default(), &mut Expansion::new(&label($label), &key.0))
+                Self::set_up(MixedEngine::default(), Material::Expanded($label, &key.0))
             }
         }
 
         impl WithBackend for $name {
             fn with_backend(key: &Key<Self>, backend: Backend) -> Option<Self> {
-                Some(Self::on(MixedEngine::new(backend)?, &mut Expansion::new(&label($label), &key.0)))
+                let engine = MixedEngine::new(backend)?;
+                // Moving the keys into the `Option` can leave a copy, so that is scrubbed as well.
+                scrubbed(
+                    0,
+                    #[inline(always)]
+                    || Some(Self::set_up(engine, Material::Expanded($label, &key.0))),
+                )
             }
 
             fn backend(&self) -> Backend {
-                self.0.spring.backend()
+                self.0.spr.backend()
             }
         }
 
+        #[cfg(feature = "zeroize")]
+        impl mode_kit::zeroize::ZeroizeOnDrop for $name {}
+
+        mode_kit::aead_traits!([] $name, nonce: U12, tag: U15);
         mode_kit::opaque_debug!([] $name);
-    )+};
+    };
 }
 
-ciphers! {
+cipher! {
     /// Counter mode under one SPRING key, and a CBC-style MAC of the plaintext under another.
-    Lae1(lae1::Keys): b"LAE1", 2 * Spring::MATERIAL_LEN + 16;
+    Lae1: lae1, label: "LAE1", material: 2 * Spring::MATERIAL_LEN + 16, callees: 0
+}
+
+cipher! {
     /// Counter mode, and a polynomial hash of the ciphertext. It verifies before it decrypts.
-    Lae2(lae2::Keys): b"LAE2", Spring::MATERIAL_LEN + 16;
+    Lae2: lae2, label: "LAE2", material: Spring::MATERIAL_LEN + 16, callees: lae2::HASH_STACK
+}
+
+cipher! {
     /// One pass of two-round Feistel networks, after OTR.
-    Lae3(lae3::Keys): b"LAE3", Spring::MATERIAL_LEN;
+    Lae3: lae3, label: "LAE3", material: Spring::MATERIAL_LEN, callees: 0
 }

@@ -2,86 +2,108 @@
 
 use crate::block::{Nonce, Tag, tag_of};
 use aead::inout::InOutBuf;
-use aes_polyval::{Engine, Ghash};
+use aes_polyval::{Engine, Ghash, GhashHasher};
 use mode_kit::buffer::verify;
-use mode_kit::secret::Secret;
-use mode_kit::simd::{MixedEngine, TUNED_LANES};
-use spring_prf::blocks::{self, GROUP_LEN, Group};
-use spring_prf::cipher::StreamCipher;
-use spring_prf::material::Material;
-use spring_prf::{Spring, SpringCtr};
+use mode_kit::engine::MixedEngine;
+use mode_kit::{SMALL_CPU, scrubbed};
+use spring_prf::material::Reader;
+use spring_prf::{Keystream, Spr, SpringKey, blocks};
 
-/// The groups that are hashed at once: a stride of the widest vector.
-const GROUPS: usize = if TUNED_LANES > 1 { TUNED_LANES } else { 1 };
+/// The periods of eight blocks that go to GHASH at once. Its widest back end takes 32 blocks for each
+/// reduction.
+const PERIODS: usize = if SMALL_CPU { 1 } else { 4 };
+
+/// The stack that `hash` can leave secrets on: its own small frame, and GHASH under that.
+pub(crate) const HASH_STACK: usize = 256 + GhashHasher::CALLEES;
 
 #[derive(Clone)]
 pub(crate) struct Keys {
-    pub(crate) spring: Spring,
-    /// `None` only until `fill`.
-    hash: Option<Ghash>,
+    pub(crate) spr: SpringKey,
+    h: Ghash,
 }
 
 impl Keys {
-    pub(crate) const EMPTY: Self = Self { spring: Spring::EMPTY, hash: None };
+    #[inline(always)]
+    pub(crate) fn new(engine: MixedEngine, material: &mut Reader<'_>) -> Self {
+        Self { spr: SpringKey::new(engine, material), h: hash_key(engine, material.next_block()) }
+    }
+}
 
-    pub(crate) fn fill(&mut self, engine: MixedEngine, material: &mut dyn Material) {
-        self.spring.fill(engine, material);
-        // On big-endian numbers in this field, GHASH multiplies by its key times x^-127.
-        let mut key = Secret::new(u128::from_be_bytes(material.next_block()));
-        for _ in 0..127 {
-            let carry = *key & 1 << 127;
-            *key = *key << 1 ^ carry ^ carry >> 1 ^ carry >> 6 ^ carry >> 127;
+/// LAE2's hash is GHASH under another key. On big-endian numbers in LAE2's field, GHASH multiplies
+/// by its key times x^-127, so that key is H times x^127.
+fn hash_key(engine: MixedEngine, h: [u8; 16]) -> Ghash {
+    let mut key = u128::from_be_bytes(h);
+    for _ in 0..127 {
+        // The carry comes back as x^127 + x^126 + x^121 + 1.
+        let carry = key & 1 << 127;
+        key = key << 1 ^ carry ^ carry >> 1 ^ carry >> 6 ^ carry >> 127;
+    }
+    // A CPU can have the instructions for SPRING's back end and lack those for GHASH's.
+    Ghash::new(Engine::new(engine.backend()).unwrap_or(Engine::PORTABLE), &key.to_be_bytes())
+}
+
+pub(crate) fn seal(
+    spr: Spr<'_>,
+    keys: &Keys,
+    nonce: &Nonce,
+    associated_data: &[u8],
+    mut buffer: InOutBuf<'_, '_, u8>,
+) -> Tag {
+    let mut keystream = Keystream::new(&keys.spr, nonce, buffer.len());
+    let tag_mask = keystream.block(spr, 0);
+    keystream.apply(spr, 0, buffer.reborrow());
+    tag_of(hash(&keys.h, associated_data, buffer.get_out()) ^ tag_mask)
+}
+
+pub(crate) fn open(
+    spr: Spr<'_>,
+    keys: &Keys,
+    nonce: &Nonce,
+    associated_data: &[u8],
+    mut buffer: InOutBuf<'_, '_, u8>,
+    tag: &Tag,
+) -> aead::Result<()> {
+    let mut keystream = Keystream::new(&keys.spr, nonce, buffer.len());
+    let tag_mask = keystream.block(spr, 0);
+    let computed = tag_of(hash(&keys.h, associated_data, buffer.get_in()) ^ tag_mask);
+    // Nothing has been decrypted yet, so there is nothing to put back.
+    verify(&computed, tag, buffer.reborrow(), |_| {})?;
+    keystream.apply(spr, 0, buffer);
+    Ok(())
+}
+
+fn hash(h: &Ghash, associated_data: &[u8], ciphertext: &[u8]) -> u128 {
+    let mut y = h.hasher();
+    y.update_padded(associated_data);
+
+    let (periods, rest) = ciphertext.as_chunks();
+    if !periods.is_empty() {
+        // This has a frame and a scrub of its own, so that short messages pay for neither.
+        scrubbed(
+            GhashHasher::CALLEES,
+            #[inline(always)]
+            || hash_periods(&mut y, periods),
+        );
+    }
+
+    // Up to eight blocks are left, and the lengths go with them.
+    let (mut end, count) = ([[0; 16]; 9], blocks::count(rest.len()));
+    for index in 0..count {
+        end[index] = blocks::read(rest, index).to_be_bytes();
+    }
+    let lengths = (8 * associated_data.len() as u128) << 64 | (8 * ciphertext.len() as u128);
+    end[count] = lengths.to_be_bytes();
+    y.update_padded(end[..=count].as_flattened());
+    u128::from_be_bytes(y.finish())
+}
+
+#[inline(always)]
+fn hash_periods(y: &mut GhashHasher<'_>, periods: &[[u8; blocks::PERIOD]]) {
+    let mut widened = [[[0; 16]; 8]; PERIODS];
+    for periods in periods.chunks(PERIODS) {
+        for (index, period) in periods.iter().enumerate() {
+            blocks::read_period(period, &mut widened[index]);
         }
-        let engine = Engine::new(engine.backend()).unwrap_or(Engine::PORTABLE);
-        self.hash = Some(Ghash::new(engine, &Secret::new(key.to_be_bytes())));
-    }
-
-    fn hash(&self, header: &[u8], ciphertext: &[u8]) -> u128 {
-        let Some(key) = &self.hash else { return 0 };
-        let mut hasher = key.hasher();
-        hasher.update_padded(header);
-        let (mut group, mut widened): (Group, _) = ([0; 8], [[[0; 16]; 8]; GROUPS]);
-        for part in ciphertext.chunks(GROUPS * GROUP_LEN) {
-            for (bytes, widened) in part.chunks(GROUP_LEN).zip(&mut widened) {
-                match bytes.first_chunk::<GROUP_LEN>() {
-                    // With the length known, the reading unrolls into plain loads.
-                    Some(whole) => blocks::read(whole, &mut group),
-                    None => blocks::read(bytes, &mut group),
-                }
-                *widened = group.map(u128::to_be_bytes);
-            }
-            let count = (8 * part.len()).div_ceil(blocks::BLOCK_BITS).min(8 * GROUPS);
-            hasher.update_padded(widened.as_flattened()[..count].as_flattened());
-        }
-        let lengths = (8 * header.len() as u128) << 64 | (8 * ciphertext.len() as u128);
-        hasher.update_padded(&lengths.to_be_bytes());
-        u128::from_be_bytes(hasher.finish())
-    }
-
-    pub(crate) fn seal(
-        &self,
-        nonce: &Nonce,
-        header: &[u8],
-        mut buffer: InOutBuf<'_, '_, u8>,
-    ) -> Tag {
-        let mut stream = SpringCtr::with_key(&self.spring, nonce);
-        let tag_mask = Secret::new(stream.block_zero());
-        stream.unchecked_apply_keystream_inout(buffer.reborrow());
-        tag_of(self.hash(header, buffer.get_out()) ^ *tag_mask)
-    }
-
-    pub(crate) fn open(
-        &self,
-        nonce: &Nonce,
-        header: &[u8],
-        mut buffer: InOutBuf<'_, '_, u8>,
-        tag: &Tag,
-    ) -> aead::Result<()> {
-        let mut stream = SpringCtr::with_key(&self.spring, nonce);
-        let computed = &mut tag_of(self.hash(header, buffer.get_in()) ^ stream.block_zero());
-        // Nothing has been decrypted yet, so there is nothing to put back.
-        verify(computed, tag, buffer.reborrow(), |_| {})?;
-        stream.unchecked_apply_keystream_inout(buffer);
-        Ok(())
+        y.update_padded(widened[..periods.len()].as_flattened().as_flattened());
     }
 }

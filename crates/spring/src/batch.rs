@@ -1,48 +1,67 @@
-//! Many secret inputs at once. A lane holds one byte of each of sixteen, so that one shuffle looks
-//! up what four of their bits add to one logarithm. The lanes stand for quarters of the input.
+//! The products for many secret inputs at once.
 //!
-//! The tables for those shuffles would take 64 KiB, so they are made on the way, once a batch.
+//! A lane holds the same nibble of a group of sixteen inputs, so that one shuffle looks up what that
+//! nibble adds to one logarithm of all sixteen. The tables for those shuffles would take 64 KiB, so
+//! each is made when it is needed, and serves every group.
 
-use crate::key::{Lane, NIBBLES, QUARTERS, Row, Tables};
-use crate::parity::{Running, cyclic_product, times_half};
-use crate::product::{EVERY_BYTE, Product, add_lanes, quarters};
-use crate::round::round;
-use mode_kit::secret::{Scratch, Secret};
-use mode_kit::simd::{Kernel, LANE, TUNED_LANES, Vector};
-use mode_kit::unroll;
+use crate::element::{EVERY_BYTE, EVERY_WORD, Element, add_lanes, set_vector, vector_at};
+use crate::key::{INPUT_LEN, Row, Tables};
+use crate::parity::{SplitProduct, truncated_product};
+use crate::select::parity_of_a;
+use simd_kit::{Cpu, LANE, Vector, unroll};
 
-/// Groups of sixteen inputs in a batch. The sums of more would not fit in the registers.
-const GROUPS: usize = if TUNED_LANES > 0 { 3 } else { 0 };
-/// The most inputs in a batch.
-pub const MAX_LEN: usize = LANE * GROUPS;
-/// For fewer inputs, making the tables takes longer than it saves.
-pub(crate) const MIN_LEN: usize = 13;
+/// The inputs in a group: one for each byte of a lane.
+pub(crate) const GROUP_LEN: usize = LANE;
+/// The most groups in a batch. More would share the tables better, and take more stack.
+pub(crate) const MAX_GROUPS: usize = 3;
 
-/// A group's inputs, a nibble to a byte.
-type Nibbles = [Row; NIBBLES];
-/// For each nibble, the sixteen sums that it can select, for each of eight logarithms.
-type Sums = [[Row; 8]; NIBBLES];
-/// A group's logarithms: first by place in a lane and by lane, and later by input and by lane.
-type Logarithms = [[Lane; 8]; LANE];
+/// The inputs of a group: the high and the low nibble of each byte. A lane has all sixteen inputs.
+type Nibbles = [Row; 2];
+/// For both nibbles of each byte and each of eight logarithms, the sixteen sums that it can select.
+type Sums = [[Row; 8]; 2];
+/// The products of a group.
+type Group = [Element; GROUP_LEN];
 
-/// The memory of a batch. It is zeroed on first use and wiped on drop, so keep it for the next.
-pub struct Workspace {
-    nibbles: Scratch<{ size_of::<Nibbles>() }, GROUPS>,
-    sums: Scratch<{ size_of::<Sums>() }, { (TUNED_LANES > 0) as usize }>,
-    logarithms: Scratch<{ size_of::<Logarithms>() }, GROUPS>,
+const BLANK_ROW: Row = [[0; LANE]; INPUT_LEN];
+
+#[repr(C, align(64))]
+struct Memory {
+    nibbles: [Nibbles; MAX_GROUPS],
+    sums: Sums,
 }
 
-impl Default for Workspace {
-    #[cfg_attr(optimised, inline(always))]
-    fn default() -> Self {
-        Self { nibbles: Scratch::new(), sums: Scratch::new(), logarithms: Scratch::new() }
-    }
-}
-
-/// Views bytes as a table of lanes, `N` to a row.
+/// Makes the products for up to [`MAX_GROUPS`] groups of inputs.
 #[cfg_attr(optimised, inline(always))]
-fn rows<const N: usize>(bytes: &mut [u8]) -> &mut [[Lane; N]] {
-    bytes.as_chunks_mut().0.as_chunks_mut().0
+pub(crate) fn select<V: Vector>(
+    cpu: Cpu<V>,
+    tables: &Tables,
+    inputs: &[u128],
+    products: &mut [Group; MAX_GROUPS],
+) {
+    assert!(V::IS_TUNED, "portable keys have no tables for batches");
+    let token = cpu.token();
+    let mut memory = Memory { nibbles: [[BLANK_ROW; 2]; MAX_GROUPS], sums: [[BLANK_ROW; 8]; 2] };
+    let Memory { nibbles, sums } = &mut memory;
+    for (group, inputs) in inputs.chunks(GROUP_LEN).enumerate() {
+        cut_into_nibbles::<V::Lane>(token, inputs, &mut nibbles[group]);
+    }
+    let groups = &nibbles[..inputs.len().div_ceil(GROUP_LEN)];
+    for index in 0..8 {
+        unroll!(half in [0, 1] {
+            make_sums::<V>(token, tables, index, half, sums);
+            for (group, nibbles) in groups.iter().enumerate() {
+                let totals = add_selected::<V>(token, sums, nibbles);
+                // Until they are sorted, product b has byte b of each lane, for all the inputs.
+                for byte in 0..8 {
+                    totals[byte].store(&mut products[group][8 * half + byte].logarithms[index]);
+                }
+            }
+        });
+    }
+    for (group, nibbles) in groups.iter().enumerate() {
+        sort_logarithms::<V>(token, tables, &mut products[group]);
+        multiply_parities::<V>(token, tables, nibbles, &mut products[group]);
+    }
 }
 
 /// Transposes the bytes in each lane of `N` vectors: afterwards they run through all `N` first.
@@ -58,29 +77,35 @@ fn transpose<V: Vector, const N: usize>(vectors: &mut [V; N]) {
 }
 
 #[cfg_attr(optimised, inline(always))]
-fn cut_into_nibbles<L: Vector>(token: L::Token, inputs: &[Lane], nibbles: &mut [Row]) {
-    let mut bytes = [L::zero(token); LANE];
-    for (bytes, input) in bytes.iter_mut().zip(inputs) {
-        *bytes = L::load(token, input);
+fn cut_into_nibbles<L: Vector>(token: L::Token, inputs: &[u128], nibbles: &mut Nibbles) {
+    let mut bytes = [L::zero(token); GROUP_LEN];
+    for (index, &input) in inputs.iter().enumerate() {
+        bytes[index] = L::constant(token, input);
     }
     transpose(&mut bytes);
     let low_bits = L::constant(token, 0xf * EVERY_BYTE);
-    for (byte, [high, low]) in nibbles.as_chunks_mut().0.iter_mut().enumerate().take(4) {
-        for quarter in 0..QUARTERS {
-            (bytes[4 * quarter + byte].shr16(4) & low_bits).store(&mut high[quarter]);
-            (bytes[4 * quarter + byte] & low_bits).store(&mut low[quarter]);
-        }
+    for byte in 0..LANE {
+        // The first byte is the number's highest, so it was the last of the lane.
+        let values = bytes[LANE - 1 - byte];
+        (values.shr16(4) & low_bits).store(&mut nibbles[0][byte]);
+        (values & low_bits).store(&mut nibbles[1][byte]);
     }
 }
 
-/// For eight logarithms of two elements, four bytes each: the second's, the first's, 0, and the sum.
+/// For each of the eight logarithms in one half of a lane, four bytes with all that two bits can
+/// select from two elements: the second's, the first's, zero, and their sum.
 #[cfg_attr(optimised, inline(always))]
-fn sums_of_two<V: Vector>(first: V, second: V, half: usize) -> [V; 2] {
+fn choices<V: Vector>(first: V, second: V, half: usize) -> [V; 2] {
     let token = first.token();
     let both = second.zip8(first)[half];
+    // Multiplying by 0x0101 adds the low byte to the high one.
     let sum = both.mul_low16(V::constant(token, EVERY_BYTE));
-    both.zip16(sum & V::constant(token, u128::MAX / 0xffff * 0xff00))
+    both.zip16(sum & V::constant(token, 0xff00 * EVERY_WORD))
 }
+
+/// For each value of a nibble, which of the four `choices` its high two bits select, and its low two.
+const BY_HIGH_BITS: u128 = 0x0303_0303_0101_0101_0000_0000_0202_0202;
+const BY_LOW_BITS: u128 = 0x0301_0002_0301_0002_0301_0002_0301_0002;
 
 /// Makes the sums for one half of lane `index` of the logarithms.
 #[cfg_attr(optimised, inline(always))]
@@ -89,208 +114,113 @@ fn make_sums<V: Vector>(
     tables: &Tables,
     index: usize,
     half: usize,
-    sums: &mut [[Row; 8]],
+    sums: &mut Sums,
 ) {
-    // Where in four bytes of `sums_of_two` lies what the high two bits of a nibble select, and the low.
-    const BY_HIGH_BITS: u128 = 0x0303_0303_0101_0101_0000_0000_0202_0202;
-    const BY_LOW_BITS: u128 = 0x0301_0002_0301_0002_0301_0002_0301_0002;
     let mut orders = [[V::zero(token); 2]; 4];
-    for place in 0..4 {
-        let offset = 4 * place as u128 * EVERY_BYTE;
-        orders[place] = [
+    for byte in 0..4 {
+        let offset = 4 * byte as u128 * EVERY_BYTE;
+        // Without `opaque`, the compiler replaces each shuffle by several that it takes for cheaper.
+        orders[byte] = [
             V::constant(token, BY_HIGH_BITS + offset).opaque(),
             V::constant(token, BY_LOW_BITS + offset).opaque(),
         ];
     }
-    for (sums, [a, b, c, d]) in sums.iter_mut().zip(tables.logarithms.as_chunks().0) {
-        for quarter in (0..QUARTERS / V::LANES).map(|step| step * V::LANES) {
-            let high = sums_of_two::<V>(
-                quarters(token, &a[index], quarter),
-                quarters(token, &b[index], quarter),
-                half,
-            );
-            let low = sums_of_two::<V>(
-                quarters(token, &c[index], quarter),
-                quarters(token, &d[index], quarter),
-                half,
-            );
-            for place in 0..8 {
-                let [by_high, by_low] = orders[place % 4];
-                let sum = high[place / 4].shuffle8(by_high).add8(low[place / 4].shuffle8(by_low));
-                sum.store(sums[place][quarter..].as_flattened_mut());
+    for (nibble, [a, b, c, d]) in tables.logarithms.as_chunks().0.iter().enumerate() {
+        let [a, b, c, d] = [&a[index], &b[index], &c[index], &d[index]];
+        for step in 0..INPUT_LEN / V::LANES {
+            let high = choices::<V>(vector_at(token, a, step), vector_at(token, b, step), half);
+            let low = choices::<V>(vector_at(token, c, step), vector_at(token, d, step), half);
+            for byte in 0..8 {
+                let [by_high, by_low] = orders[byte % 4];
+                let sum = high[byte / 4].shuffle8(by_high).add8(low[byte / 4].shuffle8(by_low));
+                set_vector(&mut sums[nibble][byte], step, sum);
             }
         }
     }
 }
 
-/// Adds up what the nibbles of `N` groups select from `sums`, two logarithms at a time.
+/// Adds up what a group's nibbles select from `sums`. Each total is one logarithm of every input.
 #[cfg_attr(optimised, inline(always))]
-fn add_up<V: Vector, const N: usize>(
-    token: V::Token,
-    sums: &[[Row; 8]],
-    nibbles: &[Row],
-    (index, half): (usize, usize),
-    logarithms: &mut [[Lane; 8]],
-) {
-    let (Some(nibbles), Some(logarithms)) =
-        (nibbles.get(..N * NIBBLES), logarithms.get_mut(..N * LANE))
-    else {
-        return;
-    };
-    for pair in 0..4 {
-        let mut totals = [[V::zero(token); 2]; N];
-        for (nibble, sums) in sums.iter().enumerate().take(NIBBLES) {
-            for quarter in (0..QUARTERS / V::LANES).map(|step| step * V::LANES) {
-                for group in 0..N {
-                    let values: V = quarters(token, &nibbles[group * NIBBLES + nibble], quarter);
-                    for which in 0..2 {
-                        let table: V = quarters(token, &sums[2 * pair + which], quarter);
-                        // Or else the sums are reordered until they spill.
-                        totals[group][which] =
-                            totals[group][which].add8(table.shuffle8(values)).opaque();
-                    }
-                }
+fn add_selected<V: Vector>(token: V::Token, sums: &Sums, nibbles: &Nibbles) -> [V::Lane; 8] {
+    let mut shares = [V::zero(token); 8];
+    for step in 0..INPUT_LEN / V::LANES {
+        for nibble in 0..2 {
+            let values = vector_at(token, &nibbles[nibble], step);
+            for byte in 0..8 {
+                let selected = vector_at::<V>(token, &sums[nibble][byte], step).shuffle8(values);
+                // Without `opaque`, the compiler reorders the additions until they spill.
+                shares[byte] = shares[byte].add8(selected).opaque();
             }
         }
-        for group in 0..N {
-            for which in 0..2 {
-                let place = group * LANE + 8 * half + 2 * pair + which;
-                add_lanes(totals[group][which]).store(&mut logarithms[place][index]);
-            }
+    }
+    let mut totals = [V::Lane::zero(token); 8];
+    for byte in 0..8 {
+        totals[byte] = add_lanes(shares[byte]);
+    }
+    totals
+}
+
+/// Gives each product its own logarithms, and adds those of a.
+#[cfg_attr(optimised, inline(always))]
+fn sort_logarithms<V: Vector>(token: V::Token, tables: &Tables, products: &mut Group) {
+    for part in 0..8 / V::LANES {
+        let mut vectors = [V::zero(token); GROUP_LEN];
+        for byte in 0..LANE {
+            vectors[byte] = vector_at(token, &products[byte].logarithms, part);
+        }
+        transpose(&mut vectors);
+        let a = vector_at(token, &tables.first_logarithms, part);
+        for input in 0..GROUP_LEN {
+            set_vector(&mut products[input].logarithms, part, vectors[input].add8(a));
         }
     }
 }
 
-/// The parities of a group, with each lane holding a share.
+/// Makes the parities of a group. Each lane multiplies the factors of a share of the nibbles.
 #[cfg_attr(optimised, inline(always))]
 fn multiply_parities<V: Vector>(
     token: V::Token,
     tables: &Tables,
-    nibbles: &[Row],
-    shares: &mut [Running<V>; LANE],
+    nibbles: &Nibbles,
+    products: &mut Group,
 ) {
-    let mut sums = [V::zero(token); 8];
-    *shares = [Running::one(token); LANE];
-    for (window, nibbles) in tables.windows.iter().zip(nibbles) {
-        for quarter in (0..QUARTERS / V::LANES).map(|step| step * V::LANES) {
-            let values: V = quarters(token, nibbles, quarter);
-            let mut factors = [values; 8];
+    let mut shares = [parity_of_a::<V>(token, tables); GROUP_LEN];
+    for step in 0..INPUT_LEN / V::LANES {
+        let mut u = [[V::zero(token); 8]; 2];
+        unroll!(nibble in [0, 1] {
+            let values = vector_at(token, &nibbles[nibble], step);
             for byte in 0..8 {
-                factors[byte] = quarters::<V>(token, &window[byte], quarter).shuffle8(values);
+                let table: V = vector_at(token, &tables.nibble_parities[nibble][byte], step);
+                u[nibble][byte] = table.shuffle8(values);
             }
-            transpose(&mut factors);
-            for index in 0..8 {
-                shares[2 * index].product =
-                    times_half::<V, false>(shares[2 * index].product, factors[index]);
-                shares[2 * index + 1].product =
-                    times_half::<V, true>(shares[2 * index + 1].product, factors[index]);
-            }
+            // Each vector now gets the factors of two inputs, one in each half of its lanes.
+            transpose(&mut u[nibble]);
+        });
+        for (index, [even, odd]) in shares.as_chunks_mut().0.iter_mut().enumerate() {
+            let (f, g) = (u[0][index], u[1][index]);
+            even.product = truncated_product(even.product, f.clmul::<false, false>(g));
+            odd.product = truncated_product(odd.product, f.clmul::<true, true>(g));
         }
     }
-    for (window, nibbles) in tables.windows.iter().zip(nibbles) {
-        for quarter in (0..QUARTERS / V::LANES).map(|step| step * V::LANES) {
-            let values: V = quarters(token, nibbles, quarter);
+    // The c only add up, so they are transposed once, at the end.
+    let mut c = [V::zero(token); 8];
+    for step in 0..INPUT_LEN / V::LANES {
+        for nibble in 0..2 {
+            let values = vector_at(token, &nibbles[nibble], step);
             for byte in 0..8 {
-                let terms = quarters::<V>(token, &window[8 + byte], quarter).shuffle8(values);
-                sums[byte] = (sums[byte] ^ terms).opaque();
+                let table: V = vector_at(token, &tables.nibble_parities[nibble][8 + byte], step);
+                c[byte] = (c[byte] ^ table.shuffle8(values)).opaque();
             }
         }
     }
-    transpose(&mut sums);
-    for index in 0..8 {
-        (shares[2 * index].sum, shares[2 * index + 1].sum) = (sums[index].swap64(), sums[index]);
+    transpose(&mut c);
+    for (index, [even, odd]) in shares.as_chunks_mut().0.iter_mut().enumerate() {
+        (even.sum, odd.sum) = (c[index].swap64(), c[index]);
     }
-}
-
-/// Rounds the products of a group, a vector of them at a time.
-#[cfg_attr(optimised, inline(always))]
-fn finish<V: Vector>(
-    token: V::Token,
-    tables: &Tables,
-    logarithms: &mut Logarithms,
-    parities: &mut [Running<V>; LANE],
-    outputs: &mut [Lane],
-) {
-    for index in (0..8 / V::LANES).map(|step| step * V::LANES) {
-        let mut vectors = [V::zero(token); LANE];
-        for place in 0..LANE {
-            vectors[place] = V::load(token, logarithms[place][index..].as_flattened());
-        }
-        transpose(&mut vectors);
-        for input in 0..LANE {
-            vectors[input].store(logarithms[input][index..].as_flattened_mut());
-        }
-    }
-    // A loop of its own, in which these long chains of multiplications overlap.
-    let base = V::splat(V::Lane::load(token, &tables.base.parity));
-    for first in (0..LANE / V::LANES).map(|step| step * V::LANES) {
-        let mut shares = [parities[first]; 4];
-        shares[..V::LANES].copy_from_slice(&parities[first..][..V::LANES]);
-        parities[first].product = cyclic_product(Running::fold_each(shares).finish(), base);
-    }
-    for first in (0..outputs.len().min(LANE).div_ceil(V::LANES)).map(|step| step * V::LANES % LANE)
-    {
-        let mut product = Product { logarithms: [base; 8], parity: parities[first].product };
-        for index in 0..8 {
-            let mut lanes = [V::Lane::zero(token); 4];
-            for lane in 0..V::LANES {
-                lanes[lane] = V::Lane::load(token, &logarithms[(first + lane) % LANE][index]);
-            }
-            let base = V::splat(V::Lane::load(token, &tables.base.logarithms[index]));
-            product.logarithms[index] = V::from_lanes(lanes).add8(base);
-        }
-        let values = round(&product);
+    for first in (0..GROUP_LEN / V::LANES).map(|step| step * V::LANES) {
+        let parities = SplitProduct::fold_each(&shares[first..]).finish();
         for lane in 0..V::LANES {
-            if let Some(output) = outputs.get_mut(first + lane) {
-                *output = values[lane].to_be_bytes();
-            }
-        }
-    }
-}
-
-/// Evaluates up to [`MAX_LEN`] inputs in place. Only for tuned back ends.
-pub(crate) struct EvaluateBatch<'a>(
-    pub(crate) &'a Tables,
-    pub(crate) &'a mut Workspace,
-    pub(crate) &'a mut [Lane],
-);
-
-impl Kernel for EvaluateBatch<'_> {
-    type Output = ();
-
-    #[cfg_attr(optimised, inline(always))]
-    fn run<V: Vector>(self, token: V::Token) {
-        if const { !V::IS_TUNED } {
-            return;
-        }
-        let Self(tables, memory, blocks) = self;
-        let groups = blocks.len().div_ceil(LANE);
-        let nibbles = rows(memory.nibbles.first(groups).as_flattened_mut());
-        let logarithms = rows(memory.logarithms.first(groups).as_flattened_mut());
-        let sums = rows(memory.sums.all().as_flattened_mut()).as_chunks_mut().0;
-        for (group, nibbles) in nibbles.as_chunks_mut::<NIBBLES>().0.iter_mut().enumerate() {
-            cut_into_nibbles::<V::Lane>(
-                token,
-                blocks.get(group * LANE..).unwrap_or_default(),
-                nibbles,
-            );
-        }
-        for index in 0..8 {
-            unroll!(half in [0, 1] {
-                make_sums::<V>(token, tables, index, half, sums);
-                match groups {
-                    1 => add_up::<V, 1>(token, sums, nibbles, (index, half), logarithms),
-                    2 => add_up::<V, 2>(token, sums, nibbles, (index, half), logarithms),
-                    _ => add_up::<V, 3>(token, sums, nibbles, (index, half), logarithms),
-                }
-            });
-        }
-        let mut parities = Secret::new([Running::<V>::one(token); LANE]);
-        let groups = nibbles.as_chunks::<NIBBLES>().0.iter().zip(logarithms.as_chunks_mut().0);
-        for (group, (nibbles, logarithms)) in groups.enumerate() {
-            let outputs = blocks.get_mut(group * LANE..).unwrap_or_default();
-            multiply_parities(token, tables, nibbles, &mut parities);
-            finish(token, tables, logarithms, &mut parities, outputs);
+            parities.lane(lane).store(&mut products[first + lane].parity);
         }
     }
 }

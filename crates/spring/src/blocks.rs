@@ -1,75 +1,137 @@
-//! Blocks of 127 bits, eight to a group of 127 bytes. A block is the top of a `u128`.
+//! Bytes as blocks of 127 bits. A block is the top of a `u128`, whose last bit is zero.
+//!
+//! Block i starts at bit 127i, so eight blocks fill 127 bytes and then the pattern repeats.
 
-use mode_kit::SMALL_CPU;
-use mode_kit::simd::{Soft, Vector};
+use cipher::InOutBuf;
+use simd_kit::{Soft, Vector, take, unroll, xor_front};
 
 /// The bits in a block.
 pub const BLOCK_BITS: usize = 127;
-/// The bytes in a group.
-pub const GROUP_LEN: usize = 127;
+/// The fewest bytes that are a whole number of blocks.
+pub const PERIOD: usize = 127;
 
-/// The blocks of a group.
-pub type Group = [u128; 8];
+/// How many whole blocks `len` bytes hold, and how many bits are left over.
+#[inline]
+pub fn whole_and_rest(len: usize) -> (usize, usize) {
+    // Eight times the length could overflow.
+    let bits = 8 * (len % PERIOD);
+    (8 * (len / PERIOD) + bits / BLOCK_BITS, bits % BLOCK_BITS)
+}
 
-/// How many blocks hold `len` bytes of a group.
-#[cfg_attr(optimised, inline(always))]
+/// How many blocks `len` bytes are cut into. The last may be short.
+#[inline]
 pub fn count(len: usize) -> usize {
-    (8 * len.min(GROUP_LEN)).div_ceil(BLOCK_BITS)
+    let (whole, rest) = whole_and_rest(len);
+    whole + usize::from(rest > 0)
 }
 
-/// Cuts up to a group of bytes into blocks, and adds zeros.
-#[cfg_attr(optimised, inline(always))]
-pub fn read(bytes: &[u8], blocks: &mut Group) {
-    let bytes = &bytes[..bytes.len().min(GROUP_LEN)];
-    let mut previous: u128 = 0;
-    for index in 0..8 {
-        let word = match bytes.get(16 * index..).unwrap_or_default() {
-            rest if rest.len() >= 16 => Soft::load((), rest),
-            rest => Soft::load_partial((), rest),
-        };
-        let word = u128::from_be_bytes(word.to_bytes());
-        blocks[index] = (previous << 1 << (127 - index) | word >> index) & !1;
-        previous = word;
-    }
+/// How many bits of its first byte belong to the block before block `index`.
+#[inline(always)]
+fn shared_bits(index: usize) -> u32 {
+    (index.wrapping_neg() % 8) as u32
 }
 
-/// Bytes `16 * index` and on of a group whose blocks have a last bit of zero.
-#[cfg_attr(optimised, inline(always))]
-pub(crate) fn word(blocks: &Group, index: usize) -> Soft {
-    let next = blocks.get(index + 1).map_or(0, |next| next >> (127 - index));
-    Soft::load((), &(blocks[index] << index | next).to_be_bytes())
-}
-
-/// Joins blocks into as many bytes, up to a group, as fit.
-#[cfg_attr(optimised, inline(always))]
-pub fn write(blocks: &Group, bytes: &mut [u8]) {
-    for index in 0..8 {
-        match bytes.get_mut(16 * index..).unwrap_or_default() {
-            rest if rest.len() >= 16 => word(blocks, index).store(rest),
-            rest => word(blocks, index).store_partial(rest),
-        }
-    }
-}
-
-/// [`read`] for as many groups as `bytes` reach into.
+/// Fewer than 16 bytes, and then zeros.
 #[inline]
-pub fn read_groups(bytes: &[u8], groups: &mut [Group]) {
-    for (bytes, group) in bytes.chunks(GROUP_LEN).zip(groups) {
-        match bytes.first_chunk::<GROUP_LEN>() {
-            // With the length known, this unrolls into plain loads.
-            Some(whole) if !SMALL_CPU => read(whole, group),
-            _ => read(bytes, group),
-        }
-    }
+pub fn read_padded(bytes: &[u8]) -> u128 {
+    assert!(bytes.len() < 16);
+    u128::from_be_bytes(Soft::load_partial((), bytes).to_bytes())
 }
 
-/// [`write`] for as many groups as `bytes` reach into.
+/// Block `index` of `bytes`, filled up with zeros. It may be the empty block after their end.
+#[inline(always)]
+pub fn read(bytes: &[u8], index: usize) -> u128 {
+    let bytes = &bytes[16 * index - index.div_ceil(8)..];
+    let (word, next) = match bytes.split_first_chunk() {
+        Some((word, [next, ..])) => (u128::from_be_bytes(*word), *next),
+        Some((word, [])) => (u128::from_be_bytes(*word), 0),
+        None => (read_padded(bytes), 0),
+    };
+    let shift = shared_bits(index);
+    (word << shift | u128::from(u32::from(next) << shift >> 8)) & !1
+}
+
+/// The eight blocks of a whole period. Every shift is then a constant, so this is twice as fast as
+/// reading them one by one.
+pub fn read_period(bytes: &[u8; PERIOD], blocks: &mut [[u8; 16]; 8]) {
+    unroll!(index in [0, 1, 2, 3, 4, 5, 6, 7] {
+        blocks[index] = read(bytes, index).to_be_bytes();
+    });
+}
+
+/// XORs eight blocks into a whole period at the front of `buffer`, and takes it off. As in
+/// [`read_period`], the shifts are constants.
 #[inline]
-pub fn write_groups(groups: &[Group], bytes: &mut [u8]) {
-    for (group, bytes) in groups.iter().zip(bytes.chunks_mut(GROUP_LEN)) {
-        match bytes.first_chunk_mut::<GROUP_LEN>() {
-            Some(whole) if !SMALL_CPU => write(group, whole),
-            _ => write(group, bytes),
+pub(crate) fn xor_period(blocks: &[u128; 8], buffer: &mut InOutBuf<'_, '_, u8>) {
+    let (mut period, mut joiner) = (take(buffer, PERIOD), Joiner::START);
+    assert!(period.len() == PERIOD);
+    unroll!(index in [0, 1, 2, 3, 4, 5, 6, 7] {
+        joiner.xor(blocks[index], &mut period);
+    });
+}
+
+/// Turns blocks back into bytes. Each block gives the bytes that end within it, so every byte of a
+/// buffer is written once, and none that the next block still has to be read from.
+pub struct Joiner {
+    /// The place of the next block in its period.
+    index: usize,
+    /// The last seven bits of the block before.
+    carried: u32,
+    /// How many bytes of the next block to leave out.
+    skipped: usize,
+}
+
+impl Joiner {
+    /// Starts at the first block.
+    pub const START: Self = Self { index: 0, carried: 0, skipped: 0 };
+
+    /// Starts at the byte `position`, and says which block must come first.
+    #[inline]
+    pub(crate) fn at(position: u64) -> (u64, Self) {
+        let (periods, offset) = (position / PERIOD as u64, (position % PERIOD as u64) as usize);
+        let index = 8 * offset / BLOCK_BITS;
+        let skipped = offset - BLOCK_BITS * index / 8;
+        (8 * periods + index as u64, Self { index, carried: 0, skipped })
+    }
+
+    /// Whether the next block starts a period, and no byte of it is left out.
+    #[inline]
+    pub(crate) fn starts_period(&self) -> bool {
+        self.index == 0 && self.skipped == 0
+    }
+
+    /// The bytes that end within `block`, and how many they are.
+    #[inline(always)]
+    fn bytes_of(&mut self, block: u128) -> (Soft, usize) {
+        let shift = shared_bits(self.index);
+        let mut word = u128::from((self.carried << (8 - shift)) as u8) << 120 | block >> shift;
+        let mut len = if shift == 0 { 15 } else { 16 };
+        if self.skipped > 0 {
+            (word, len) = (word.unbounded_shl(8 * self.skipped as u32), len - self.skipped);
         }
+        *self =
+            Self { index: (self.index + 1) % 8, carried: u32::from(block as u8 >> 1), skipped: 0 };
+        (Soft::load((), &word.to_be_bytes()), len)
+    }
+
+    /// XORs the next block into the front of `buffer`, and takes those bytes off it.
+    #[inline(always)]
+    pub(crate) fn xor(&mut self, block: u128, buffer: &mut InOutBuf<'_, '_, u8>) {
+        let (bytes, len) = self.bytes_of(block);
+        xor_front(&mut take(buffer, len), bytes);
+    }
+
+    /// Writes the next block to the front of `output`, as far as it fits, and says how many bytes
+    /// that took.
+    #[inline(always)]
+    pub fn write(&mut self, block: u128, output: &mut [u8]) -> usize {
+        let (bytes, len) = self.bytes_of(block);
+        let len = len.min(output.len());
+        if len == 16 {
+            bytes.store(output)
+        } else {
+            bytes.store_partial(&mut output[..len])
+        }
+        len
     }
 }

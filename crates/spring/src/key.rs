@@ -1,135 +1,161 @@
-//! The key's ring elements, laid out for selection.
-//!
-//! An element is held modulo 257 and modulo 2. Modulo 257 it is the logarithms of its 128 values,
-//! so that a product is a sum of bytes. Modulo 2 it is 128 bits, its parity, in an order that is
-//! one rotation from the output's.
+//! Key set-up: the elements a and s_1 to s_128, laid out for the kernels.
 
-use crate::material::Material;
-use crate::parity::{cyclic_product, inverse, split};
+use crate::element::{Element, Lane, Logarithms};
+use crate::material::Reader;
+use crate::parity::{change_basis, cyclic_product, inverse, split};
 use crate::round::to_base;
-use mode_kit::secret::Secret;
-use mode_kit::simd::{Kernel, LANE, MixedEngine, TUNED_LANES, Vector};
+use mode_kit::engine::{MixedEngine, dispatch};
+use mode_kit::{Backend, scrubbed};
+use simd_kit::{Cpu, LANE, TUNED_LANES, Vector, built_in_place};
 
-pub(crate) const ELEMENT_LEN: usize = 144;
-/// The input is read as four quarters, so that each lane of a vector can take one.
-pub(crate) const QUARTERS: usize = 4;
-pub(crate) const QUARTER_BITS: usize = 32;
+pub(crate) const INPUT_LEN: usize = 16;
+/// The last bits of an input, in which counter mode counts.
+const COUNTER_BITS: usize = 32;
+/// Only batches look at whole nibbles, and only tuned back ends have batches.
+const BATCH_NIBBLES: usize = if TUNED_LANES > 0 { 2 } else { 0 };
 
-pub(crate) const NIBBLES: usize = QUARTER_BITS / 4;
-/// Only tuned code looks at whole nibbles.
-const WINDOWS: usize = if TUNED_LANES > 0 { NIBBLES } else { 0 };
+/// A lane for each byte of the input, so that a vector works on as many bytes as it has lanes.
+pub(crate) type Row = [Lane; INPUT_LEN];
 
-pub(crate) type Lane = [u8; LANE];
-/// The same lane of the four elements that are a quarter of the input apart.
-pub(crate) type Row = [Lane; QUARTERS];
+/// How far under its entry key set-up uses the stack. BLAKE2b takes most of it, and the functions
+/// between take the rest. The check of the dead stack fails if this is too little.
+pub const SET_UP_CALLEES: usize = 4096;
 
-/// A ring element at rest. Byte 2c + h of lane v is the logarithm of value 64h + 8v + c.
-#[derive(Clone, Copy)]
-pub(crate) struct Element {
-    pub(crate) logarithms: [Lane; 8],
-    pub(crate) parity: Lane,
-}
-
-impl Element {
-    pub(crate) const ZERO: Self = Self { logarithms: [[0; LANE]; 8], parity: [0; LANE] };
-
-    fn read(&mut self, material: &mut dyn Material) {
-        for block in 0..8 {
-            for (at, logarithm) in material.next_block().into_iter().enumerate() {
-                let index = LANE * block + at;
-                self.logarithms[index / 8 % 8][2 * (index % 8) + index / 64] = to_base(logarithm);
-            }
-        }
-        let bits = u128::from_be_bytes(material.next_block()) & !1;
-        // An odd number of ones makes it a unit.
-        let folded =
-            [64, 32, 16, 8, 4, 2, 1].into_iter().fold(bits, |bits, shift| bits ^ bits >> shift);
-        self.parity = (bits | !folded & 1).rotate_left(1).to_le_bytes();
-    }
+/// A SPRING key, and the back end that it was set up for. Its owner must wipe it.
+#[derive(Clone)]
+pub struct SpringKey {
+    pub(crate) tables: Tables,
+    pub(crate) engine: MixedEngine,
 }
 
 #[derive(Clone)]
 #[repr(C)]
 #[cfg_attr(target_arch = "x86_64", repr(align(64)))]
 pub(crate) struct Tables {
-    /// For each bit of a quarter, the eight lanes of logarithms.
-    pub(crate) logarithms: [[Row; 8]; QUARTER_BITS],
-    /// For each two bits s and t of a quarter, the terms in s, t and st of the parity that they
-    /// select, in split form. The constant term is 1.
-    pub(crate) pairs: [[Row; 3]; QUARTER_BITS / 2],
-    /// For each nibble of a quarter and each byte of a split parity, that byte for its 16 values.
-    pub(crate) windows: [[Row; LANE]; WINDOWS],
-    /// For each bit of the last quarter, which counts: the parity's inverse, and the parity.
-    pub(crate) counter_parities: [[Lane; 2]; QUARTER_BITS],
-    /// The element a. Its parity lacks the rotation, which is then gone from every product.
-    pub(crate) base: Element,
+    /// For each bit of a byte, from the top, the eight lanes of its element's logarithms.
+    pub(crate) logarithms: [[Row; 8]; 8],
+    /// The logarithms of a, from which every product starts.
+    pub(crate) first_logarithms: Logarithms,
+    /// Two bits s and t select the parity 1 + s·A + t·B + st·C, in split form. These are A, B and C
+    /// for each pair of bits in a byte.
+    pub(crate) pair_terms: [[Row; 3]; 4],
+    /// For each nibble of a byte, the 16 bytes of the parity that it selects, in split form. A lane
+    /// has one of those bytes for every value of the nibble.
+    pub(crate) nibble_parities: [[Row; LANE]; BATCH_NIBBLES],
+    /// The parity of a in powers of y, and then three ones: the lanes from which products start.
+    pub(crate) first_parities: [Lane; 4],
+    /// For each bit of the counter, from the lowest: the parity's inverse, and the parity.
+    pub(crate) counter_parities: [[Lane; 2]; COUNTER_BITS],
 }
 
-impl Tables {
-    pub(crate) const ZERO: Self = Self {
-        logarithms: [[[[0; LANE]; QUARTERS]; 8]; QUARTER_BITS],
-        pairs: [[[[0; LANE]; QUARTERS]; 3]; QUARTER_BITS / 2],
-        windows: [[[[0; LANE]; QUARTERS]; LANE]; WINDOWS],
-        counter_parities: [[[0; LANE]; 2]; QUARTER_BITS],
-        base: Element::ZERO,
-    };
+impl SpringKey {
+    /// Sets up the next [`Spring::MATERIAL_LEN`](crate::Spring::MATERIAL_LEN) bytes of `material`.
+    pub fn new(engine: MixedEngine, material: &mut Reader<'_>) -> Self {
+        scrubbed(
+            SET_UP_CALLEES,
+            #[inline(always)]
+            || built_in_place(|| Self { tables: Tables::BLANK, engine }, |key| key.fill(material)),
+        )
+    }
 
-    pub(crate) fn fill(&mut self, engine: MixedEngine, material: &mut dyn Material) {
-        self.base.read(material);
-        self.base.parity = u128::from_le_bytes(self.base.parity).rotate_right(1).to_le_bytes();
-        let mut element = Secret::new(Element::ZERO);
-        for quarter in 0..QUARTERS {
-            for bit in 0..QUARTER_BITS {
-                element.read(material);
-                for (row, lane) in self.logarithms[bit].iter_mut().zip(&element.logarithms) {
-                    row[quarter] = *lane;
+    /// The back end that this key runs on.
+    pub fn backend(&self) -> Backend {
+        self.engine.backend()
+    }
+
+    fn fill(&mut self, material: &mut Reader<'_>) {
+        let tables = &mut self.tables;
+        let a = read_element(material);
+        tables.first_logarithms = a.logarithms;
+        tables.first_parities = [1_u128.to_le_bytes(); 4];
+        // Rotating one factor rotates every product, here into the order of the output's bits.
+        let rotated = u128::from_le_bytes(a.parity).rotate_right(1);
+        tables.first_parities[0] = change_basis(simd_kit::Soft::constant((), rotated)).to_bytes();
+
+        for nibble in 0..2 * INPUT_LEN {
+            let mut parities = [[0; LANE]; 4];
+            for bit in 0..4 {
+                let element = read_element(material);
+                for (index, lane) in element.logarithms.into_iter().enumerate() {
+                    tables.logarithms[4 * (nibble % 2) + bit][index][nibble / 2] = lane;
                 }
-                self.counter_parities[bit][1] = element.parity;
+                parities[bit] = element.parity;
             }
-            engine.run(Combine(self, quarter));
+            dispatch!(MixedEngine: self.engine, |cpu| cpu.narrow().enter(
+                0,
+                #[inline(always)]
+                || tables.fill_parities(cpu.narrow(), nibble, &parities)
+            ));
         }
     }
 }
 
-/// Fills in one quarter of the parity tables, from the parities in `counter_parities`.
-struct Combine<'a>(&'a mut Tables, usize);
+/// Reads the bytes e and the bits u of the format. Coefficient i goes to bit -i mod 128.
+fn read_element(material: &mut Reader<'_>) -> Element {
+    let mut element = Element::BLANK;
+    for block in 0..8 {
+        for (at, logarithm) in material.next_block().into_iter().enumerate() {
+            let k = LANE * block + at;
+            element.logarithms[k / 8 % 8][2 * (k % 8) + k / 64] = to_base(logarithm);
+        }
+    }
+    let bits = u128::from_be_bytes(material.next_block()) & !1;
+    // The last coefficient makes the number of ones odd, and so makes the parity a unit.
+    let folded = [64, 32, 16, 8, 4, 2, 1].into_iter().fold(bits, |sum, shift| sum ^ sum >> shift);
+    element.parity = (bits | !folded & 1).rotate_left(1).to_le_bytes();
+    element
+}
 
-impl Kernel for Combine<'_> {
-    type Output = ();
+impl Tables {
+    const BLANK: Self = Self {
+        logarithms: [[[[0; LANE]; INPUT_LEN]; 8]; 8],
+        first_logarithms: [[0; LANE]; 8],
+        pair_terms: [[[[0; LANE]; INPUT_LEN]; 3]; 4],
+        nibble_parities: [[[[0; LANE]; INPUT_LEN]; LANE]; BATCH_NIBBLES],
+        first_parities: [[0; LANE]; 4],
+        counter_parities: [[[0; LANE]; 2]; COUNTER_BITS],
+    };
 
+    /// One lane of the logarithms of an input bit, which is counted from the lowest.
     #[cfg_attr(optimised, inline(always))]
-    fn run<V: Vector>(self, token: V::Token) {
-        let (Tables { pairs, windows, counter_parities, .. }, quarter) =
-            (self.0, self.1 % QUARTERS);
-        let one = V::Lane::constant(token, 1);
-        for (terms, bits) in pairs.iter_mut().zip(counter_parities.as_chunks().0) {
-            let [[_, p], [_, q]] = bits;
-            let (p, q) = (V::Lane::load(token, p), V::Lane::load(token, q));
-            let mut sum = V::Lane::zero(token);
-            for (index, unit) in [p, q, cyclic_product(p, q)].into_iter().enumerate() {
-                let term = split(unit) ^ one;
-                sum = sum ^ term;
-                if index < 2 { term } else { sum }.store(&mut terms[index][quarter]);
+    pub(crate) fn logarithms_of(&self, from_end: usize, index: usize) -> &Lane {
+        &self.logarithms[7 - from_end % 8][index][INPUT_LEN - 1 - from_end / 8]
+    }
+
+    /// Enters the parities of the four elements of one nibble in every table that has them.
+    #[cfg_attr(optimised, inline(always))]
+    fn fill_parities<L: Vector>(&mut self, cpu: Cpu<L>, nibble: usize, parities: &[Lane; 4]) {
+        let token = cpu.token();
+        let one = L::constant(token, 1);
+        for (pair, [s, t]) in parities.as_chunks().0.iter().enumerate() {
+            let (s, t) = (L::load(token, s), L::load(token, t));
+            let mut terms = [s, t, cyclic_product(s, t)];
+            for term in &mut terms {
+                *term = split(*term) ^ one;
+            }
+            terms[2] = terms[2] ^ terms[0] ^ terms[1];
+            for index in 0..3 {
+                terms[index]
+                    .store(&mut self.pair_terms[2 * (nibble % 2) + pair][index][nibble / 2]);
             }
         }
-        if const { V::IS_TUNED } {
-            for (window, bits) in windows.iter_mut().zip(counter_parities.as_chunks::<4>().0) {
-                let mut units = Secret::new([one; 16]);
-                for value in 0..16_usize {
-                    if value > 0 {
-                        let last_bit =
-                            V::Lane::load(token, &bits[3 - value.trailing_zeros() as usize][1]);
-                        units[value] = cyclic_product(units[value & (value - 1)], last_bit);
-                    }
-                    for (row, byte) in window.iter_mut().zip(split(units[value]).to_bytes()) {
-                        row[quarter][value] = byte;
-                    }
+        if const { L::IS_TUNED } {
+            let mut products = [one; 16];
+            for value in 1..16_usize {
+                let last_factor = L::load(token, &parities[3 - value.trailing_zeros() as usize]);
+                products[value] = cyclic_product(products[value & (value - 1)], last_factor);
+            }
+            for (value, product) in products.into_iter().enumerate() {
+                for (index, byte) in split(product).to_bytes().into_iter().enumerate() {
+                    self.nibble_parities[nibble % 2][index][nibble / 2][value] = byte;
                 }
             }
         }
-        if quarter == QUARTERS - 1 {
-            for [inverted, parity] in counter_parities {
-                inverse(V::Lane::load(token, parity)).store(inverted);
+        for (bit, parity) in parities.iter().enumerate() {
+            let from_end = 8 * INPUT_LEN - 1 - (4 * nibble + bit);
+            if from_end < COUNTER_BITS {
+                let inverted = inverse(L::load(token, parity)).to_bytes();
+                self.counter_parities[from_end] = [inverted, *parity];
             }
         }
     }

@@ -4,8 +4,7 @@
 //! c of 64 bits, and the c of a product simply add up. So a factor in this split form, with u in the
 //! low half of a lane and c in the high, takes two carry-less multiplications instead of three.
 
-use mode_kit::simd::Vector;
-use mode_kit::unroll;
+use simd_kit::{Vector, unroll};
 
 /// The product of two units in powers of x, by Karatsuba.
 #[cfg_attr(optimised, inline(always))]
@@ -19,15 +18,17 @@ pub(crate) fn cyclic_product<V: Vector>(a: V, b: V) -> V {
 #[cfg_attr(optimised, inline(always))]
 pub(crate) fn inverse<V: Vector>(unit: V) -> V {
     let mut power = unit;
+    // The exponent goes from 1 through 3, 7, 15, 31 and 63 to 127.
     for _ in 0..6 {
         power = cyclic_product(cyclic_product(power, power), unit);
     }
     power
 }
 
-/// From powers of x to powers of y, or back.
+/// From powers of x to powers of y, or back. Since (x + 1)^d = x^d + 1 where d is a power of two,
+/// each step adds the upper half of every 2d bits to their lower half.
 #[cfg_attr(optimised, inline(always))]
-fn change_basis<V: Vector>(mut bits: V) -> V {
+pub(crate) fn change_basis<V: Vector>(mut bits: V) -> V {
     let token = bits.token();
     unroll!(distance in [1, 2, 4, 8, 16, 32] {
         let lower = V::constant(token, u128::MAX / ((1 << distance) + 1));
@@ -46,7 +47,8 @@ fn raise<V: Vector>(bits: V) -> V {
 #[cfg_attr(optimised, inline(always))]
 pub(crate) fn split<V: Vector>(unit: V) -> V {
     let unit = change_basis(unit);
-    // Newton's iteration for 1 / u, which doubles the right bits each time.
+    // Newton's iteration for 1 / u, which doubles the right bits each time. Every unit is its own
+    // inverse to 2 bits, so five rounds give all 64.
     let mut reciprocal = unit;
     for _ in 0..5 {
         reciprocal = reciprocal.clmul::<false, false>(reciprocal).clmul::<false, false>(unit);
@@ -56,52 +58,53 @@ pub(crate) fn split<V: Vector>(unit: V) -> V {
 
 /// A product of factors in split form.
 #[derive(Clone, Copy)]
-pub(crate) struct Running<V> {
+pub(crate) struct SplitProduct<V> {
     /// The product of their u.
     pub(crate) product: V,
     /// The sum of their c, in the high half.
     pub(crate) sum: V,
 }
 
-/// `product` times the u in the low half of `factor`, or in the high.
+/// The product of two units in powers of y, by three multiplications: y^128 is zero.
 #[cfg_attr(optimised, inline(always))]
-pub(crate) fn times_half<V: Vector, const HIGH: bool>(product: V, factor: V) -> V {
-    product.clmul::<false, HIGH>(factor) ^ raise(product.clmul::<true, HIGH>(factor))
+pub(crate) fn truncated_product<V: Vector>(a: V, b: V) -> V {
+    a.clmul::<false, false>(b) ^ raise(a.clmul::<true, false>(b) ^ a.clmul::<false, true>(b))
 }
 
-impl<V: Vector> Running<V> {
+impl<V: Vector> SplitProduct<V> {
+    /// Starts from a unit in powers of y.
     #[cfg_attr(optimised, inline(always))]
-    pub(crate) fn one(token: V::Token) -> Self {
-        Self { product: V::constant(token, 1), sum: V::zero(token) }
+    pub(crate) fn new(unit: V) -> Self {
+        Self { product: unit, sum: V::zero(unit.token()) }
+    }
+
+    /// Multiplies by two factors in split form. Their u are multiplied first, which takes one
+    /// multiplication and does not have to wait for the factors before them.
+    #[cfg_attr(optimised, inline(always))]
+    pub(crate) fn include(&mut self, [f, g]: [V; 2]) {
+        *self = self.times(Self { product: f.clmul::<false, false>(g), sum: f ^ g });
     }
 
     #[cfg_attr(optimised, inline(always))]
-    pub(crate) fn include(&mut self, factor: V) {
-        self.product = times_half::<V, false>(self.product, factor);
-        self.sum = self.sum ^ factor;
-    }
-
-    #[cfg_attr(optimised, inline(always))]
-    pub(crate) fn times(self, other: Self) -> Self {
-        let (a, b) = (self.product, other.product);
-        let product = times_half::<V, false>(a, b) ^ raise(a.clmul::<false, true>(b));
-        Self { product, sum: self.sum ^ other.sum }
+    fn times(self, other: Self) -> Self {
+        Self { product: truncated_product(self.product, other.product), sum: self.sum ^ other.sum }
     }
 
     /// The product of all the lanes.
     #[cfg_attr(optimised, inline(always))]
-    pub(crate) fn fold(self) -> Running<V::Lane> {
-        let mut folded = Running { product: self.product.lane(0), sum: self.sum.fold() };
+    pub(crate) fn fold(self) -> SplitProduct<V::Lane> {
+        let mut folded = SplitProduct { product: self.product.lane(0), sum: self.sum.fold() };
         for lane in 1..V::LANES {
             let sum = V::Lane::zero(self.sum.token());
-            folded = folded.times(Running { product: self.product.lane(lane), sum });
+            folded = folded.times(SplitProduct { product: self.product.lane(lane), sum });
         }
         folded
     }
 
     /// Lane i gets the product of all the lanes of `rows[i]`.
     #[cfg_attr(optimised, inline(always))]
-    pub(crate) fn fold_each([a, b, c, d]: [Self; 4]) -> Self {
+    pub(crate) fn fold_each(rows: &[Self]) -> Self {
+        let [a, b, c, d] = [rows[0], rows[1 % V::LANES], rows[2 % V::LANES], rows[3 % V::LANES]];
         let products = V::transpose_lanes([a.product, b.product, c.product, d.product]);
         let sums = V::transpose_lanes([a.sum, b.sum, c.sum, d.sum]);
         let mut folded = Self { product: products[0], sum: sums[0] };

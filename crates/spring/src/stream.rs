@@ -1,35 +1,44 @@
 //! Counter mode as a stream cipher.
 
-use crate::Spring;
-use crate::blocks::{self, BLOCK_BITS, GROUP_LEN, Group};
-use crate::counter::Cursor;
+use crate::enter;
+use crate::keystream::Keystream;
+use crate::prf::Spring;
 use cipher::consts::{U12, U32};
 use cipher::{
     InOutBuf, Iv, IvSizeUser, Key, KeyInit, KeyIvInit, KeySizeUser, OverflowError, SeekNum,
     StreamCipher, StreamCipherError, StreamCipherSeek,
 };
 use core::borrow::Borrow;
-use mode_kit::buffer::{take, xor_front};
-use mode_kit::secret::Secret;
-use mode_kit::{SMALL_CPU, unroll};
+use mode_kit::{Secret, scrubbed};
 
 /// SPRING in Gray-code counter mode, under a key that it owns or borrows.
 ///
 /// Block i of the keystream, from 1, is the 127 bits at `nonce ‖ BE32(i ^ i >> 1)`. A nonce must
-/// never repeat under one key. The `try_` methods of the traits report the end of the keystream;
+/// never repeat under one key, and is public: the time taken depends on it and on the position.
+/// The `try_` methods of the traits report the end of the keystream;
 /// the others panic there, as the `cipher` crate defines them.
 pub struct SpringCtr<K = Spring> {
     key: K,
     place: Secret<Place>,
 }
 
+/// All that is wiped when a stream is dropped.
 struct Place {
-    cursor: Cursor,
+    keystream: Keystream,
     position: u64,
 }
 
+impl Place {
+    /// This is not generic, so that it is compiled here and not in the user's crate.
+    fn apply(&mut self, spring: &Spring, buffer: InOutBuf<'_, '_, u8>) {
+        let start = self.position;
+        self.position = start.saturating_add(buffer.len() as u64);
+        enter!(&spring.0, 0, |spr| self.keystream.apply(spr, start, buffer));
+    }
+}
+
 impl SpringCtr {
-    /// The length of a keystream in bytes.
+    /// The length of a keystream in bytes: the whole bytes in 2^32 - 1 blocks of 127 bits.
     pub const MAX_LEN: u64 = (127 << 29) - 16;
 }
 
@@ -37,60 +46,8 @@ impl<K: Borrow<Spring>> SpringCtr<K> {
     /// Starts the keystream of `nonce`.
     #[inline]
     pub fn with_key(key: K, nonce: &[u8; 12]) -> Self {
-        Self { key, place: Secret::new(Place { cursor: Cursor::new(nonce), position: 0 }) }
-    }
-
-    /// The block at counter 0, which is not part of the keystream.
-    #[doc(hidden)]
-    pub fn block_zero(&mut self) -> u128 {
-        let mut block = [0];
-        self.place.cursor.blocks(self.key.borrow(), 0, &mut block);
-        block[0]
-    }
-}
-
-/// The groups that are made at once, so that one block's rounding overlaps the next one's.
-const GROUPS: usize = if SMALL_CPU { 1 } else { 4 };
-
-impl Place {
-    fn apply(&mut self, spring: &Spring, mut buffer: InOutBuf<'_, '_, u8>) {
-        let mut groups: Secret<[Group; GROUPS]> = Secret::new([[0; 8]; GROUPS]);
-        let mut first_counter = (self.position / GROUP_LEN as u64 * 8 + 1) as u32;
-        let mut offset = (self.position % GROUP_LEN as u64) as usize;
-        self.position = self.position.saturating_add(buffer.len() as u64);
-        while !buffer.is_empty() {
-            let mut part = take(&mut buffer, GROUPS * GROUP_LEN - offset);
-            let (start, end) =
-                (8 * offset / BLOCK_BITS, (8 * (offset + part.len())).div_ceil(BLOCK_BITS));
-            let needed = groups.as_flattened_mut().get_mut(start..end).unwrap_or_default();
-            self.cursor.blocks(spring, first_counter.wrapping_add(start as u32), needed);
-            for group in groups.iter() {
-                xor_group(group, offset, take(&mut part, GROUP_LEN - offset));
-                offset = 0;
-            }
-            first_counter = first_counter.wrapping_add(8 * GROUPS as u32);
-        }
-    }
-}
-
-/// XORs the bytes of `group` from `offset` on into `piece`.
-#[cfg_attr(optimised, inline(always))]
-fn xor_group(group: &Group, offset: usize, mut piece: InOutBuf<'_, '_, u8>) {
-    // The same loop twice: with the length known, it unrolls into plain XORs.
-    if piece.len() == GROUP_LEN {
-        unroll!(index in [0, 1, 2, 3, 4, 5, 6, 7] {
-            xor_front(&mut piece, blocks::word(group, index));
-        });
-    } else if offset == 0 {
-        for index in 0..piece.len().div_ceil(16).min(8) {
-            xor_front(&mut piece, blocks::word(group, index));
-        }
-    } else {
-        let mut keystream = Secret::new([0; GROUP_LEN]);
-        blocks::write(group, &mut *keystream);
-        for (mut byte, key) in piece.into_iter().zip(keystream.iter().skip(offset)) {
-            *byte.get_out() = byte.get_in() ^ key;
-        }
+        let keystream = Keystream::new(&key.borrow().0, nonce, usize::MAX);
+        Self { key, place: Secret::new(Place { keystream, position: 0 }) }
     }
 }
 
@@ -136,8 +93,20 @@ impl IvSizeUser for SpringCtr {
 
 impl KeyIvInit for SpringCtr {
     fn new(key: &Key<Self>, nonce: &Iv<Self>) -> Self {
-        Self::with_key(Spring::new(key), &nonce.0)
+        // Moving the key into the stream can leave a copy, so that is scrubbed as well.
+        scrubbed(
+            0,
+            #[inline(always)]
+            || Self::with_key(Spring::new(key), &nonce.0),
+        )
     }
 }
+
+#[cfg(feature = "zeroize")]
+impl<K: mode_kit::zeroize::ZeroizeOnDrop> mode_kit::zeroize::ZeroizeOnDrop for SpringCtr<K> {}
+
+/// A borrowed key is wiped by its owner.
+#[cfg(feature = "zeroize")]
+impl mode_kit::zeroize::ZeroizeOnDrop for SpringCtr<&Spring> {}
 
 mode_kit::opaque_debug!([K] SpringCtr<K>);

@@ -1,6 +1,8 @@
 //! The inverse transform modulo 257, from 128 values to the parities of 128 coefficients.
 //!
-//! A polynomial takes one lane of 16 vectors of 16-bit elements, so a wider vector does several with the same code.
+//! A polynomial takes one lane of 16 vectors of 16-bit elements, so a wider vector does several with
+//! the same code.
+//!
 //! With ψ = 3, value k = c + 8n and coefficient i = r + 16s, the factor ψ^-(2k+1)i splits into
 //!
 //! ```text
@@ -15,12 +17,13 @@
 #[cfg(test)]
 mod tests;
 
-use mode_kit::simd::Vector;
-use mode_kit::unroll;
+use crate::element::EVERY_WORD;
+use simd_kit::{Vector, unroll};
 
-/// The values come with a factor of 3 to this power.
+/// The values come with a factor of 3 to this power, because the tables in `round.rs` start at 3^133
+/// and 3^9 instead of 1. The twist takes it out again.
 pub(crate) const EXCESS: usize = 142;
-/// The most that can be reduced or folded: 127 · 257.
+/// The most that can be reduced or folded: 127 · 257, the largest multiple of 257 in an `i16`.
 pub(crate) const MAX_INPUT: i16 = 32_639;
 /// The inverse of 257 modulo 2^16.
 const INVERSE: i16 = -255;
@@ -91,7 +94,7 @@ pub(crate) struct Lanes<V>(pub(crate) V);
 impl<V: Vector> Lanes<V> {
     #[cfg_attr(optimised, inline(always))]
     fn repeat(self, value: i16) -> V {
-        V::constant(self.0.token(), u128::from(value as u16) * (u128::MAX / 0xffff))
+        V::constant(self.0.token(), u128::from(value as u16) * EVERY_WORD)
     }
 }
 
@@ -127,14 +130,16 @@ impl<V: Vector> Residues for Lanes<V> {
         Self(quotient.add16(self.repeat(128)).mul_high16(self.repeat(257)))
     }
 
-    /// The low byte minus the high, once the value is positive.
+    /// Since 256 is -1, this is the low byte minus the high, once the value is positive. The bytes of
+    /// -0xff are 1 and -1.
     #[cfg_attr(optimised, inline(always))]
     fn fold(self) -> Self {
         Self(self.0.add16(self.repeat(MAX_INPUT)).mul_add8(self.repeat(-0xff)))
     }
 
     /// 255 is a little under 2^16 / 257, so this is the residue as a fraction of 2^16, less a 257th
-    /// of the product. The offset puts both 0 and 2^15 well between two residues.
+    /// of the product. Residues are 255 apart, and 0 and 2^15 must each fall between two of them. The
+    /// offset of 64 sees to that while the error is at most 63.
     #[cfg_attr(optimised, inline(always))]
     fn in_upper_half(self, factor: i16) -> Self {
         Self(self.0.mul_low16(self.repeat(255 * factor)).add16(self.repeat(64)))
@@ -208,7 +213,9 @@ pub(crate) fn parities<R: Residues>(sums: &[R; 8], differences: &[R; 8]) -> [R; 
             twisted[7 - r % 8] = columns[r % 2][r / 2].times(TWISTS[r]);
         }
         let rows = length_8(&R::transpose(&twisted));
-        // A residue is odd if half of it is over 128, so row s is multiplied by ω^s / 2.
+        // A residue is odd if half of it is over 128, so row s is multiplied by ω^s / 2. Modulo 257
+        // that is -128, 16, -2, -64, 8, -1, -32 and 4. The first is too large for one step, and
+        // row 4 alone is small enough to need no folding.
         let rows = [
             rows[0].shift(4).fold().in_upper_half(-8),
             rows[1].fold().in_upper_half(16),

@@ -57,7 +57,7 @@ fn batches_of_every_size_equal_the_reference() {
         inputs.iter().flat_map(|input| bytes(&reference.evaluate(&bits(input)))).collect();
     for spring in springs(&KEY) {
         spring.evaluate_batch(&mut []);
-        for size in (1..=17).chain([31, 32, 33, 47, 48, 49, 61, inputs.len()]) {
+        for size in (1..=17).chain([22, 23, 31, 32, 33, 38, 39, 47, 48, 49, 61, 62, inputs.len()]) {
             let mut blocks = inputs.clone();
             blocks.chunks_mut(size).for_each(|batch| spring.evaluate_batch(batch));
             assert_eq!(blocks.as_flattened(), expected, "{size} on {}", spring.backend());
@@ -161,5 +161,27 @@ fn running_past_the_end_unchecked_does_not_spoil_a_later_seek() {
         stream.seek(0);
         stream.apply_keystream(&mut text);
         assert_eq!(text[..], direct(&spring, 0, 50));
+    }
+}
+
+#[test]
+#[cfg(feature = "zeroize")]
+fn keys_and_streams_say_that_they_are_wiped() {
+    fn wiped<T: mode_kit::zeroize::ZeroizeOnDrop>() {}
+    wiped::<Spring>();
+    wiped::<SpringCtr>();
+    wiped::<SpringCtr<&Spring>>();
+}
+
+/// Counter mode selects its elements by other code than `evaluate` does.
+#[test]
+fn every_bit_of_a_nonce_selects_the_same_element_as_in_a_secret_input() {
+    for spring in springs(&KEY) {
+        for nonce in (32..128).map(|bit| 1u128 << bit).chain([0, !0 << 32]) {
+            let mut keystream = [0; 15];
+            SpringCtr::with_key(&spring, nonce.to_be_bytes().first_chunk().unwrap())
+                .apply_keystream(&mut keystream);
+            assert_eq!(keystream, spring.evaluate(&(nonce | 1).to_be_bytes())[..15]);
+        }
     }
 }

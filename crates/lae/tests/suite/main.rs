@@ -43,12 +43,12 @@ fn lengths_around_each_group_and_each_new_delta() {
     }
 }
 
-/// LAE3 evaluates associated data in batches, of 48 blocks or 762 bytes on a tuned back end.
+/// LAE3 evaluates associated data in batches of 14 to 48 inputs, and one of the first is the tag's own.
 #[test]
-fn headers_around_each_batch() {
+fn associated_data_around_each_batch() {
     let (subject, key, nonce) = (subjects()[2], noise(1, 32), noise(2, 12));
     let (reference, ciphers) = ((subject.spec.reference)(&key), subject.ciphers(&key));
-    for len in [190, 191, 761, 762, 763, 1523, 1524, 1900] {
+    for len in [0, 127, 190, 191, 333, 334, 746, 747, 761, 762, 763, 1508, 1509, 1524, 1900] {
         let (associated_data, message) = (noise(3, len), noise(4, 20));
         let sealed = reference(&nonce, &associated_data, &message);
         let case =
@@ -106,4 +106,13 @@ fn keys_have_their_documented_size_and_set_up_in_256_kib_of_stack() {
     assert!(size_after_use::<lae::Lae1>() <= 57);
     assert!(size_after_use::<lae::Lae2>() <= 30);
     assert!(size_after_use::<lae::Lae3>() <= 29);
+}
+
+#[test]
+#[cfg(feature = "zeroize")]
+fn ciphers_say_that_they_are_wiped() {
+    fn wiped<T: mode_kit::zeroize::ZeroizeOnDrop>() {}
+    wiped::<lae::Lae1>();
+    wiped::<lae::Lae2>();
+    wiped::<lae::Lae3>();
 }

@@ -5,7 +5,8 @@ extern crate std;
 
 use super::*;
 use mode_kit::Backend;
-use mode_kit::simd::{Kernel, MixedEngine};
+use mode_kit::engine::{MixedEngine, dispatch};
+use simd_kit::Cpu;
 use std::vec::Vec;
 
 const MAX_REDUCIBLE: i32 = MAX_INPUT as i32;
@@ -78,60 +79,55 @@ fn elements<V: Vector>(row: Lanes<V>) -> [i32; 8] {
     core::array::from_fn(|c| ((lane >> (16 * c)) as i16).into())
 }
 
-struct CheckReductions;
-
-impl Kernel for CheckReductions {
-    type Output = ();
-
-    #[cfg_attr(optimised, inline(always))]
-    fn run<V: Vector>(self, token: V::Token) {
-        for x in -i16::MAX..=i16::MAX {
-            let (input, x) = (row::<V>(token, &[x; 8]), i32::from(x));
-            let reduced = elements(input.reduce())[7];
-            assert!(x.abs() > MAX_REDUCIBLE || (reduced.abs() <= 129 && (reduced - x) % 257 == 0));
-            if x.abs() <= MAX_REDUCIBLE {
-                let folded = elements(input.fold())[7];
-                assert!(folded.abs() <= Bound(x.abs()).fold().0 && (folded - x) % 257 == 0);
-            }
-            for factor in (0..7).flat_map(|log| [1 << log, -1 << log]) {
-                let (product, top) =
-                    (x * i32::from(factor), elements(input.in_upper_half(factor))[7]);
+fn check_reductions<V: Vector>(cpu: Cpu<V>) {
+    let token = cpu.token();
+    cpu.apart(
+        #[inline(always)]
+        || {
+            for x in -i16::MAX..=i16::MAX {
+                let (input, x) = (row::<V>(token, &[x; 8]), i32::from(x));
+                let reduced = elements(input.reduce())[7];
                 assert!(
-                    product.abs() > MAX_COMPARABLE || (top < 0) == (product.rem_euclid(257) > 128)
+                    x.abs() > MAX_REDUCIBLE || (reduced.abs() <= 129 && (reduced - x) % 257 == 0)
                 );
-            }
-            for factors in TWISTS {
-                let plain = elements(Lanes(V::constant(token, factors.plain)));
-                for (product, factor) in elements(input.times(factors)).into_iter().zip(plain) {
-                    assert!(product.abs() <= Bound(x.abs()).times(factors).0);
-                    assert_eq!((product - x * factor) % 257, 0);
+                if x.abs() <= MAX_REDUCIBLE {
+                    let folded = elements(input.fold())[7];
+                    assert!(folded.abs() <= Bound(x.abs()).fold().0 && (folded - x) % 257 == 0);
+                }
+                for factor in (0..7).flat_map(|log| [1 << log, -1 << log]) {
+                    let (product, top) =
+                        (x * i32::from(factor), elements(input.in_upper_half(factor))[7]);
+                    assert!(
+                        product.abs() > MAX_COMPARABLE
+                            || (top < 0) == (product.rem_euclid(257) > 128)
+                    );
+                }
+                for factors in TWISTS {
+                    let plain = elements(Lanes(V::constant(token, factors.plain)));
+                    for (product, factor) in elements(input.times(factors)).into_iter().zip(plain) {
+                        assert!(product.abs() <= Bound(x.abs()).times(factors).0);
+                        assert_eq!((product - x * factor) % 257, 0);
+                    }
                 }
             }
-        }
-    }
+        },
+    );
 }
 
 #[test]
 fn the_reductions_keep_their_bounds_on_every_input() {
-    engines().for_each(|engine| engine.run(CheckReductions));
+    engines().for_each(|engine| dispatch!(MixedEngine: engine, |cpu| check_reductions(cpu)));
 }
 
-struct Parities<'a>(&'a [i16]);
-
-impl Kernel for Parities<'_> {
-    type Output = Vec<bool>;
-
-    #[cfg_attr(optimised, inline(always))]
-    fn run<V: Vector>(self, token: V::Token) -> Vec<bool> {
-        let half =
-            |start: usize| core::array::from_fn(|n| row::<V>(token, &self.0[start + 8 * n..][..8]));
-        parities(&half(0), &half(64))
-            .into_iter()
-            .flat_map(elements)
-            .rev()
-            .map(|top| top < 0)
-            .collect()
-    }
+fn parities_on<V: Vector>(cpu: Cpu<V>, values: &[i16]) -> Vec<bool> {
+    let half = |start: usize| {
+        core::array::from_fn(|n| row::<V>(cpu.token(), &values[start + 8 * n..][..8]))
+    };
+    let rows = cpu.apart(
+        #[inline(always)]
+        || parities(&half(0), &half(64)),
+    );
+    rows.into_iter().flat_map(elements).rev().map(|top| top < 0).collect()
 }
 
 #[test]
@@ -158,6 +154,8 @@ fn extreme_values_give_the_right_parities() {
             |i: usize| (0..128).map(|k| i64::from(values[k]) * factor(k, i)).sum::<i64>();
         let expected: Vec<bool> =
             (0..128).map(|i| coefficient(i).rem_euclid(257) % 2 == 1).collect();
-        engines().for_each(|engine| assert_eq!(engine.run(Parities(&values)), expected));
+        engines().for_each(|engine| {
+            assert_eq!(dispatch!(MixedEngine: engine, |cpu| parities_on(cpu, &values)), expected)
+        });
     }
 }

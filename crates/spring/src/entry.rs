@@ -1,0 +1,185 @@
+//! The one way into SPRING's kernels.
+//!
+//! A kernel is several thousand instructions, and a call to one costs next to nothing beside that.
+//! So the modes stay portable code, each kernel is compiled once for each back end, here, and the
+//! stack is scrubbed once, down to the deepest kernel that a call has run.
+
+use crate::batch::{self, GROUP_LEN, MAX_GROUPS};
+use crate::counter::Run;
+use crate::element::{Element, Elements, MAX_LANES};
+use crate::key::{SpringKey, Tables};
+use crate::round::round;
+use crate::select;
+use mode_kit::Backend;
+use mode_kit::engine::{MixedEngine, dispatch};
+use simd_kit::{Cpu, Frames, TUNED_LANES, Vector};
+
+/// How many inputs [`Spr::evaluate_each`] works on at once.
+pub const BATCH_LEN: usize = if TUNED_LANES > 0 { MAX_GROUPS * GROUP_LEN } else { 1 };
+/// A batch pays for its tables from this many inputs, and each further group from half as many.
+/// Measured on Zen 4, the first figure is 13 with two lanes and 16 with four.
+const MIN_BATCH_LEN: usize = 14;
+/// How far under a kernel's frame the functions reach that it does not inline. Those are the
+/// multiplications and look-ups of the portable vector.
+const KERNEL_CALLEES: usize = 384;
+
+/// `enter!(key, callees, |spr| body)` runs `body` with `spr` as the [`Spr`] of a `&SpringKey`, and then
+/// scrubs the stack and the registers. `callees` is the stack that `body` needs for functions which
+/// handle secrets and call no kernel.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! enter {
+    ($key:expr, $callees:expr, |$spr:ident| $body:expr) => {
+        $crate::Spr::enter(
+            $key,
+            $callees,
+            #[inline(always)]
+            |$spr| $body,
+        )
+    };
+}
+
+/// Runs `body` on the back end of a [`Spr`], in a frame of its own.
+macro_rules! kernel {
+    ($spr:expr, |$cpu:ident| $body:expr) => {
+        dispatch!(MixedEngine: $spr.engine, |$cpu| $cpu.apart_measured(
+            $spr.frames,
+            #[inline(always)]
+            move || $body
+        ))
+    };
+}
+
+/// The function SPR under one key, during a call. Inputs and outputs are big-endian numbers, and
+/// the last bit of an output is zero.
+#[derive(Clone, Copy)]
+pub struct Spr<'a> {
+    tables: &'a Tables,
+    engine: MixedEngine,
+    frames: Frames<'a>,
+}
+
+impl<'a> Spr<'a> {
+    /// What [`enter!`] calls.
+    #[inline(always)]
+    pub fn enter<R>(key: &SpringKey, callees: usize, work: impl FnOnce(Spr<'_>) -> R) -> R {
+        Cpu::PORTABLE.enter_measured(
+            callees.max(KERNEL_CALLEES),
+            #[inline(always)]
+            |frames| work(Spr { tables: &key.tables, engine: key.engine, frames }),
+        )
+    }
+
+    /// SPR under another key, during the same call.
+    #[inline]
+    pub fn with_key(self, key: &'a SpringKey) -> Self {
+        Self { tables: &key.tables, engine: key.engine, ..self }
+    }
+
+    /// The output at a secret input.
+    pub fn evaluate(self, input: u128) -> u128 {
+        kernel!(self, |cpu| {
+            let mut product = [Element::BLANK];
+            select::secret(cpu, self.tables, input, &mut product[0]);
+            round_lanes(cpu.narrow(), &product)[0]
+        })
+    }
+
+    /// The output at a public input, in less time. The time and the addresses show the input.
+    pub fn evaluate_public(self, input: u128) -> u128 {
+        kernel!(self, |cpu| {
+            let mut product = [Element::BLANK];
+            select::public(cpu, self.tables, input, &mut product[0]);
+            round_lanes(cpu.narrow(), &product)[0]
+        })
+    }
+
+    /// Replaces each secret input by its output, in less time than one after another.
+    pub fn evaluate_each(self, values: &mut [u128]) {
+        let has_batches = TUNED_LANES > 0 && self.engine.backend() != Backend::Portable;
+        for values in values.chunks_mut(BATCH_LEN) {
+            let mut batched = 0;
+            if has_batches && values.len() >= MIN_BATCH_LEN {
+                let spare = values.len() % GROUP_LEN;
+                batched = values.len() - if spare < MIN_BATCH_LEN / 2 { spare } else { 0 };
+                self.evaluate_batch(&mut values[..batched]);
+            }
+            self.evaluate_few(&mut values[batched..]);
+        }
+    }
+
+    /// Selects for each input by itself. Only the rounding is shared.
+    fn evaluate_few(self, values: &mut [u128]) {
+        for values in values.chunks_mut(self.lanes()) {
+            if MAX_LANES == 1 || values.len() == 1 {
+                values[0] = self.evaluate(values[0]);
+                continue;
+            }
+            let mut products = [Element::BLANK; MAX_LANES];
+            for (index, &input) in values.iter().enumerate() {
+                let product = &mut products[index];
+                kernel!(self, |cpu| select::secret(cpu, self.tables, input, product));
+            }
+            self.round(&products, values);
+        }
+    }
+
+    /// This is never inlined, so that short messages neither have its large frame nor scrub it.
+    #[inline(never)]
+    fn evaluate_batch(self, values: &mut [u128]) {
+        let mut groups = [[Element::BLANK; GROUP_LEN]; MAX_GROUPS];
+        let (tables, inputs, products) = (self.tables, &*values, &mut groups);
+        kernel!(self, |cpu| batch::select(cpu, tables, inputs, products));
+        for (index, outputs) in values.chunks_mut(self.lanes()).enumerate() {
+            self.round(&groups.as_flattened()[index * self.lanes()..], outputs);
+        }
+    }
+
+    /// How many products are rounded at once.
+    #[inline]
+    fn lanes(self) -> usize {
+        self.engine.lanes()
+    }
+
+    /// Rounds a product for each of `outputs`, which are at most as many as the lanes.
+    fn round(self, products: &[Element], outputs: &mut [u128]) {
+        let spr = self.on(engine_for(self.engine, outputs.len()));
+        let lanes = kernel!(spr, |cpu| round_lanes(cpu, products));
+        // With the length known, this is a few stores and not a call to `memcpy`.
+        match outputs {
+            [a, b, c, d] => [*a, *b, *c, *d] = lanes,
+            [a, b] => [*a, *b] = [lanes[0], lanes[1]],
+            _ => outputs.copy_from_slice(&lanes[..outputs.len()]),
+        }
+    }
+
+    /// The same key on another engine, from [`engine_for`].
+    #[inline]
+    pub(crate) fn on(self, engine: MixedEngine) -> Self {
+        Self { engine, ..self }
+    }
+
+    pub(crate) fn start_run(self, run: &mut Run, nonce: u128, first: u32) {
+        kernel!(self, |cpu| run.start(cpu, self.tables, nonce, first));
+    }
+
+    pub(crate) fn step_run(self, run: &mut Run, first: u32) {
+        kernel!(self, |cpu| run.step(cpu, self.tables, first));
+    }
+}
+
+/// The engine that suits so many `outputs` under a key that was set up for `engine`. Some CPUs take
+/// twice as long over a 512-bit instruction, so two outputs are better rounded in 256 bits.
+#[inline]
+pub(crate) fn engine_for(engine: MixedEngine, outputs: usize) -> MixedEngine {
+    if outputs <= 2 && engine.backend() == Backend::Avx512 {
+        MixedEngine::new(Backend::Vaes).unwrap_or(engine)
+    } else {
+        engine
+    }
+}
+
+#[cfg_attr(optimised, inline(always))]
+fn round_lanes<V: Vector>(cpu: Cpu<V>, products: &[Element]) -> [u128; 4] {
+    round(&Elements::<V>::gather(cpu.token(), products))
+}

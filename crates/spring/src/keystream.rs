@@ -1,0 +1,65 @@
+//! The keystream of counter mode, as blocks and as bytes.
+
+use crate::blocks::{self, Joiner, PERIOD};
+use crate::counter::Run;
+use crate::entry::{Spr, engine_for};
+use crate::key::SpringKey;
+use cipher::InOutBuf;
+use mode_kit::engine::MixedEngine;
+use simd_kit::SMALL_CPU;
+
+/// The keystream of one nonce. It must be used with one key only, and its owner must wipe it.
+pub struct Keystream {
+    /// The nonce, and a counter of zero.
+    nonce: u128,
+    run: Run,
+    /// The engine whose lanes `run` fills.
+    engine: MixedEngine,
+    /// The first counter of `run`, once there is one.
+    first: Option<u32>,
+}
+
+impl Keystream {
+    /// The keystream for about `len` bytes. That figure only chooses the fastest way to make it.
+    #[inline(always)]
+    pub fn new(key: &SpringKey, nonce: &[u8; 12], len: usize) -> Self {
+        // Runs start at the counter 0, which is one before the first byte.
+        let engine = engine_for(key.engine, 1 + len.div_ceil(15));
+        Self { nonce: blocks::read_padded(nonce), run: Run::BLANK, engine, first: None }
+    }
+
+    /// SPR of the nonce and the Gray code of `counter`. Counters in a row cost the least.
+    #[inline(always)]
+    pub fn block(&mut self, spr: Spr<'_>, counter: u32) -> u128 {
+        let (spr, lanes) = (spr.on(self.engine), self.engine.lanes() as u32);
+        let first = counter & !(lanes - 1);
+        match self.first.replace(first) {
+            Some(current) if current == first => {}
+            Some(current) if current.checked_add(lanes) == Some(first) => {
+                spr.step_run(&mut self.run, first);
+            }
+            _ => spr.start_run(&mut self.run, self.nonce, first),
+        }
+        self.run.outputs[(counter - first) as usize]
+    }
+
+    /// XORs the keystream into `buffer`, from its byte `position` on. It starts at the counter 1.
+    pub fn apply(&mut self, spr: Spr<'_>, position: u64, mut buffer: InOutBuf<'_, '_, u8>) {
+        let (index, mut joiner) = Joiner::at(position);
+        // Only a caller that goes past the end of the keystream, unchecked, makes this wrap.
+        let mut counter = index as u32;
+        while !buffer.is_empty() {
+            if !SMALL_CPU && joiner.starts_period() && buffer.len() >= PERIOD {
+                let mut period = [0; 8];
+                for block in &mut period {
+                    counter = counter.wrapping_add(1);
+                    *block = self.block(spr, counter);
+                }
+                blocks::xor_period(&period, &mut buffer);
+            } else {
+                counter = counter.wrapping_add(1);
+                joiner.xor(self.block(spr, counter), &mut buffer);
+            }
+        }
+    }
+}
