@@ -81,3 +81,22 @@ macro_rules! enter_tuned {
         ::mode_kit::dispatch!(AesEngine: $engine, |$cpu| $cpu.enter(0, #[inline(always)] || $body))
     };
 }
+
+/// `enter_measured!(key, |aes, frames| body)` is [`enter`] for an [`Aes`](crate::Aes) and a hash of
+/// another primitive. With `frames`, that hash has its own frames scrubbed together with the first.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! enter_measured {
+    ($key:expr, |$aes:ident, $frames:ident| $body:expr) => {
+        match $key.on_backend() {
+            $crate::OnBackend::Portable(key) => $crate::Cipher::cpu(&key.view()).enter_measured(
+                $crate::PORTABLE_CALLEES,
+                #[inline(always)]
+                |$frames| { let $aes = key.view(); $body },
+            ),
+            $crate::OnBackend::Tuned(engine, _key) => ::mode_kit::dispatch!(AesEngine: *engine, |cpu| {
+                cpu.enter_measured(0, #[inline(always)] |$frames| { let $aes = _key.view(cpu); $body })
+            }),
+        }
+    };
+}
