@@ -1,46 +1,154 @@
-//! Hashing in pieces.
+//! The public types: a key, and a hash whose input comes in pieces.
 
-use crate::ClHash;
-use crate::bulk::Progress;
+use crate::entry::Entries;
+use crate::key::Key;
+use crate::running::Saved;
+use core::fmt;
 use core::hash::{BuildHasher, Hasher};
-use mode_kit::secret::Secret;
+use mode_kit::Backend;
+use mode_kit::engine::ClmulEngine;
+use simd_kit::{LANE, Secret, scrubbed};
+
+/// Why a key could not be set up.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The key does not have [`ClHash::KEY_LEN`] bytes.
+    KeyLength,
+    /// The CPU or the build lacks the back end.
+    Backend,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::KeyLength => "wrong length for a CLHASH key",
+            Self::Backend => "back end not available",
+        })
+    }
+}
+
+impl core::error::Error for Error {}
+
+/// A key of CLHASH with blocks of `M` 64-bit words and outputs of `T`.
+///
+/// `M` must be even and positive, and `T` positive:
+///
+/// ```compile_fail,E0080
+/// let _ = clhash::ClHash::<3, 1>::new(&[0; 64]);
+/// ```
+///
+/// ```compile_fail,E0080
+/// let _ = clhash::ClHash::<4, 0>::new(&[0; 16]);
+/// ```
+#[derive(Clone)]
+pub struct ClHash<const M: usize, const T: usize>(Secret<KeyAndEngine<M, T>>);
+
+#[derive(Clone)]
+struct KeyAndEngine<const M: usize, const T: usize> {
+    key: Key<M, T>,
+    engine: ClmulEngine,
+}
+
+impl<const M: usize, const T: usize> ClHash<M, T> {
+    /// The length of a key, which must be uniformly random.
+    pub const KEY_LEN: usize = 8 * M + 56 * T - 16;
+
+    /// Sets up `key` on the fastest back end.
+    ///
+    /// # Errors
+    /// If `key` has the wrong length.
+    pub fn new(key: &[u8]) -> Result<Self, Error> {
+        Self::on(ClmulEngine::default(), key)
+    }
+
+    /// Sets up `key` on `backend`.
+    ///
+    /// # Errors
+    /// If `key` has the wrong length, or there is no such back end here.
+    pub fn with_backend(key: &[u8], backend: Backend) -> Result<Self, Error> {
+        Self::on(ClmulEngine::new(backend).ok_or(Error::Backend)?, key)
+    }
+
+    #[inline(always)]
+    fn on(engine: ClmulEngine, bytes: &[u8]) -> Result<Self, Error> {
+        scrubbed(
+            0,
+            #[inline(always)]
+            || {
+                if bytes.len() != Self::KEY_LEN {
+                    return Err(Error::KeyLength);
+                }
+                let mut key = Key::ZERO;
+                key.fill(|offset, part| part.copy_from_slice(&bytes[offset..][..part.len()]));
+                Ok(Self(Secret::new(KeyAndEngine { key, engine })))
+            },
+        )
+    }
+
+    /// The back end in use.
+    pub fn backend(&self) -> Backend {
+        self.0.engine.backend()
+    }
+
+    /// Hashes `input`. As bytes, the output is these words in little-endian order.
+    pub fn hash(&self, input: &[u8]) -> [u64; T] {
+        self.finish(&Saved::EMPTY, input, input.len() as u64)
+    }
+
+    /// Starts a hash whose input comes in pieces.
+    pub fn hasher(&self) -> ClHasher<'_, M, T> {
+        ClHasher(Secret::new(Progress {
+            key: self,
+            saved: Saved::EMPTY,
+            len: 0,
+            pending: [0; LANE],
+        }))
+    }
+
+    #[inline]
+    fn update(&self, saved: &mut Saved<T>, pairs: &[u8]) {
+        (Entries::get().update)(self.0.engine, &self.0.key, saved, pairs);
+    }
+
+    #[inline]
+    fn finish(&self, saved: &Saved<T>, rest: &[u8], len: u64) -> [u64; T] {
+        (Entries::get().finish)(self.0.engine, &self.0.key, saved, rest, len)
+    }
+}
 
 /// A running hash. It holds back at most 15 bytes of input.
 #[derive(Clone)]
-pub struct ClHasher<'k, const M: usize, const T: usize>(Secret<State<'k, M, T>>);
+pub struct ClHasher<'k, const M: usize, const T: usize>(Secret<Progress<'k, M, T>>);
 
 #[derive(Clone)]
-struct State<'k, const M: usize, const T: usize> {
+struct Progress<'k, const M: usize, const T: usize> {
     key: &'k ClHash<M, T>,
-    progress: Progress<T>,
+    saved: Saved<T>,
     len: u64,
-    /// The last `len % 16` bytes.
-    pending: [u8; 16],
+    /// The last `len % 16` bytes, which wait for the rest of their pair of words.
+    pending: [u8; LANE],
 }
 
 impl<'k, const M: usize, const T: usize> ClHasher<'k, M, T> {
-    #[inline]
-    pub(crate) fn new(key: &'k ClHash<M, T>) -> Self {
-        Self(Secret::new(State { key, progress: Progress::START, len: 0, pending: [0; 16] }))
-    }
-
     /// Adds `bytes` to the input.
     #[inline]
     pub fn update(&mut self, mut bytes: &[u8]) {
-        let State { key, progress, len, pending } = &mut *self.0;
-        let held = (*len % 16) as usize;
+        let Progress { key, saved, len, pending } = &mut *self.0;
+        let held = (*len % LANE as u64) as usize;
         *len = len.wrapping_add(bytes.len() as u64);
-        if held > 0 {
-            let Some((completion, rest)) = bytes.split_at_checked(16 - held) else {
-                return pending[held..][..bytes.len()].copy_from_slice(bytes);
-            };
-            pending[held..].copy_from_slice(completion);
-            key.update(progress, pending);
-            bytes = rest;
+        if bytes.len() < LANE - held {
+            return pending[held..][..bytes.len()].copy_from_slice(bytes);
         }
-        let (pairs, rest) = bytes.as_chunks::<16>();
+        if held > 0 {
+            let completion: &[u8];
+            (completion, bytes) = bytes.split_at(LANE - held);
+            pending[held..].copy_from_slice(completion);
+            key.update(saved, pending);
+        }
+        let (pairs, rest) = bytes.as_chunks::<LANE>();
         if !pairs.is_empty() {
-            key.update(progress, pairs.as_flattened());
+            key.update(saved, pairs.as_flattened());
         }
         pending[..rest.len()].copy_from_slice(rest);
     }
@@ -48,8 +156,8 @@ impl<'k, const M: usize, const T: usize> ClHasher<'k, M, T> {
     /// The hash of the input so far. More may be added afterwards.
     #[inline]
     pub fn finalize(&self) -> [u64; T] {
-        let State { key, progress, len, pending } = &*self.0;
-        key.finish(progress, &pending[..(*len % 16) as usize], *len)
+        let Progress { key, saved, len, pending } = &*self.0;
+        key.finish(saved, &pending[..(*len % LANE as u64) as usize], *len)
     }
 }
 
@@ -75,3 +183,9 @@ impl<'k, const M: usize> BuildHasher for &'k ClHash<M, 1> {
 }
 
 mode_kit::opaque_debug!([const M: usize, const T: usize] ClHasher<'_, M, T>);
+mode_kit::opaque_debug!([const M: usize, const T: usize] ClHash<M, T>);
+
+#[cfg(feature = "zeroize")]
+impl<const M: usize, const T: usize> mode_kit::zeroize::ZeroizeOnDrop for ClHash<M, T> {}
+#[cfg(feature = "zeroize")]
+impl<const M: usize, const T: usize> mode_kit::zeroize::ZeroizeOnDrop for ClHasher<'_, M, T> {}

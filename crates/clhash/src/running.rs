@@ -1,313 +1,281 @@
-//! The kernel, which `riv-aead` also runs between the rounds of AES.
+//! A hash in progress, on one back end.
+//!
+//! CLHASH takes its input in pairs of words, and a pair fills one lane of a vector. The products of
+//! a block's pairs are summed, and the blocks' sums are the coefficients of a polynomial in KP.
 
-use mode_kit::simd::{Absorb, Kernel, LANE, STRIDE, Vector};
-use mode_kit::{SMALL_CPU, unroll};
+use crate::field::{multiply, pair_product, reduce_to_word};
+use crate::key::Key;
+use simd_kit::{Absorb, Cpu, Frames, LANE, SMALL_CPU, STRIDE, Steps, Vector};
 
-/// A key, laid out for loading.
-#[derive(Clone)]
-pub struct Key<const M: usize, const T: usize>([Iteration<M>; T]);
+/// Up to this many bytes, a call to the vector loop costs more than it saves.
+const SHORT_LEN: usize = 128;
 
-/// The key of one output word. Each has its own shifted copy of KN, so that every copy is aligned.
+/// What a hash knows of its input so far. `L` is a lane, or between two calls its bytes.
 #[derive(Clone, Copy)]
-#[repr(C)]
-#[cfg_attr(target_arch = "x86_64", repr(align(64)))]
-struct Iteration<const M: usize> {
-    kn: [[u8; 8]; M],
-    kp: [u8; LANE],
-    ka: [u8; LANE],
-    /// One word, and zeros.
-    kl: [u8; LANE],
+pub(crate) struct State<L, const T: usize> {
+    /// The sums over the unfinished block.
+    sums: [L; T],
+    /// The polynomials over the finished blocks.
+    polynomials: [L; T],
+    /// The bytes taken in, with their padding.
+    len: u64,
 }
 
-impl<const M: usize, const T: usize> Key<M, T> {
-    /// A key to be filled in place.
-    pub const ZERO: Self = {
-        assert!(M > 0 && M.is_multiple_of(2), "a block has an even, positive number of words");
-        assert!(T > 0, "the output has at least one word");
-        Self([Iteration { kn: [[0; 8]; M], kp: [0; LANE], ka: [0; LANE], kl: [0; LANE] }; T])
-    };
+/// A [`State`] between two calls.
+pub(crate) type Saved<const T: usize> = State<[u8; LANE], T>;
 
-    /// Fills it by calls of `read` with an offset in the key's bytes and the place for them.
-    pub fn fill(&mut self, mut read: impl FnMut(usize, &mut [u8])) {
-        let kn_len = 8 * M + 16 * (T - 1);
-        for (index, key) in self.0.iter_mut().enumerate() {
-            read(16 * index, key.kn.as_flattened_mut());
-            read(kn_len + 16 * index, &mut key.kp);
-            key.kp[15] &= 0x3f;
-            read(kn_len + 16 * (T + index), &mut key.ka);
-            read(kn_len + 32 * T + 8 * index, &mut key.kl[..8]);
-        }
-    }
+impl<const T: usize> Saved<T> {
+    pub(crate) const EMPTY: Self =
+        Self { sums: [[0; LANE]; T], polynomials: [[0; LANE]; T], len: 0 };
 }
 
-/// A [`Running`] hash at rest.
-#[derive(Clone)]
-pub(crate) struct Progress<const T: usize> {
-    sums: [[u8; LANE]; T],
-    polynomials: [[u8; LANE]; T],
-    filled: usize,
-}
-
-impl<const T: usize> Progress<T> {
-    pub(crate) const START: Self =
-        Self { sums: [[0; LANE]; T], polynomials: [[0; LANE]; T], filled: 0 };
-}
-
-/// A hash in registers.
+/// A running CLHASH\[`M`, `T`\] on vectors `V`.
 #[derive(Clone, Copy)]
-pub struct Running<'k, V: Vector, const M: usize, const T: usize> {
-    key: &'k Key<M, T>,
-    /// The inner product of the current block, in two parts: from vectors and from single lanes.
-    wide_sums: [V; T],
-    sums: [V::Lane; T],
-    /// The polynomial hash of the finished blocks.
-    polynomials: [V::Lane; T],
-    /// The bytes in the current block: a multiple of 16, and less than a block.
-    filled: usize,
+pub struct Running<'a, V: Vector, const M: usize, const T: usize> {
+    cpu: Cpu<V>,
+    frames: Frames<'a>,
+    key: &'a Key<M, T>,
+    state: State<V::Lane, T>,
 }
 
-#[cfg_attr(optimised, inline(always))]
-fn pair_product<V: Vector>(words: V, key: &[u8]) -> V {
-    let masked = words ^ V::load(words.token(), key);
-    masked.clmul::<false, true>(masked)
-}
-
-/// a · b modulo x^128 + x² + x, where b has at most 126 bits.
-#[cfg_attr(optimised, inline(always))]
-fn multiply<L: Vector>(a: L, b: L) -> L {
-    let zero = L::zero(a.token());
-    let (low, high) = (a.clmul::<false, false>(b), a.clmul::<true, true>(b));
-    let middle = (a ^ a.swap64()).clmul::<false, false>(b ^ b.swap64()) ^ low ^ high;
-    let high = high ^ middle.zip64(zero)[1];
-    let into_high_word = middle ^ high.shr64(63) ^ high.shr64(62);
-    low ^ high.shl64(1) ^ high.shl64(2) ^ zero.zip64(into_high_word)[0]
-}
-
-impl<'k, V: Vector, const M: usize, const T: usize> Running<'k, V, M, T> {
+impl<'a, V: Vector, const M: usize, const T: usize> Running<'a, V, M, T> {
     const BLOCK_LEN: usize = 8 * M;
-    /// Strides are hashed from a multiple of this on, and so a block can end only at one.
-    const RUN_LEN: usize =
-        if Self::BLOCK_LEN < STRIDE * V::BYTES { Self::BLOCK_LEN } else { STRIDE * V::BYTES };
 
-    /// Starts a hash.
+    /// Starts a hash, whose stack is scrubbed by the entry that `frames` came from.
     #[cfg_attr(optimised, inline(always))]
-    pub fn new(token: V::Token, key: &'k Key<M, T>) -> Self {
-        let zero = [V::Lane::zero(token); T];
-        Self { key, wide_sums: [V::zero(token); T], sums: zero, polynomials: zero, filled: 0 }
+    pub fn new(cpu: Cpu<V>, frames: Frames<'a>, key: &'a Key<M, T>) -> Self {
+        let zeros = [V::Lane::zero(cpu.token()); T];
+        Self { cpu, frames, key, state: State { sums: zeros, polynomials: zeros, len: 0 } }
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn resume(token: V::Token, key: &'k Key<M, T>, progress: &Progress<T>) -> Self {
-        let mut running = Self { filled: progress.filled, ..Self::new(token, key) };
-        for index in 0..T {
-            running.sums[index] = V::Lane::load(token, &progress.sums[index]);
-            running.polynomials[index] = V::Lane::load(token, &progress.polynomials[index]);
+    pub(crate) fn restore(&mut self, saved: &Saved<T>) {
+        for i in 0..T {
+            self.state.sums[i] = V::Lane::load(self.cpu.token(), &saved.sums[i]);
+            self.state.polynomials[i] = V::Lane::load(self.cpu.token(), &saved.polynomials[i]);
         }
-        running
+        self.state.len = saved.len;
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn token(&self) -> V::Token {
-        self.sums[0].token()
+    pub(crate) fn save(&self, saved: &mut Saved<T>) {
+        for i in 0..T {
+            self.state.sums[i].store(&mut saved.sums[i]);
+            self.state.polynomials[i].store(&mut saved.polynomials[i]);
+        }
+        saved.len = self.state.len;
     }
 
+    /// How far the input has come into its block. Counting in pairs shows the compiler that the
+    /// block has room for one more.
     #[cfg_attr(optimised, inline(always))]
-    fn sum(&self, index: usize) -> V::Lane {
-        self.sums[index] ^ self.wide_sums[index].fold()
+    fn position(&self) -> usize {
+        LANE * (self.state.len / LANE as u64 % (M / 2) as u64) as usize
     }
 
-    /// Adds a vector of words, which lies `offset` bytes into the block.
+    /// Moves the lanes of `wide_sums` into the block's sums.
     #[cfg_attr(optimised, inline(always))]
-    fn add_vector(&mut self, words: V, offset: usize) {
-        for index in 0..T {
-            let key = &self.key.0[index].kn.as_flattened()[offset..];
-            self.wide_sums[index] = self.wide_sums[index] ^ pair_product(words, key);
+    fn gather(&mut self, wide_sums: &mut [V; T]) {
+        for i in 0..T {
+            self.state.sums[i] = self.state.sums[i] ^ wide_sums[i].fold();
+            wide_sums[i] = V::zero(self.cpu.token());
         }
     }
 
-    /// Hashes a whole block, with none of the bookkeeping that a part of one needs.
+    /// Counts `len` bytes whose products are in the sums, and ends the block if they fill it.
     #[cfg_attr(optimised, inline(always))]
-    fn add_block(&mut self, block: &[u8]) {
-        for index in 0..Self::BLOCK_LEN / V::BYTES {
-            let offset = index * V::BYTES;
-            self.add_vector(V::load(self.token(), &block[offset..]), offset);
+    fn advance(&mut self, len: usize) {
+        self.state.len += len as u64;
+        if self.position() == 0 {
+            self.end_block();
         }
-        self.end_block();
+    }
+
+    /// One step of Horner's rule.
+    #[cfg_attr(optimised, inline(always))]
+    fn end_block(&mut self) {
+        let State { sums, polynomials, .. } = &mut self.state;
+        for i in 0..T {
+            let kp = V::Lane::load(self.cpu.token(), &self.key.kp[i]);
+            polynomials[i] = multiply(polynomials[i], kp) ^ sums[i];
+            sums[i] = V::Lane::zero(self.cpu.token());
+        }
     }
 
     /// Hashes one pair of words.
     #[cfg_attr(optimised, inline(always))]
-    pub fn absorb_pair(&mut self, words: V::Lane) {
-        for index in 0..T {
-            let key =
-                &self.key.0[index].kn.as_flattened()[self.filled.min(Self::BLOCK_LEN - LANE)..];
-            self.sums[index] = self.sums[index] ^ pair_product(words, key);
-        }
+    pub fn absorb_pair(&mut self, pair: V::Lane) {
+        let kn = self.key.kn(self.position(), LANE);
+        add_products(&mut self.state.sums, pair, kn, 0);
         self.advance(LANE);
     }
 
+    /// [`Absorb::absorb_padded`], a pair at a time.
     #[cfg_attr(optimised, inline(always))]
-    fn advance(&mut self, len: usize) {
-        self.filled += len;
-        if self.filled >= Self::BLOCK_LEN {
-            self.end_block();
-        }
-    }
-
-    #[cfg_attr(optimised, inline(always))]
-    fn end_block(&mut self) {
-        let token = self.token();
-        for index in 0..T {
-            let point = V::Lane::load(token, &self.key.0[index].kp);
-            self.polynomials[index] = multiply(self.polynomials[index], point) ^ self.sum(index);
-            (self.sums[index], self.wide_sums[index]) = (V::Lane::zero(token), V::zero(token));
-        }
-        self.filled = 0;
-    }
-
-    /// The output words, each in the low half of a lane. The input had `total_len` bytes.
-    #[cfg_attr(optimised, inline(always))]
-    pub fn finish(&mut self, total_len: u64) -> [V::Lane; T] {
-        let token = self.token();
-        let several_blocks = total_len > Self::BLOCK_LEN as u64;
-        if several_blocks && self.filled > 0 {
-            self.end_block();
-        }
-        let (len, low_terms) =
-            (V::Lane::constant(token, total_len.into()), V::Lane::constant(token, 0b11011));
-        let mut output = self.sums;
-        for index in 0..T {
-            let key = &self.key.0[index];
-            let hash = if several_blocks {
-                pair_product(self.polynomials[index], &key.ka)
-            } else {
-                // A lone block is in one of the two, and the other is zero.
-                self.polynomials[index] ^ self.sum(index)
+    fn absorb_by_pairs(&mut self, mut bytes: &[u8]) {
+        while !bytes.is_empty() {
+            let pair: V::Lane;
+            (pair, bytes) = match bytes.split_first_chunk::<LANE>() {
+                Some((first, rest)) => (V::Lane::load(self.cpu.token(), first), rest),
+                None => (V::Lane::load_partial(self.cpu.token(), bytes), &[][..]),
             };
-            let hash = hash ^ V::Lane::load(token, &key.kl).clmul::<false, false>(len);
-            let folded = hash.clmul::<true, false>(low_terms);
-            output[index] = hash ^ folded ^ folded.clmul::<true, false>(low_terms);
+            self.absorb_pair(pair);
+        }
+    }
+
+    /// [`Absorb::absorb_padded`], a vector at a time.
+    #[cfg_attr(optimised, inline(always))]
+    fn absorb_by_vectors(&mut self, mut bytes: &[u8]) {
+        while bytes.len() >= LANE {
+            let position = self.position();
+            let piece: &[u8];
+            if !SMALL_CPU && position == 0 && bytes.len() >= Self::BLOCK_LEN {
+                // The other branch would do, but with constant bounds the compiler unrolls the loop.
+                (piece, bytes) = bytes.split_at(Self::BLOCK_LEN);
+                self.absorb_within_block(piece, 0);
+            } else {
+                let len = (Self::BLOCK_LEN - position).min(bytes.len() - bytes.len() % LANE);
+                (piece, bytes) = bytes.split_at(len);
+                self.absorb_within_block(piece, position);
+            }
+        }
+        self.absorb_by_pairs(bytes);
+    }
+
+    /// Hashes one or more whole pairs, which lie in one block from `position` on.
+    #[cfg_attr(optimised, inline(always))]
+    fn absorb_within_block(&mut self, piece: &[u8], position: usize) {
+        let (token, kn) = (self.cpu.token(), self.key.kn(position, piece.len()));
+        let mut wide_sums = [V::zero(token); T];
+        let mut done: usize = 0;
+        while done + V::BYTES <= piece.len() {
+            add_products(&mut wide_sums, V::load(token, &piece[done..]), kn, done);
+            done += V::BYTES;
+        }
+        while V::LANES > 1 && done < piece.len() {
+            add_products(&mut self.state.sums, V::Lane::load(token, &piece[done..]), kn, done);
+            done += LANE;
+        }
+        self.gather(&mut wide_sums);
+        self.advance(piece.len());
+    }
+
+    /// The output words, each in the low half of a lane. Without padding, the input had `len` bytes.
+    #[cfg_attr(optimised, inline(always))]
+    pub(crate) fn finish(mut self, len: u64) -> [V::Lane; T] {
+        let token = self.cpu.token();
+        let has_several_blocks = len > Self::BLOCK_LEN as u64;
+        if has_several_blocks && self.position() > 0 {
+            self.end_block();
+        }
+        let State { sums, polynomials, .. } = self.state;
+        let mut output = sums;
+        for i in 0..T {
+            let h = if has_several_blocks {
+                pair_product(polynomials[i], &self.key.ka[i])
+            } else {
+                // A lone block's sum is in the polynomial if the block is full. The other is zero.
+                polynomials[i] ^ sums[i]
+            };
+            let kl = V::Lane::constant(token, u64::from_le_bytes(self.key.kl[i]).into());
+            let length_term = kl.clmul::<false, false>(V::Lane::constant(token, len.into()));
+            output[i] = reduce_to_word(h ^ length_term);
         }
         output
     }
 }
 
-impl<V: Vector, const M: usize, const T: usize> Absorb<V> for Running<'_, V, M, T> {
-    type Steps = Self;
+impl<V: Vector, const M: usize> Running<'_, V, M, 2> {
+    /// The 16 bytes of the hash, for an input of which the padding is a part.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn finish_padded(self) -> V::Lane {
+        let [first, second] = self.finish(self.state.len);
+        first.zip64(second)[0]
+    }
+}
+
+impl<'a, V: Vector, const M: usize, const T: usize> Absorb<V> for Running<'a, V, M, T> {
+    type Steps = Interleaved<'a, V, M, T>;
 
     #[cfg_attr(optimised, inline(always))]
-    fn absorb_padded(&mut self, mut bytes: &[u8]) {
-        let token = self.token();
-        while !bytes.is_empty() {
-            let start = self.filled.min(Self::BLOCK_LEN);
-            let room = Self::BLOCK_LEN - start;
-            if const { !SMALL_CPU && Self::BLOCK_LEN.is_multiple_of(V::BYTES) }
-                && start == 0
-                && bytes.len() >= Self::BLOCK_LEN
-            {
-                while let Some((block, rest)) = bytes.split_at_checked(Self::BLOCK_LEN) {
-                    self.add_block(block);
-                    bytes = rest;
-                }
-            } else if room >= 4 * V::BYTES && bytes.len() >= 4 * V::BYTES {
-                // This changes nothing, but shows the compiler that the key is long enough.
-                let start = start.min(Self::BLOCK_LEN.saturating_sub(4 * V::BYTES));
-                let vectors;
-                (vectors, bytes) = bytes.split_at(4 * V::BYTES);
-                unroll!(index in [0, 1, 2, 3] {
-                    let offset = index * V::BYTES;
-                    self.add_vector(V::load(token, &vectors[offset..]), start + offset);
-                });
-                self.advance(4 * V::BYTES);
-            } else if V::LANES > 1 && room >= V::BYTES && bytes.len() >= V::BYTES {
-                self.add_vector(V::load(token, bytes), start);
-                bytes = &bytes[V::BYTES..];
-                self.advance(V::BYTES);
-            } else {
-                let words = match bytes.split_first_chunk::<LANE>() {
-                    Some((pair, rest)) => {
-                        bytes = rest;
-                        V::Lane::load(token, pair)
-                    }
-                    None => V::Lane::load_partial(token, core::mem::take(&mut bytes)),
-                };
-                self.absorb_pair(words);
-            }
+    fn absorb_padded(&mut self, bytes: &[u8]) {
+        if V::IS_TUNED && bytes.len() <= SHORT_LEN {
+            self.absorb_by_pairs(bytes);
+        } else {
+            // The vector loop has one copy, in a frame of its own. If it borrowed `self`, the
+            // short path would have to keep the state in memory too.
+            let mut copy = *self;
+            self.state = self.cpu.apart_measured(
+                self.frames,
+                #[inline(always)]
+                move || {
+                    copy.absorb_by_vectors(bytes);
+                    copy.state
+                },
+            );
         }
     }
 
     #[cfg_attr(optimised, inline(always))]
     fn lead(&self) -> usize {
-        self.filled.next_multiple_of(Self::RUN_LEN) - self.filled
+        self.position().next_multiple_of(Self::Steps::RUN_LEN) - self.position()
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn to_steps(&self) -> Self {
-        *self
+    fn to_steps(&self) -> Self::Steps {
+        const { assert!(M.is_power_of_two() && Self::BLOCK_LEN >= V::BYTES) };
+        assert!(self.lead() == 0, "the lead comes before the strides");
+        Interleaved { hash: *self, wide_sums: [V::zero(self.cpu.token()); T] }
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn resume(&mut self, steps: Self) {
-        *self = steps;
+    fn resume(&mut self, mut steps: Self::Steps) {
+        *self = steps.hash;
+        self.gather(&mut steps.wide_sums);
     }
 }
 
-impl<V: Vector, const M: usize, const T: usize> simd_kit::Steps for Running<'_, V, M, T> {
+/// A [`Running`] hash that takes one vector after each round of a cipher.
+///
+/// It works in runs: a stride or a block, whichever is shorter. A run starts at a multiple of its
+/// length, so only its last step has to look for the end of a block.
+pub struct Interleaved<'a, V: Vector, const M: usize, const T: usize> {
+    hash: Running<'a, V, M, T>,
+    /// Products that are not yet in the sums of `hash`.
+    wide_sums: [V; T],
+}
+
+impl<V: Vector, const M: usize, const T: usize> Interleaved<'_, V, M, T> {
+    const RUN_LEN: usize = if 8 * M < STRIDE * V::BYTES { 8 * M } else { STRIDE * V::BYTES };
+}
+
+impl<V: Vector, const M: usize, const T: usize> Steps for Interleaved<'_, V, M, T> {
     #[cfg_attr(optimised, inline(always))]
     fn step(&mut self, step: usize, stride: &[u8]) {
-        const { assert!(M.is_power_of_two() && Self::BLOCK_LEN >= V::BYTES) };
-        let start = self.filled & (Self::BLOCK_LEN - Self::RUN_LEN);
-        let offset = step * V::BYTES % Self::RUN_LEN;
-        self.add_vector(V::load(self.token(), &stride[step * V::BYTES..]), start + offset);
+        let Self { hash, wide_sums } = self;
+        let kn = hash.key.kn(hash.position() / Self::RUN_LEN * Self::RUN_LEN, Self::RUN_LEN);
+        let offset: usize = step * V::BYTES % Self::RUN_LEN;
+        let pairs = V::load(hash.cpu.token(), &stride[step * V::BYTES..]);
+        add_products(wide_sums, pairs, kn, offset);
         if offset + V::BYTES == Self::RUN_LEN {
-            self.advance(Self::RUN_LEN);
+            hash.state.len += Self::RUN_LEN as u64;
+            if hash.position() < Self::RUN_LEN {
+                hash.gather(wide_sums);
+                hash.end_block();
+            }
         }
     }
 }
 
-/// Hashes a multiple of 16 bytes.
-pub(crate) struct Update<'a, const M: usize, const T: usize>(
-    pub(crate) &'a Key<M, T>,
-    pub(crate) &'a mut Progress<T>,
-    pub(crate) &'a [u8],
-);
-
-impl<const M: usize, const T: usize> Kernel for Update<'_, M, T> {
-    type Output = ();
-
-    #[cfg_attr(optimised, inline(always))]
-    fn run<V: Vector>(self, token: V::Token) {
-        let Self(key, progress, bytes) = self;
-        let mut running = Running::<V, M, T>::resume(token, key, progress);
-        running.absorb_padded(bytes);
-        for index in 0..T {
-            running.sum(index).store(&mut progress.sums[index]);
-            running.polynomials[index].store(&mut progress.polynomials[index]);
-        }
-        progress.filled = running.filled;
-    }
-}
-
-/// Hashes the last bytes of an input of the given total length.
-pub(crate) struct Finish<'a, const M: usize, const T: usize>(
-    pub(crate) &'a Key<M, T>,
-    pub(crate) &'a Progress<T>,
-    pub(crate) &'a [u8],
-    pub(crate) u64,
-);
-
-impl<const M: usize, const T: usize> Kernel for Finish<'_, M, T> {
-    type Output = [u64; T];
-
-    #[cfg_attr(optimised, inline(always))]
-    fn run<V: Vector>(self, token: V::Token) -> [u64; T] {
-        let Self(key, progress, rest, total_len) = self;
-        let mut running = Running::<V, M, T>::resume(token, key, progress);
-        running.absorb_padded(rest);
-        let (lanes, mut output) = (running.finish(total_len), [0; T]);
-        for index in 0..T {
-            output[index] = u128::from_le_bytes(lanes[index].to_bytes()) as u64;
-        }
-        output
+/// Adds to each of `sums` the products of `pairs`, under its part of `kn` from `offset` on.
+#[cfg_attr(optimised, inline(always))]
+fn add_products<V: Vector, const T: usize>(
+    sums: &mut [V; T],
+    pairs: V,
+    kn: [&[u8]; T],
+    offset: usize,
+) {
+    for i in 0..T {
+        sums[i] = sums[i] ^ pair_product(pairs, &kn[i][offset..]);
     }
 }

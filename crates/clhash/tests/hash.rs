@@ -104,6 +104,8 @@ fn a_hasher_is_small_and_both_are_wiped() {
     let mut hasher = key.hasher();
     hasher.update(&noise(5, 1111));
     assert!(size_of_val(&hasher) <= 80);
+    #[cfg(feature = "zeroize")]
+    let _: [&dyn mode_kit::zeroize::ZeroizeOnDrop; 2] = [&key, &hasher];
     assert!(bytes_after_drop(hasher).iter().all(|&byte| byte == 0));
     assert!(bytes_after_drop(key).iter().all(|&byte| byte == 0));
 }

@@ -1,93 +1,53 @@
-//! The paper's parts: CLHASH encrypted by AES-128, and AES-128 in XOR counter mode.
+//! The paper's parts as a public type: CLHASH encrypted by AES-128, and AES-128 in XOR counter mode.
 
-mod jobs;
+mod entry;
+mod instance;
 
-use crate::{Block, Context, Parts, Prf, Stream};
+use crate::mode::{Block, Buffer, Inputs};
+use crate::parts::{Context, Parts, Prf, Stream};
 use aead::array::ArraySize;
 use aead::consts::U16;
 use aead::inout::InOutBuf;
-use aead::{Key, KeyInit, KeySizeUser};
-use aes::Aes128;
-use aes_polyval::{Aes, Cipher, Engine, LittleEndian32, enter};
+use aead::{Key, KeyInit, KeySizeUser, Result};
+use aes_polyval::Engine;
 use core::marker::PhantomData;
-use jobs::{Apply, ApplyAndEvaluate, Evaluate, ThreePasses};
-use mode_kit::secret::Secret;
-use mode_kit::{Backend, WithBackend};
+use instance::{DOMAIN_SHIFT, Keys};
+use mode_kit::{Backend, Secret, WithBackend, scrubbed};
 
 /// The paper's PRF and stream cipher under one key, with CLHASH blocks of `M` words and nonces of
 /// `N` bytes. `M` is a power of two from 8 on, and `N` is 0 or 16.
+///
+/// # Panics
+/// The PRF cannot encode a nonce of another length than `N`, or a domain over 15, and panics on a
+/// [`Context`] that has one. [`Riv`](crate::Riv) and [`RivTwoPass`](crate::RivTwoPass) never make one.
 #[derive(Clone)]
 pub struct AesClhash<const M: usize, N>(Secret<Keys<M>>, PhantomData<N>);
 
-#[derive(Clone)]
-struct Keys<const M: usize> {
-    hash: clhash::bulk::Key<M, 2>,
-    aes: Aes<Aes128>,
-}
-
 impl<const M: usize, N: ArraySize> AesClhash<M, N> {
+    #[inline(always)]
     fn on(engine: Engine, key: &Key<Self>) -> Self {
+        // A block of eight words holds the widest vector.
         const { assert!(M >= 8 && M.is_power_of_two() && matches!(N::USIZE, 0 | 16)) };
-        let master = Aes::<Aes128>::new(engine, key);
-        let encrypt = |block: &Block| enter!(master, |aes| aes.bytes(aes.encrypt(aes.load(block))));
-        let aes = Aes::new(engine, (&*Secret::new(encrypt(&[0; 16]))).into());
-        let mut keys = Secret::new(Keys { hash: clhash::bulk::Key::ZERO, aes });
-        keys.hash.fill(|offset, part| {
-            let counter = (1 + offset as u128 / 16).to_le_bytes();
-            if part.len() >= 16 {
-                enter!(master, |aes| aes
-                    .counter_mode::<LittleEndian32>(aes.load(&counter), part.into()));
-            } else {
-                part.copy_from_slice(&Secret::new(encrypt(&counter))[offset % 16..][..8]);
-            }
-        });
-        Self(keys, PhantomData)
-    }
-}
-
-impl<const M: usize> Keys<M> {
-    fn evaluate(&self, context: &Context<'_>, text: &[u8]) -> Block {
-        enter!(self.aes, |aes| Evaluate(&self.hash, context, text).run(&aes))
+        Self(Secret::new(Keys::derive(engine, &key.0)), PhantomData)
     }
 
-    fn apply(&self, iv: &Block, buffer: InOutBuf<'_, '_, u8>) {
-        enter!(self.aes, |aes| Apply(iv, buffer).run(&aes));
-    }
-
-    fn apply_and_evaluate(
-        &self,
-        iv: &Block,
-        buffer: InOutBuf<'_, '_, u8>,
-        context: &Context<'_>,
-    ) -> Block {
-        enter!(self.aes, |aes| ApplyAndEvaluate(&self.hash, context, iv, buffer).run(&aes))
-    }
-
-    fn three_passes(
-        &self,
-        context: &Context<'_>,
-        offset: &Block,
-        mut buffer: InOutBuf<'_, '_, u8>,
-        output_domain: u8,
-    ) -> [Block; 2] {
-        let job = ThreePasses {
-            key: &self.hash,
-            context,
-            offset,
-            buffer: buffer.reborrow(),
-            output_domain,
-        };
-        enter!(self.aes, |aes| job.run(&aes))
+    /// N and A from a user's `context`, which is refused if F could confuse it with another.
+    #[inline]
+    fn inputs(context: Context<'_>) -> Inputs<'_> {
+        let Context { domain, nonce, associated_data } = context;
+        assert!(nonce.len() == N::USIZE, "the nonce must have `NonceSize` bytes");
+        assert!(domain >> (u64::BITS - DOMAIN_SHIFT) == 0, "the domain must be below 16");
+        Inputs { nonce, associated_data }
     }
 }
 
 impl<const M: usize, N: ArraySize> Prf for AesClhash<M, N> {
     type NonceSize = N;
-    const MAX_INPUT_LEN: u64 = (1 << 60) - 1;
+    const MAX_INPUT_LEN: u64 = (1 << DOMAIN_SHIFT) - 1;
 
     #[inline]
     fn evaluate(&self, context: Context<'_>, text: &[u8]) -> Block {
-        self.0.evaluate(&context, text)
+        entry::prf(&self.0, &Self::inputs(context), context.domain, text)
     }
 }
 
@@ -96,7 +56,7 @@ impl<const M: usize, N> Stream for AesClhash<M, N> {
 
     #[inline]
     fn apply(&self, iv: &Block, buffer: InOutBuf<'_, '_, u8>) {
-        self.0.apply(iv, buffer);
+        entry::stream(&self.0.ke, iv, buffer);
     }
 }
 
@@ -105,21 +65,51 @@ impl<const M: usize, N: ArraySize> Parts for AesClhash<M, N> {
     fn apply_and_evaluate(
         &self,
         iv: &Block,
-        buffer: InOutBuf<'_, '_, u8>,
+        mut buffer: InOutBuf<'_, '_, u8>,
         context: Context<'_>,
     ) -> Block {
-        self.0.apply_and_evaluate(iv, buffer, &context)
+        entry::stream_then_prf(
+            &self.0,
+            &Self::inputs(context),
+            iv,
+            &mut buffer.reborrow(),
+            context.domain,
+        )
     }
 
     #[inline]
-    fn three_passes(
+    fn riv_seal(&self, inputs: Inputs<'_>, mut buffer: Buffer<'_>) -> Block {
+        entry::seal(&self.0, &inputs, &mut buffer)
+    }
+
+    #[inline]
+    fn riv_open(&self, inputs: Inputs<'_>, mut buffer: Buffer<'_>, tag: &Block) -> Result<()> {
+        entry::open(&self.0, &inputs, &mut buffer, tag)
+    }
+
+    #[inline]
+    fn riv_open_and_release(
         &self,
-        context: Context<'_>,
-        offset: &Block,
-        buffer: InOutBuf<'_, '_, u8>,
-        output_domain: u8,
-    ) -> [Block; 2] {
-        self.0.three_passes(&context, offset, buffer, output_domain)
+        inputs: Inputs<'_>,
+        mut buffer: Buffer<'_>,
+        tag: &Block,
+    ) -> bool {
+        entry::open_and_release(&self.0, &inputs, &mut buffer, tag)
+    }
+
+    #[inline]
+    fn riv_seal_two_pass(&self, inputs: Inputs<'_>, mut buffer: Buffer<'_>) -> Block {
+        entry::seal_two_pass(&self.0, &inputs, &mut buffer)
+    }
+
+    #[inline]
+    fn riv_open_two_pass(
+        &self,
+        inputs: Inputs<'_>,
+        mut buffer: Buffer<'_>,
+        tag: &Block,
+    ) -> Result<()> {
+        entry::open_two_pass(&self.0, &inputs, &mut buffer, tag)
     }
 }
 
@@ -128,19 +118,32 @@ impl<const M: usize, N> KeySizeUser for AesClhash<M, N> {
 }
 
 impl<const M: usize, N: ArraySize> KeyInit for AesClhash<M, N> {
+    #[inline]
     fn new(key: &Key<Self>) -> Self {
-        Self::on(Engine::best(), key)
+        scrubbed(
+            0,
+            #[inline(always)]
+            || Self::on(Engine::best(), key),
+        )
     }
 }
 
 impl<const M: usize, N: ArraySize> WithBackend for AesClhash<M, N> {
+    #[inline]
     fn with_backend(key: &Key<Self>, backend: Backend) -> Option<Self> {
-        Some(Self::on(Engine::new(backend)?, key))
+        scrubbed(
+            0,
+            #[inline(always)]
+            || Some(Self::on(Engine::new(backend)?, key)),
+        )
     }
 
     fn backend(&self) -> Backend {
-        self.0.aes.backend()
+        self.0.ke.backend()
     }
 }
 
 mode_kit::opaque_debug!([const M: usize, N] AesClhash<M, N>);
+
+#[cfg(feature = "zeroize")]
+impl<const M: usize, N> mode_kit::zeroize::ZeroizeOnDrop for AesClhash<M, N> {}

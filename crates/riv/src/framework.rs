@@ -1,13 +1,11 @@
-//! RIV and its two-pass variant, over any parts.
+//! The public types of RIV and its two-pass variant, over any parts.
 
-use crate::parts::xor;
-use crate::{Block, Context, Parts};
+use crate::mode::{Buffer, Inputs};
+use crate::parts::Parts;
 use aead::consts::U16;
 use aead::inout::InOutBuf;
-use aead::{AeadCore, AeadInOut, Key, KeyInit, KeySizeUser, Nonce, Result, Tag, TagPosition};
-use mode_kit::buffer::verify;
-use mode_kit::secret::{Secret, wipe};
-use mode_kit::{Backend, LengthLimits, WithBackend, tag};
+use aead::{Key, KeyInit, KeySizeUser, Nonce, Result, Tag};
+use mode_kit::{Backend, LengthLimits, WithBackend, check_slices, scrubbed};
 
 /// RIV over the PRF and the stream cipher of `P`:
 ///
@@ -76,7 +74,7 @@ pub struct RivTwoPass<P>(P);
 
 /// Decrypted bytes, behind the verdict on their tag.
 #[derive(Debug)]
-#[must_use = "the bytes may be forged"]
+#[must_use = "the bytes may be forged: only `Decrypted::Authentic` holds a real message"]
 pub enum Decrypted<'a> {
     /// The tag is right, and this is the message.
     Authentic(&'a mut [u8]),
@@ -84,33 +82,53 @@ pub enum Decrypted<'a> {
     Forged(&'a mut [u8]),
 }
 
-const PLAINTEXT: u8 = 1;
-const CIPHERTEXT: u8 = 2;
-
 impl<P: Parts> Riv<P> {
-    #[inline(always)]
-    fn seal(&self, context: Context<'_>, buffer: InOutBuf<'_, '_, u8>) -> Block {
-        let [iv, mask] = &*Secret::new(self.0.three_passes(context, &[0; 16], buffer, CIPHERTEXT));
-        xor(iv, mask)
+    #[inline]
+    fn seal(&self, nonce: &[u8], associated_data: &[u8], buffer: Buffer<'_>) -> Tag<Self> {
+        self.0.riv_seal(Inputs { nonce, associated_data }, buffer).into()
     }
 
-    /// Gives the IV that `tag` stands for, and the IV of what that decrypts to.
-    #[inline(always)]
-    fn decrypt(
+    #[inline]
+    fn open(
         &self,
-        context: Context<'_>,
-        buffer: InOutBuf<'_, '_, u8>,
-        tag: &Block,
-    ) -> [Block; 2] {
-        self.0.three_passes(Context { domain: CIPHERTEXT, ..context }, tag, buffer, PLAINTEXT)
+        nonce: &[u8],
+        associated_data: &[u8],
+        buffer: Buffer<'_>,
+        tag: &Tag<Self>,
+    ) -> Result<()> {
+        self.0.riv_open(Inputs { nonce, associated_data }, buffer, &tag.0)
     }
 
-    /// Decrypts into `buffer` whether or not `tag` is right, and says which.
+    /// **Hazard: returns `Ok` for a forged message too.** Decrypts into `buffer` whether or not
+    /// `tag` is right, and says which.
     ///
-    /// Unlike [`AeadInOut::decrypt_inout_detached`], this does not put a refused ciphertext back.
+    /// <div class="warning">
+    ///
+    /// **`Ok` does not mean that the message is authentic.** Only [`Decrypted::Authentic`] does.
+    /// Code that checks the result with `is_ok()`, or drops it after `?`, accepts every forgery.
+    ///
+    /// After a forgery, `buffer` holds unverified bytes and a ciphertext that was decrypted in place
+    /// is gone. Those bytes give no message away, but they must never be parsed or acted on.
+    ///
+    /// Unless you need the bytes of a forgery, call
+    /// [`decrypt_inout_detached`](aead::AeadInOut::decrypt_inout_detached).
+    ///
+    /// </div>
+    ///
+    /// The compiler warns if the verdict is dropped:
+    ///
+    /// ```compile_fail
+    /// # #![deny(unused_must_use)]
+    /// # use riv_aead::{KeyInit, Riv1024};
+    /// # let (cipher, nonce, tag) = (Riv1024::new(&[0; 16].into()), [0; 16].into(), [0; 16].into());
+    /// # let buffer: &mut [u8] = &mut [];
+    /// cipher.decrypt_with_verdict(&nonce, b"", buffer.into(), &tag)?;
+    /// # Ok::<(), riv_aead::Error>(())
+    /// ```
     ///
     /// # Errors
     /// Only if an input is over its length limit. No buffer is then touched.
+    #[must_use = "`Ok` is returned for a forgery too: match on the `Decrypted` inside"]
     pub fn decrypt_with_verdict<'out>(
         &self,
         nonce: &Nonce<Self>,
@@ -118,9 +136,9 @@ impl<P: Parts> Riv<P> {
         mut buffer: InOutBuf<'_, 'out, u8>,
         tag: &Tag<Self>,
     ) -> Result<Decrypted<'out>> {
-        let context = Self::context(nonce, associated_data, buffer.len())?;
-        let [iv, computed] = &*Secret::new(self.decrypt(context, buffer.reborrow(), &tag.0));
-        Ok(if tag::matches::<U16>(computed.into(), iv.into()) {
+        check_slices::<Self>(associated_data, buffer.get_in())?;
+        let inputs = Inputs { nonce, associated_data };
+        Ok(if self.0.riv_open_and_release(inputs, buffer.reborrow(), &tag.0) {
             Decrypted::Authentic(buffer.into_out())
         } else {
             Decrypted::Forged(buffer.into_out())
@@ -129,70 +147,28 @@ impl<P: Parts> Riv<P> {
 }
 
 impl<P: Parts> RivTwoPass<P> {
-    #[inline(always)]
-    fn seal(&self, context: Context<'_>, buffer: InOutBuf<'_, '_, u8>) -> Block {
-        let iv = self.0.evaluate(context, buffer.get_in());
-        self.0.apply(&iv, buffer);
-        iv
+    #[inline]
+    fn seal(&self, nonce: &[u8], associated_data: &[u8], buffer: Buffer<'_>) -> Tag<Self> {
+        self.0.riv_seal_two_pass(Inputs { nonce, associated_data }, buffer).into()
     }
 
-    #[inline(always)]
-    fn decrypt(
+    #[inline]
+    fn open(
         &self,
-        context: Context<'_>,
-        buffer: InOutBuf<'_, '_, u8>,
-        tag: &Block,
-    ) -> [Block; 2] {
-        [*tag, self.0.apply_and_evaluate(tag, buffer, context)]
+        nonce: &[u8],
+        associated_data: &[u8],
+        buffer: Buffer<'_>,
+        tag: &Tag<Self>,
+    ) -> Result<()> {
+        self.0.riv_open_two_pass(Inputs { nonce, associated_data }, buffer, &tag.0)
     }
 }
 
-/// The two differ only in how a tag and an IV lead to each other.
-macro_rules! aead {
+/// Both types take their sizes, limits and keys from their parts.
+macro_rules! traits_from_parts {
     ($($name:ident),+) => {$(
-        impl<P: Parts> $name<P> {
-            /// The context of the plaintext, if the lengths are within the limits.
-            #[inline(always)]
-            fn context<'a>(nonce: &'a [u8], associated_data: &'a [u8], len: usize) -> Result<Context<'a>> {
-                Self::check_lengths(associated_data.len() as u64, len as u64)?;
-                Ok(Context { domain: PLAINTEXT, nonce, associated_data })
-            }
-        }
-
-        impl<P: Parts> AeadInOut for $name<P> {
-            fn encrypt_inout_detached(
-                &self,
-                nonce: &Nonce<Self>,
-                associated_data: &[u8],
-                buffer: InOutBuf<'_, '_, u8>,
-            ) -> Result<Tag<Self>> {
-                let context = Self::context(nonce, associated_data, buffer.len())?;
-                Ok(self.seal(context, buffer).into())
-            }
-
-            fn decrypt_inout_detached(
-                &self,
-                nonce: &Nonce<Self>,
-                associated_data: &[u8],
-                mut buffer: InOutBuf<'_, '_, u8>,
-                tag: &Tag<Self>,
-            ) -> Result<()> {
-                let context = Self::context(nonce, associated_data, buffer.len())?;
-                let [iv, computed] = &mut self.decrypt(context, buffer.reborrow(), &tag.0);
-                let reseal = |buffer: InOutBuf<'_, '_, u8>| self.0.apply(iv, buffer);
-                let verdict = verify::<U16>((&*computed).into(), (&*iv).into(), buffer, reseal);
-                wipe(iv);
-                verdict
-            }
-
-            mode_kit::encrypt_in_place!();
-        }
-
-        impl<P: Parts> AeadCore for $name<P> {
-            type NonceSize = P::NonceSize;
-            type TagSize = U16;
-            const TAG_POSITION: TagPosition = TagPosition::Postfix;
-        }
+        mode_kit::aead_traits!([P: Parts] $name<P>, nonce: P::NonceSize, tag: U16);
+        mode_kit::opaque_debug!([P] $name<P>);
 
         impl<P: Parts> LengthLimits for $name<P> {
             const MAX_MESSAGE_LEN: u64 =
@@ -210,15 +186,16 @@ macro_rules! aead {
             type KeySize = P::KeySize;
         }
 
+        // Wrapping the parts may move their keys, so that happens in a scrubbed frame too.
         impl<P: KeyInit> KeyInit for $name<P> {
             fn new(key: &Key<Self>) -> Self {
-                Self(P::new(key))
+                scrubbed(0, #[inline(always)] || Self(P::new(key)))
             }
         }
 
         impl<P: WithBackend> WithBackend for $name<P> {
             fn with_backend(key: &Key<Self>, backend: Backend) -> Option<Self> {
-                P::with_backend(key, backend).map(Self)
+                scrubbed(0, #[inline(always)] || Some(Self(P::with_backend(key, backend)?)))
             }
 
             fn backend(&self) -> Backend {
@@ -226,8 +203,9 @@ macro_rules! aead {
             }
         }
 
-        mode_kit::opaque_debug!([P] $name<P>);
+        #[cfg(feature = "zeroize")]
+        impl<P: mode_kit::zeroize::ZeroizeOnDrop> mode_kit::zeroize::ZeroizeOnDrop for $name<P> {}
     )+};
 }
 
-aead!(Riv, RivTwoPass);
+traits_from_parts!(Riv, RivTwoPass);

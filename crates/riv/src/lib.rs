@@ -5,13 +5,15 @@
 
 mod aes_clhash;
 mod framework;
+mod mode;
 mod parts;
 
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser};
 pub use aes_clhash::AesClhash;
 pub use framework::{Decrypted, Riv, RivTwoPass};
+pub use mode::Block;
 pub use mode_kit::{Backend, LengthLimits, WithBackend};
-pub use parts::{Block, Context, Parts, Prf, Stream};
+pub use parts::{Context, Parts, Prf, Stream};
 
 use aead::consts::{U0, U16};
 

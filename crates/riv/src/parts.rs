@@ -1,15 +1,11 @@
-//! What the framework is built from.
+//! The public traits that RIV is built from, and how the mode runs on a user's own parts.
 
+use crate::mode::{self, Block, Buffer, Functions, Inputs};
+use aead::Result;
 use aead::array::ArraySize;
 use aead::inout::InOutBuf;
-
-/// An output of the PRF, an IV, or a tag.
-pub type Block = [u8; 16];
-
-#[inline(always)]
-pub(crate) fn xor(a: &Block, b: &Block) -> Block {
-    (u128::from_ne_bytes(*a) ^ u128::from_ne_bytes(*b)).to_ne_bytes()
-}
+use aes_polyval::PORTABLE_CALLEES;
+use mode_kit::scrubbed;
 
 /// The inputs of the PRF beside its text.
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +33,7 @@ pub trait Prf {
     /// The longest associated data, and the longest text, in bytes.
     const MAX_INPUT_LEN: u64;
 
-    /// Evaluates it.
+    /// The function's value for `context` and `text`.
     fn evaluate(&self, context: Context<'_>, text: &[u8]) -> Block;
 }
 
@@ -48,6 +44,18 @@ pub trait Stream {
 
     /// XORs `buffer` with the keystream of `iv`.
     fn apply(&self, iv: &Block, buffer: InOutBuf<'_, '_, u8>);
+}
+
+/// Evaluates `work` and scrubs the stack. How deep a user's parts go is not known, so they get the
+/// depth that the `aes` crate needs.
+macro_rules! on_users_parts {
+    ($work:expr) => {
+        scrubbed(
+            PORTABLE_CALLEES,
+            #[inline(always)]
+            || $work,
+        )
+    };
 }
 
 /// A PRF and a stream cipher that are secure together. A pair with independent keys is one.
@@ -63,18 +71,32 @@ pub trait Parts: Prf + Stream {
         self.evaluate(context, buffer.get_out())
     }
 
-    /// All three passes, which are the same in both directions. The IV is the PRF of the input XOR
-    /// `offset`. Gives the IV, and the PRF of the output in `output_domain`.
+    // `Riv` and `RivTwoPass` reach the mode through the methods below, so that `AesClhash` can run
+    // a whole message on its back end.
+
     #[doc(hidden)]
-    fn three_passes(
-        &self,
-        context: Context<'_>,
-        offset: &Block,
-        buffer: InOutBuf<'_, '_, u8>,
-        output_domain: u8,
-    ) -> [Block; 2] {
-        let iv = xor(&self.evaluate(context, buffer.get_in()), offset);
-        [iv, self.apply_and_evaluate(&iv, buffer, Context { domain: output_domain, ..context })]
+    fn riv_seal(&self, inputs: Inputs<'_>, buffer: Buffer<'_>) -> Block {
+        on_users_parts!(mode::seal(&UsersParts(self, inputs), buffer))
+    }
+
+    #[doc(hidden)]
+    fn riv_open(&self, inputs: Inputs<'_>, buffer: Buffer<'_>, tag: &Block) -> Result<()> {
+        on_users_parts!(mode::open(&UsersParts(self, inputs), buffer, tag))
+    }
+
+    #[doc(hidden)]
+    fn riv_open_and_release(&self, inputs: Inputs<'_>, buffer: Buffer<'_>, tag: &Block) -> bool {
+        on_users_parts!(mode::open_and_release(&UsersParts(self, inputs), buffer, tag))
+    }
+
+    #[doc(hidden)]
+    fn riv_seal_two_pass(&self, inputs: Inputs<'_>, buffer: Buffer<'_>) -> Block {
+        on_users_parts!(mode::seal_two_pass(&UsersParts(self, inputs), buffer))
+    }
+
+    #[doc(hidden)]
+    fn riv_open_two_pass(&self, inputs: Inputs<'_>, buffer: Buffer<'_>, tag: &Block) -> Result<()> {
+        on_users_parts!(mode::open_two_pass(&UsersParts(self, inputs), buffer, tag))
     }
 }
 
@@ -94,5 +116,38 @@ impl<F, S: Stream> Stream for (F, S) {
 
     fn apply(&self, iv: &Block, buffer: InOutBuf<'_, '_, u8>) {
         self.1.apply(iv, buffer);
+    }
+}
+
+/// A user's parts, for one message.
+struct UsersParts<'a, P: ?Sized>(&'a P, Inputs<'a>);
+
+impl<P: ?Sized> UsersParts<'_, P> {
+    fn context(&self, domain: u8) -> Context<'_> {
+        Context::new(domain, self.1.nonce, self.1.associated_data)
+    }
+}
+
+impl<P: Parts + ?Sized> Functions for UsersParts<'_, P> {
+    type Value = u128;
+
+    fn load(&self, bytes: &Block) -> u128 {
+        u128::from_ne_bytes(*bytes)
+    }
+
+    fn bytes(&self, value: u128) -> Block {
+        value.to_ne_bytes()
+    }
+
+    fn prf(&self, domain: u8, text: &[u8]) -> u128 {
+        self.load(&self.0.evaluate(self.context(domain), text))
+    }
+
+    fn stream(&self, iv: u128, buffer: Buffer<'_>) {
+        self.0.apply(&self.bytes(iv), buffer);
+    }
+
+    fn stream_then_prf(&self, iv: u128, buffer: Buffer<'_>, domain: u8) -> u128 {
+        self.load(&self.0.apply_and_evaluate(&self.bytes(iv), buffer, self.context(domain)))
     }
 }

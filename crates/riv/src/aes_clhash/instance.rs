@@ -1,127 +1,105 @@
-//! The passes, written once for every back end.
+//! The paper's keys, PRF and stream cipher, written once for every back end.
 
-use crate::{Block, Context};
-use aead::inout::InOutBuf;
-use aes_polyval::{Block as Lane, Cipher, Xor64};
-use clhash::bulk::{Key, Running};
-use mode_kit::simd::{Absorb, Vector};
+use crate::mode::{Block, Buffer, Functions, Inputs};
+use aes::Aes128;
+use aes_polyval::{Absorb, Aes, Block as Value, Cipher, Engine, LittleEndian32, Xor64, enter};
+use clhash::{Frames, Running};
 
-/// The PRF, with the associated data and the nonce taken in.
-#[derive(Clone, Copy)]
-struct Prf<'a, V: Vector, const M: usize> {
-    hash: Running<'a, V, M, 2>,
-    context: &'a Context<'a>,
+/// F hashes its domain in the top four bits of the 64 that hold the length of A.
+pub(super) const DOMAIN_SHIFT: u32 = 60;
+
+#[derive(Clone)]
+pub(super) struct Keys<const M: usize> {
+    pub(super) kh: clhash::Key<M, 2>,
+    pub(super) ke: Aes<Aes128>,
 }
 
-impl<'a, V: Vector, const M: usize> Prf<'a, V, M> {
+impl<const M: usize> Keys<M> {
+    /// Ke ‖ Kh = AES(K, 0) ‖ AES(K, 1) ‖ …. This leaves keys in its caller's frame, to be scrubbed.
     #[inline(always)]
-    fn start(token: V::Token, key: &'a Key<M, 2>, context: &'a Context<'a>) -> Self {
-        let mut hash = Running::new(token, key);
-        hash.absorb_padded(context.associated_data);
-        if let Some(nonce) = context.nonce.first_chunk::<16>() {
-            hash.absorb_pair(V::Lane::load(token, nonce));
-        }
-        Self { hash, context }
-    }
-
-    #[inline(always)]
-    fn of(mut self, aes: &impl Cipher<Vector = V>, text: &[u8]) -> V::Lane {
-        self.hash.absorb_padded(text);
-        let domain = self.context.domain;
-        self.finish(aes, domain, text.len())
-    }
-
-    /// Applies the keystream of `iv`, and hashes its output on the way.
-    #[inline(always)]
-    fn of_output(
-        mut self,
-        aes: &impl Cipher<Vector = V>,
-        iv: V::Lane,
-        buffer: InOutBuf<'_, '_, u8>,
-        domain: u8,
-    ) -> V::Lane {
-        let len = buffer.len();
-        apply(aes, iv, buffer, &mut self.hash);
-        self.finish(aes, domain, len)
-    }
-
-    #[inline(always)]
-    fn finish(mut self, aes: &impl Cipher<Vector = V>, domain: u8, text_len: usize) -> V::Lane {
-        let (header_len, text_len) = (self.context.associated_data.len() as u64, text_len as u64);
-        let lengths = u128::from(u64::from(domain) << 60 | header_len) << 64 | u128::from(text_len);
-        self.hash.absorb_pair(aes.block(lengths.swap_bytes()));
-
-        let padded = header_len.next_multiple_of(16) + text_len.next_multiple_of(16);
-        let [low, high] = self.hash.finish(padded + self.context.nonce.len() as u64 + 16);
-        aes.encrypt(low.zip64(high)[0])
+    pub(super) fn derive(engine: Engine, key: &Block) -> Self {
+        let k = Aes::<Aes128>::new(engine, key.into());
+        let (mut ke, mut kh): (Block, clhash::Key<M, 2>) = ([0; 16], clhash::Key::ZERO);
+        encrypt_counters(&k, 0, &mut ke);
+        kh.fill(|offset, part| encrypt_counters(&k, 1 + offset / size_of::<Block>(), part));
+        Self { kh, ke: Aes::new(engine, (&ke).into()) }
     }
 }
 
-/// The stream cipher.
+/// Replaces `zeros` with AES(K, `first`) ‖ AES(K, `first` + 1) ‖ ….
+#[inline(never)]
+fn encrypt_counters(k: &Aes<Aes128>, first: usize, zeros: &mut [u8]) {
+    enter!(k, |aes| aes.counter_mode::<LittleEndian32>(aes.block(first as u128), zeros.into()));
+}
+
+/// Stream(IV, X): V = AES(Ke, IV), and block i of the keystream is AES(Ke, V ⊕ i).
 #[inline(always)]
-fn apply<C: Cipher>(
-    aes: &C,
-    iv: Lane<C>,
-    buffer: InOutBuf<'_, '_, u8>,
-    hash: &mut impl Absorb<C::Vector>,
-) {
-    aes.counter_mode_then_hash::<Xor64>(aes.encrypt(iv), buffer, hash);
+pub(super) fn stream<C: Cipher>(aes: &C, iv: Value<C>, buffer: Buffer<'_>) {
+    aes.counter_mode::<Xor64>(aes.encrypt(iv), buffer);
 }
 
-pub(super) struct Apply<'a>(pub(super) &'a Block, pub(super) InOutBuf<'a, 'a, u8>);
+/// F(d, X) = AES(Ke, CLHASH(Kh, A ‖ N ‖ X ‖ lengths)) and the stream cipher, for one message.
+pub(super) struct Instance<'a, C: Cipher, const M: usize> {
+    aes: C,
+    /// The hash after A and N. The domain comes last, so both calls of F go on from here.
+    prefix: Running<'a, C::Vector, M, 2>,
+    associated_data_len: u64,
+}
 
-impl Apply<'_> {
+impl<'a, C: Cipher, const M: usize> Instance<'a, C, M> {
     #[inline(always)]
-    pub(super) fn run<C: Cipher>(self, aes: &C) {
-        aes.counter_mode::<Xor64>(aes.encrypt(aes.load(self.0)), self.1);
+    pub(super) fn new(
+        aes: C,
+        kh: &'a clhash::Key<M, 2>,
+        frames: Frames<'a>,
+        inputs: Inputs<'_>,
+    ) -> Self {
+        let mut prefix = Running::new(aes.cpu(), frames, kh);
+        prefix.absorb_padded(inputs.associated_data);
+        prefix.absorb_padded(inputs.nonce);
+        Self { aes, prefix, associated_data_len: inputs.associated_data.len() as u64 }
+    }
+
+    /// The rest of F, once `hash` has taken in a text of `len` bytes.
+    #[inline(always)]
+    fn finish(&self, mut hash: Running<'a, C::Vector, M, 2>, domain: u8, len: usize) -> Value<C> {
+        // These are be64(d · 2^60 + len(A)) ‖ be64(len(X)), as one little-endian integer.
+        let first = u64::from(domain) << DOMAIN_SHIFT | self.associated_data_len;
+        let lengths = (u128::from(first) << 64 | len as u128).swap_bytes();
+        hash.absorb_pair(self.aes.block(lengths));
+        self.aes.encrypt(hash.finish_padded())
     }
 }
 
-pub(super) struct Evaluate<'a, const M: usize>(
-    pub(super) &'a Key<M, 2>,
-    pub(super) &'a Context<'a>,
-    pub(super) &'a [u8],
-);
+impl<C: Cipher, const M: usize> Functions for Instance<'_, C, M> {
+    type Value = Value<C>;
 
-impl<const M: usize> Evaluate<'_, M> {
     #[inline(always)]
-    pub(super) fn run<C: Cipher>(self, aes: &C) -> Block {
-        let Self(key, context, text) = self;
-        Prf::start(aes.cpu().token(), key, context).of(aes, text).to_bytes()
+    fn load(&self, bytes: &Block) -> Value<C> {
+        self.aes.load(bytes)
     }
-}
 
-pub(super) struct ApplyAndEvaluate<'a, const M: usize>(
-    pub(super) &'a Key<M, 2>,
-    pub(super) &'a Context<'a>,
-    pub(super) &'a Block,
-    pub(super) InOutBuf<'a, 'a, u8>,
-);
-
-impl<const M: usize> ApplyAndEvaluate<'_, M> {
     #[inline(always)]
-    pub(super) fn run<C: Cipher>(self, aes: &C) -> Block {
-        let Self(key, context, iv, buffer) = self;
-        let prf = Prf::start(aes.cpu().token(), key, context);
-        prf.of_output(aes, aes.load(iv), buffer, context.domain).to_bytes()
+    fn bytes(&self, value: Value<C>) -> Block {
+        self.aes.bytes(value)
     }
-}
 
-/// The domain is hashed last, so both calls of the PRF share the work on the associated data.
-pub(super) struct ThreePasses<'a, const M: usize> {
-    pub(super) key: &'a Key<M, 2>,
-    pub(super) context: &'a Context<'a>,
-    pub(super) offset: &'a Block,
-    pub(super) buffer: InOutBuf<'a, 'a, u8>,
-    pub(super) output_domain: u8,
-}
-
-impl<const M: usize> ThreePasses<'_, M> {
     #[inline(always)]
-    pub(super) fn run<C: Cipher>(self, aes: &C) -> [Block; 2] {
-        let Self { key, context, offset, buffer, output_domain } = self;
-        let prf = Prf::start(aes.cpu().token(), key, context);
-        let iv = prf.of(aes, buffer.get_in()) ^ aes.load(offset);
-        [iv.to_bytes(), prf.of_output(aes, iv, buffer, output_domain).to_bytes()]
+    fn prf(&self, domain: u8, text: &[u8]) -> Value<C> {
+        let mut hash = self.prefix;
+        hash.absorb_padded(text);
+        self.finish(hash, domain, text.len())
+    }
+
+    #[inline(always)]
+    fn stream(&self, iv: Value<C>, buffer: Buffer<'_>) {
+        stream(&self.aes, iv, buffer);
+    }
+
+    #[inline(always)]
+    fn stream_then_prf(&self, iv: Value<C>, buffer: Buffer<'_>, domain: u8) -> Value<C> {
+        let (mut hash, len) = (self.prefix, buffer.len());
+        self.aes.counter_mode_then_hash::<Xor64>(self.aes.encrypt(iv), buffer, &mut hash);
+        self.finish(hash, domain, len)
     }
 }

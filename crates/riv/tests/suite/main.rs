@@ -1,5 +1,6 @@
 //! One test program, so that the kernels are compiled once.
 
+mod parts;
 mod robustness;
 
 use testkit::battery::assert_case;

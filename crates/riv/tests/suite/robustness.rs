@@ -1,7 +1,7 @@
 //! What RIV gives away under a forgery or a repeated nonce looks like noise.
 
 use riv_aead::aead::{Aead, Payload};
-use riv_aead::{AeadInOut, AesClhash, Decrypted, KeyInit, Parts, Riv, Riv256, Riv1024};
+use riv_aead::{AeadInOut, Decrypted, KeyInit, Parts, Riv, Riv256, Riv1024};
 use testkit::noise;
 
 const LEN: usize = 256;
@@ -60,14 +60,4 @@ fn a_repeated_nonce_with_another_message_gives_an_unrelated_ciphertext() {
     }
     check(Riv1024::new(&[8; 16].into()));
     check(riv_aead::Riv256TwoPass::new(&[8; 16].into()));
-}
-
-#[test]
-fn the_parts_as_a_plain_pair_give_the_interleaved_bytes() {
-    let parts = AesClhash::<128, riv_aead::aead::consts::U16>::new(&[9; 16].into());
-    let (paired, whole) = (Riv::from((parts.clone(), parts.clone())), Riv::from(parts));
-    let (nonce, message) = ([1; 16].into(), noise(5, 3000));
-    let sealed = paired.encrypt(&nonce, &message[..]).unwrap();
-    assert_eq!(sealed, whole.encrypt(&nonce, &message[..]).unwrap());
-    assert_eq!(paired.decrypt(&nonce, &sealed[..]).unwrap(), message);
 }
