@@ -1,9 +1,14 @@
 //! The ways in which counter blocks follow from the first.
 
-use simd_kit::Vector;
+use core::marker::PhantomData;
+use simd_kit::{LANE, Vector};
 
 /// A kind of counter mode.
 pub trait Counter {
+    /// Whether the index is simply added to the first 32-bit word. The running counter block then
+    /// needs no index beside it.
+    const ADDS: bool = false;
+
     /// The counter blocks at the indices in the lanes of `index`, with `first` in every lane.
     fn blocks<V: Vector>(first: V, index: V) -> V;
 
@@ -15,6 +20,8 @@ pub trait Counter {
 pub struct LittleEndian32;
 
 impl Counter for LittleEndian32 {
+    const ADDS: bool = true;
+
     #[cfg_attr(optimised, inline(always))]
     fn blocks<V: Vector>(first: V, index: V) -> V {
         // Length limits keep every index in use below 2^32, so the other bytes get zeros.
@@ -56,5 +63,38 @@ impl Counter for Xor64 {
     #[cfg_attr(optimised, inline(always))]
     fn block(first: u128, index: u64) -> u128 {
         first ^ u128::from(index)
+    }
+}
+
+/// Counter blocks of the kind `N`, a vector at a time.
+pub(crate) struct Counters<N, V> {
+    first: V,
+    index: V,
+    kind: PhantomData<N>,
+}
+
+impl<N: Counter, V: Vector> Counters<N, V> {
+    /// Starts `done` bytes into the keystream that begins at `first`.
+    #[cfg_attr(optimised, inline(always))]
+    pub(crate) fn new(first: V::Lane, done: usize) -> Self {
+        let token = first.token();
+        let mut offsets = [first; 4];
+        for lane in 0..4 {
+            offsets[lane] = V::Lane::constant(token, lane as u128);
+        }
+        let index = V::from_lanes(offsets).add64(V::constant(token, (done / LANE) as u128));
+        Self { first: V::splat(first), index, kind: PhantomData }
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    pub(crate) fn next(&mut self) -> V {
+        let blocks = N::blocks(self.first, self.index);
+        let step = V::constant(blocks.token(), V::LANES as u128);
+        if N::ADDS {
+            (self.first, self.index) = (blocks, step);
+        } else {
+            self.index = self.index.add64(step);
+        }
+        blocks
     }
 }

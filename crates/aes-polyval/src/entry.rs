@@ -48,27 +48,34 @@ impl<P, T> OnBackend<P, T> {
 /// `aes` crate's AVX-512 code, which keeps 64 blocks and 15 wide round keys there.
 pub const PORTABLE_CALLEES: usize = 4096;
 
+/// Up to this many bytes, wide vectors take longer to set up than they save.
+pub const SHORT_LEN: usize = 128;
+
 /// `enter!(key, |view| body)` runs `body` on the back end of `key`, and scrubs the stack afterwards.
 ///
 /// For an [`Aes`](crate::Aes), `view` is an [`AesPolyval`](crate::AesPolyval). For a
 /// [`GhashAndAes`](crate::GhashAndAes), it is a new [`Hash`](crate::Hash) and two [`Cipher`](crate::Cipher)s.
+///
+/// With `longest: len`, the length of the longest string, `body` gets a second copy for short strings.
+/// That runs on one lane and has a small frame, which takes less time to scrub.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! enter {
-    ($key:expr, |$view:pat_param| $body:expr) => {
+    ($key:expr, $(longest: $longest:expr,)? |$view:pat_param| $body:expr) => {
         match $key.on_backend() {
             $crate::OnBackend::Portable(keys) => ::mode_kit::scrubbed(
                 $crate::PORTABLE_CALLEES,
                 #[inline(always)]
-                || {
-                    let $view = keys.view();
-                    $body
-                },
+                || { let $view = keys.view(); $body },
             ),
-            $crate::OnBackend::Tuned(engine, _keys) => $crate::enter_tuned!(*engine, |cpu| {
-                let $view = _keys.view(cpu);
-                $body
-            }),
+            $(
+                $crate::OnBackend::Tuned(engine, _keys) if $longest <= $crate::SHORT_LEN => {
+                    $crate::enter_tuned!(*engine, 0, |cpu| { let $view = _keys.short_view(cpu); $body })
+                }
+            )?
+            $crate::OnBackend::Tuned(engine, _keys) => {
+                $crate::enter_tuned!(*engine, 0, |cpu| { let $view = _keys.view(cpu); $body })
+            }
         }
     };
 }
@@ -77,8 +84,8 @@ macro_rules! enter {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! enter_tuned {
-    ($engine:expr, |$cpu:ident| $body:expr) => {
-        ::mode_kit::dispatch!(AesEngine: $engine, |$cpu| $cpu.enter(0, #[inline(always)] || $body))
+    ($engine:expr, $callees:expr, |$cpu:ident| $body:expr) => {
+        ::mode_kit::dispatch!(AesEngine: $engine, |$cpu| $cpu.enter($callees, #[inline(always)] || $body))
     };
 }
 

@@ -1,6 +1,16 @@
 #![no_std]
 #![forbid(unsafe_code)]
 #![doc = include_str!("../README.md")]
+#![cfg_attr(
+    any(
+        aead_backend = "portable",
+        not(any(
+            all(target_arch = "x86_64", target_feature = "sse2"),
+            all(target_arch = "aarch64", target_feature = "neon", target_endian = "little")
+        ))
+    ),
+    allow(unused, reason = "this target has no tuned back end")
+)]
 
 mod aes_key;
 mod counter;
@@ -15,7 +25,7 @@ mod variant;
 pub use {
     aes_key::Aes,
     counter::{BigEndian32, Counter, LittleEndian32, Xor64},
-    entry::{Engine, OnBackend, PORTABLE_CALLEES},
+    entry::{Engine, OnBackend, PORTABLE_CALLEES, SHORT_LEN},
     ghash_key::{Ghash, GhashAndAes, GhashHasher},
     operations::{AesPolyval, Bits, Block, Cipher, Hash, MasterKey},
     portable::PortableAes,

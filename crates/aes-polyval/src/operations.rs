@@ -88,23 +88,16 @@ pub trait MasterKey {
     const KEY_LEN: usize;
     /// What it encrypts.
     type Block: Bits;
-    /// AES under a derived key.
-    type Aes;
-    /// POLYVAL under a derived key.
-    type Polyval;
 
     /// Encrypts `first` and the blocks after it, which count as [`LittleEndian32`](crate::LittleEndian32).
     fn encrypt_counters<const COUNT: usize>(&self, first: Self::Block) -> [Self::Block; COUNT];
-
-    /// Expands the first [`Self::KEY_LEN`] bytes of `key`.
-    fn aes(&self, key: [Self::Block; 2]) -> Self::Aes;
-
-    /// Starts a hash.
-    fn polyval(&self, key: Self::Block) -> Self::Polyval;
 }
 
 /// A master key for one message at a time, whose derived keys stay on its back end.
-pub trait AesPolyval: Cipher
-    + MasterKey<Block = Block<Self>, Aes: Cipher<Vector = Self::Vector>, Polyval: Hash<Self::Vector>>
-{
+pub trait AesPolyval: Cipher + MasterKey<Block = Block<Self>> {
+    /// AES under the first [`MasterKey::KEY_LEN`] bytes of `key`.
+    fn aes(&self, key: [Block<Self>; 2]) -> impl Cipher<Vector = Self::Vector>;
+
+    /// A new POLYVAL under `key`.
+    fn polyval(&self, key: Block<Self>) -> impl Hash<Self::Vector>;
 }

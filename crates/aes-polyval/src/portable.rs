@@ -81,29 +81,12 @@ where
 {
     const KEY_LEN: usize = D::KeySize::USIZE;
     type Block = Soft;
-    type Aes = PortableAes<D, D>;
-    type Polyval = PortableHash<Polyval>;
 
     #[cfg_attr(optimised, inline(always))]
     fn encrypt_counters<const COUNT: usize>(&self, first: Soft) -> [Soft; COUNT] {
         let mut blocks = [[0; LANE]; COUNT];
         self.counter_mode::<LittleEndian32>(first, blocks.as_flattened_mut().into());
         core::array::from_fn(|index| Soft::load((), &blocks[index]))
-    }
-
-    #[cfg_attr(optimised, inline(always))]
-    fn aes(&self, key: [Soft; 2]) -> Self::Aes {
-        const { assert!(matches!(Self::KEY_LEN, 16 | 32), "the key must have 16 or 32 bytes") };
-        let mut bytes = Key::<D>::default();
-        for index in 0..Self::KEY_LEN / LANE {
-            key[index].store(&mut bytes[LANE * index..]);
-        }
-        PortableAes::new(D::new(&bytes))
-    }
-
-    #[cfg_attr(optimised, inline(always))]
-    fn polyval(&self, key: Soft) -> Self::Polyval {
-        PortableHash(Polyval::new(&key.to_bytes().into()))
     }
 }
 
@@ -112,11 +95,24 @@ where
     C: BlockCipherEncrypt<BlockSize = U16>,
     D: BlockCipherEncrypt<BlockSize = U16> + KeyInit,
 {
+    #[cfg_attr(optimised, inline(always))]
+    fn aes(&self, key: [Soft; 2]) -> impl Cipher<Vector = Soft> {
+        let mut bytes = Key::<D>::default();
+        for index in 0..Self::KEY_LEN / LANE {
+            key[index].store(&mut bytes[LANE * index..]);
+        }
+        PortableAes::<D, D>::new(D::new(&bytes))
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn polyval(&self, key: Soft) -> impl Hash<Soft> {
+        PortableHash(Polyval::new(&key.to_bytes().into()))
+    }
 }
 
 /// A hash of the `polyval` or the `ghash` crate.
 #[derive(Clone)]
-pub struct PortableHash<H>(pub(crate) H);
+pub(crate) struct PortableHash<H>(pub(crate) H);
 
 impl<H: UniversalHash<BlockSize = U16> + Clone> Absorb<Soft> for PortableHash<H> {
     type Steps = Self;

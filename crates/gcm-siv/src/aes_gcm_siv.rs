@@ -7,7 +7,7 @@ use aead::inout::InOutBuf;
 use aead::{Key, KeyInit, KeySizeUser, Result};
 use aes::cipher::BlockCipherEncrypt;
 use aes::{Aes128, Aes256};
-use aes_polyval::{Aes, Engine, PORTABLE_CALLEES, PortableAes, enter};
+use aes_polyval::{Aes, Engine, PORTABLE_CALLEES, PortableAes, Variant, enter};
 use mode_kit::{Backend, LengthLimits, WithBackend, scrubbed};
 
 /// AES-GCM-SIV (RFC 8452) over the block cipher `A`.
@@ -25,41 +25,59 @@ pub struct AesGcmSiv<A> {
     pub(crate) key_generating_key: Aes<A>,
 }
 
-/// Defines the entries of one of the two built-in ciphers. They are not generic, so their kernels
-/// are compiled here and not in the user's crate.
-macro_rules! entries {
-    ($aes:ty, $seal:ident, $open:ident) => {
-        #[inline(never)]
-        fn $seal(
-            key: &Aes<$aes>,
-            nonce: &Nonce,
-            associated_data: &[u8],
-            buffer: &mut InOutBuf<'_, '_, u8>,
-        ) -> Tag {
-            enter!(key, |master| rfc8452::seal(&master, nonce, associated_data, buffer.reborrow()))
-        }
+/// The way into the kernels for each of the two built-in ciphers. These functions are not generic,
+/// so the kernels are compiled here and not in the user's crate.
+///
+/// The buffer comes by reference, because a copy of it stalls on the caller's narrower stores.
+pub(crate) trait Entries: Variant {
+    fn seal(
+        key: &Aes<Self>,
+        nonce: &Nonce,
+        associated_data: &[u8],
+        buffer: &mut InOutBuf<'_, '_, u8>,
+    ) -> Tag;
 
-        #[inline(never)]
-        fn $open(
-            key: &Aes<$aes>,
-            nonce: &Nonce,
-            associated_data: &[u8],
-            buffer: &mut InOutBuf<'_, '_, u8>,
-            tag: &Tag,
-        ) -> Result<()> {
-            enter!(key, |master| rfc8452::open(
-                &master,
-                nonce,
-                associated_data,
-                buffer.reborrow(),
-                tag
-            ))
-        }
-    };
+    fn open(
+        key: &Aes<Self>,
+        nonce: &Nonce,
+        associated_data: &[u8],
+        buffer: &mut InOutBuf<'_, '_, u8>,
+        tag: &Tag,
+    ) -> Result<()>;
 }
 
-entries!(Aes128, seal_128, open_128);
-entries!(Aes256, seal_256, open_256);
+macro_rules! entries {
+    ($($aes:ty),+) => {$(
+        impl Entries for $aes {
+            #[inline(never)]
+            fn seal(
+                key: &Aes<Self>,
+                nonce: &Nonce,
+                associated_data: &[u8],
+                buffer: &mut InOutBuf<'_, '_, u8>,
+            ) -> Tag {
+                enter!(key, longest: associated_data.len().max(buffer.len()), |master| {
+                    rfc8452::seal(&master, nonce, associated_data, buffer.reborrow())
+                })
+            }
+
+            #[inline(never)]
+            fn open(
+                key: &Aes<Self>,
+                nonce: &Nonce,
+                associated_data: &[u8],
+                buffer: &mut InOutBuf<'_, '_, u8>,
+                tag: &Tag,
+            ) -> Result<()> {
+                enter!(key, longest: associated_data.len().max(buffer.len()), |master| {
+                    rfc8452::open(&master, nonce, associated_data, buffer.reborrow(), tag)
+                })
+            }
+        }
+    )+};
+}
+
+entries!(Aes128, Aes256);
 
 impl<A: BlockCipherEncrypt<BlockSize = U16> + KeyInit + 'static> AesGcmSiv<A> {
     #[inline(always)]
@@ -73,16 +91,11 @@ impl<A: BlockCipherEncrypt<BlockSize = U16> + KeyInit + 'static> AesGcmSiv<A> {
     }
 
     #[inline]
-    pub(crate) fn seal(
-        &self,
-        nonce: &Nonce,
-        associated_data: &[u8],
-        mut buffer: InOutBuf<'_, '_, u8>,
-    ) -> Tag {
+    fn seal(&self, nonce: &Nonce, associated_data: &[u8], mut buffer: InOutBuf<'_, '_, u8>) -> Tag {
         if let Some(key) = self.key_generating_key.as_variant() {
-            seal_128(key, nonce, associated_data, &mut buffer)
+            Aes128::seal(key, nonce, associated_data, &mut buffer)
         } else if let Some(key) = self.key_generating_key.as_variant() {
-            seal_256(key, nonce, associated_data, &mut buffer)
+            Aes256::seal(key, nonce, associated_data, &mut buffer)
         } else {
             scrubbed(
                 PORTABLE_CALLEES,
@@ -93,7 +106,7 @@ impl<A: BlockCipherEncrypt<BlockSize = U16> + KeyInit + 'static> AesGcmSiv<A> {
     }
 
     #[inline]
-    pub(crate) fn open(
+    fn open(
         &self,
         nonce: &Nonce,
         associated_data: &[u8],
@@ -101,9 +114,9 @@ impl<A: BlockCipherEncrypt<BlockSize = U16> + KeyInit + 'static> AesGcmSiv<A> {
         tag: &Tag,
     ) -> Result<()> {
         if let Some(key) = self.key_generating_key.as_variant() {
-            open_128(key, nonce, associated_data, &mut buffer, tag)
+            Aes128::open(key, nonce, associated_data, &mut buffer, tag)
         } else if let Some(key) = self.key_generating_key.as_variant() {
-            open_256(key, nonce, associated_data, &mut buffer, tag)
+            Aes256::open(key, nonce, associated_data, &mut buffer, tag)
         } else {
             scrubbed(
                 PORTABLE_CALLEES,

@@ -1,4 +1,14 @@
 //! Many messages in one call, and their way into a back end.
+#![cfg_attr(
+    any(
+        aead_backend = "portable",
+        not(any(
+            all(target_arch = "x86_64", target_feature = "sse2"),
+            all(target_arch = "aarch64", target_feature = "neon", target_endian = "little")
+        ))
+    ),
+    allow(unused, reason = "this target has no tuned back end")
+)]
 
 mod group;
 mod long;
@@ -11,7 +21,7 @@ use crate::aes_gcm_siv::AesGcmSiv;
 use aead::Result;
 use aes::{Aes128, Aes256};
 use aes_polyval::enter_tuned;
-use aes_polyval::side_by_side::MasterKeys;
+use aes_polyval::side_by_side::{CALLEES, SideBySide};
 use group::{FEWEST_PACKETS, Group, Length};
 use mode_kit::check_slices;
 use packet::Packet;
@@ -26,20 +36,25 @@ macro_rules! work_waiting {
                 continue;
             }
             match rest[0].message().cipher.key_generating_key.tuned() {
-                Some((engine, _)) if rest.len() >= FEWEST_PACKETS => enter_tuned!(engine, |cpu| {
-                    let mut waiting = rest.iter_mut();
-                    while let Some(mut group) =
-                        Group::next(&mut waiting, engine.backend(), Length::Short)
-                    {
-                        $short(&MasterKeys::new(cpu, group.keys), &mut group);
-                    }
-                    let mut waiting = rest.iter_mut();
-                    while let Some(mut group) =
-                        Group::next(&mut waiting, engine.backend(), Length::Long)
-                    {
-                        $long(&MasterKeys::new(cpu, group.keys), &mut group);
-                    }
-                }),
+                Some((engine, _)) if rest.len() >= FEWEST_PACKETS => {
+                    enter_tuned!(engine, CALLEES, |cpu| {
+                        let all = &mut SideBySide::new(cpu);
+                        Group::for_each(
+                            rest,
+                            engine.backend(),
+                            Length::Short,
+                            #[inline(always)]
+                            |group| $short(all, group),
+                        );
+                        Group::for_each(
+                            rest,
+                            engine.backend(),
+                            Length::Long,
+                            #[inline(always)]
+                            |group| $long(all, group),
+                        );
+                    })
+                }
                 _ => rest[0].work_alone(),
             }
         }

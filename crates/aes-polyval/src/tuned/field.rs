@@ -19,7 +19,7 @@ fn over_x64<V: Vector>(value: V) -> V {
 /// It keeps its own quotient by x^64, so that a product needs only one step of reduction:
 /// dot(a, b) = (a_low · (b / x^64) + a_high · b) / x^64. This form has the least latency.
 #[derive(Clone, Copy)]
-pub struct Factor<V> {
+pub(crate) struct Factor<V> {
     pub(super) value: V,
     over_x64: V,
 }

@@ -21,7 +21,7 @@ fn reorder<W: Vector>(is_ghash: bool, blocks: W) -> W {
 
 /// A running hash.
 #[derive(Clone, Copy)]
-pub struct Hasher<V: Vector, K> {
+pub(crate) struct Hasher<V: Vector, K> {
     cpu: Cpu<V>,
     key: K,
     /// The hash so far, in POLYVAL's byte order.
@@ -50,7 +50,8 @@ impl<V: Vector, K: HashKey<V>> Hasher<V, K> {
     fn absorb_vectors<'a>(&mut self, bytes: &'a [u8]) -> &'a [u8] {
         let by_lane = self.key.by_lane(self.cpu.token());
         let stride_len = STRIDE * V::BYTES;
-        let (mut sums, mut rest) = if bytes.len() >= K::FEWEST_STRIDES * stride_len {
+        let (mut sums, mut rest) = if matches!(K::FEWEST_STRIDES, Some(fewest) if bytes.len() >= fewest * stride_len)
+        {
             let (strides, rest) = bytes.split_at(bytes.len() - bytes.len() % stride_len);
             (self.sums_of_strides(strides), rest)
         } else {
@@ -75,7 +76,7 @@ impl<V: Vector, K: HashKey<V>> Hasher<V, K> {
         rest
     }
 
-    /// This has a frame of its own, so that a short message does not have to scrub it.
+    /// This has a frame of its own, so it has one copy however often a mode hashes.
     #[cfg_attr(optimised, inline(always))]
     fn sums_of_strides(self, strides: &[u8]) -> V {
         self.cpu.enter(
@@ -139,7 +140,7 @@ impl<V: Vector, K: HashKey<V>> Hash<V> for Hasher<V, K> {
 }
 
 /// A hash that takes the vectors X0 to X7 at once: sums = sums · K^8 + X0 · K^7 + … + X6 · K + X7.
-pub struct Strides<V, K> {
+pub(crate) struct Strides<V, K> {
     powers: Powers,
     /// The hash of what came before the strides, until the first of them has taken it in.
     earlier: V,

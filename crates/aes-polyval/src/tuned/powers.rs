@@ -4,11 +4,11 @@ use super::field::{Factor, sum_of_halves};
 use simd_kit::{Cpu, LANE, STRIDE, Vector};
 
 /// A hash key, which gives its powers from memory or works them out when they are asked for.
-pub trait HashKey<V: Vector>: Copy {
+pub(crate) trait HashKey<V: Vector>: Copy {
     /// Whether the hash is GHASH, whose blocks have their bytes the other way round.
     const IS_GHASH: bool;
-    /// From this many strides on, [`Self::all`] saves more time than it takes.
-    const FEWEST_STRIDES: usize;
+    /// From this many strides on, [`Self::all`] saves more time than it takes. `None` leaves strides out.
+    const FEWEST_STRIDES: Option<usize>;
 
     /// H itself.
     fn first(self, token: V::Token) -> Factor<V::Lane>;
@@ -22,18 +22,18 @@ pub trait HashKey<V: Vector>: Copy {
 
 /// The POLYVAL key of one message. A short message never pays for the powers of a long one.
 #[derive(Clone, Copy)]
-pub struct MessageKey<V: Vector>(Factor<V::Lane>);
+pub(crate) struct MessageKey<V: Vector, const LONG: bool>(Factor<V::Lane>);
 
-impl<V: Vector> MessageKey<V> {
+impl<V: Vector, const LONG: bool> MessageKey<V, LONG> {
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn new(key: V::Lane) -> Self {
         Self(Factor::new(key))
     }
 }
 
-impl<V: Vector> HashKey<V> for MessageKey<V> {
+impl<V: Vector, const LONG: bool> HashKey<V> for MessageKey<V, LONG> {
     const IS_GHASH: bool = false;
-    const FEWEST_STRIDES: usize = 3;
+    const FEWEST_STRIDES: Option<usize> = if LONG { Some(3) } else { None };
 
     #[cfg_attr(optimised, inline(always))]
     fn first(self, _: V::Token) -> Factor<V::Lane> {
@@ -80,7 +80,7 @@ impl<V: Vector> HashKey<V> for MessageKey<V> {
 /// Every power that one width of vector needs.
 #[derive(Clone)]
 #[repr(align(16))]
-pub struct Powers {
+pub(crate) struct Powers {
     /// K down to H, at the front.
     by_lane: [[u8; LANE]; 4],
     /// K^8 down to K.
@@ -99,7 +99,7 @@ impl Powers {
     /// The powers of the POLYVAL key `key`.
     #[cfg_attr(optimised, inline(always))]
     pub(crate) fn of_bytes<V: Vector>(cpu: Cpu<V>, key: &[u8; LANE]) -> Self {
-        MessageKey::<V>::new(V::Lane::load(cpu.token(), key)).all(cpu.token())
+        MessageKey::<V, true>::new(V::Lane::load(cpu.token(), key)).all(cpu.token())
     }
 
     /// K^`exponent` in every lane, and the sum of its halves.
@@ -113,7 +113,7 @@ impl Powers {
 /// Only GHASH keys live long enough to keep their powers.
 impl<V: Vector> HashKey<V> for &Powers {
     const IS_GHASH: bool = true;
-    const FEWEST_STRIDES: usize = 2;
+    const FEWEST_STRIDES: Option<usize> = Some(2);
 
     #[cfg_attr(optimised, inline(always))]
     fn first(self, token: V::Token) -> Factor<V::Lane> {

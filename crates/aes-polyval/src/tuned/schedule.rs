@@ -1,7 +1,7 @@
 //! AES key expansion (FIPS 197, section 5.2), which RFC 8452 does for every message.
 
 use crate::variant::Variant;
-use simd_kit::{Aes, LANE, unroll};
+use simd_kit::{Aes, LANE, Vector, unroll};
 
 /// The powers of x in AES's field: FIPS 197's `Rcon`.
 const ROUND_CONSTANTS: [u8; 10] = [1, 2, 4, 8, 16, 32, 64, 128, 0x1b, 0x36];
@@ -20,6 +20,16 @@ pub struct RoundKeys<const KEYS: usize = 1>([[[u8; LANE]; KEYS]; 15]);
 impl RoundKeys {
     /// The stack that expanding a long-lived key takes, under the frame that asks for it.
     pub(crate) const EXPANSION_FRAME: usize = 384;
+
+    /// Expands the key in two vectors of one lane. For AES-128, the second is not used.
+    #[cfg_attr(optimised, inline(always))]
+    pub(super) fn new<A: Variant, L: Aes>([first, second]: [L; 2]) -> Self {
+        let mut keys = Self::ZERO;
+        keys.set(0, 0, first);
+        keys.set(1, 0, second);
+        keys.expand::<A, L>(first.token());
+        keys
+    }
 }
 
 impl<const KEYS: usize> RoundKeys<KEYS> {
@@ -50,24 +60,48 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
                     let key = vector * V::LANES;
                     let earlier: V = self.get(token, round - given, key);
                     let latest: V = self.get(token, round - 1, key);
-                    self.set(round, key, next_key(earlier, latest, pick, round_constant));
+                    self.set(round, key, next_key::<A, V>(earlier, latest, pick, round_constant));
                 }
             }
         });
     }
 }
 
+/// One key among `KEYS`.
+#[derive(Clone, Copy)]
+pub(super) struct KeyAt<'a, const KEYS: usize>(&'a RoundKeys<KEYS>, usize);
+
+impl<'a, const KEYS: usize> KeyAt<'a, KEYS> {
+    #[cfg_attr(optimised, inline(always))]
+    pub(super) fn new(keys: &'a RoundKeys<KEYS>, index: usize) -> Self {
+        assert!(index < KEYS);
+        Self(keys, index)
+    }
+
+    /// Its key for `round`, in a vector of one lane.
+    #[cfg_attr(optimised, inline(always))]
+    pub(super) fn get<L: Vector>(self, token: L::Token, round: usize) -> L {
+        // The remainder changes nothing, but spares each round a bounds check.
+        L::load(token, &self.0.0[round][self.1 % KEYS])
+    }
+}
+
 /// The running XOR of the words of `earlier`, plus the substituted word that `pick` takes from
 /// `latest`. With that word in every column, `ShiftRows` changes nothing.
 #[cfg_attr(optimised, inline(always))]
-fn next_key<V: Aes>(earlier: V, latest: V, pick: u128, round_constant: u8) -> V {
+fn next_key<A: Variant, V: Aes>(earlier: V, latest: V, pick: u128, round_constant: u8) -> V {
     /// The indices of a shuffle that moves each word up by one.
     const WORDS_UP: u128 = 0x0b0a_0908_0706_0504_0302_0100 << 32;
     let token = earlier.token();
     let constant = V::constant(token, u128::from(round_constant) * EVERY_COLUMN);
-    let word = latest.shuffle8(V::constant(token, pick)).aes_substitute(constant);
+    let word = latest.shuffle8(V::constant(token, pick));
     let pairs = earlier ^ V::zero(token).zip64(earlier)[0];
     let shifted =
         pairs.shuffle8(V::constant(token, WORDS_UP)) & V::constant(token, u128::MAX << 32);
-    (pairs ^ shifted).opaque() ^ word
+    if A::ROUNDS == 10 {
+        pairs ^ shifted ^ word.aes_substitute(constant)
+    } else {
+        // AES-256 has `earlier` a step ahead, so its XOR can go into the substitution for free.
+        word.aes_substitute(pairs ^ shifted ^ constant)
+    }
 }

@@ -1,76 +1,114 @@
 //! Picks the packets that go side by side. Only lengths and back ends decide that, never keys.
 
-use super::packet::{Packet, hash_input};
-use crate::rfc8452::{first_key_block, nonce_block};
+use super::packet::Packet;
+use crate::rfc8452::{length_block, nonce_block};
+use aead::inout::InOutBuf;
 use aes_polyval::RoundKeys;
-use aes_polyval::side_by_side::{MAX_BLOCKS, MESSAGES};
+use aes_polyval::side_by_side::MESSAGES;
+use core::array::from_fn;
 use core::slice::IterMut;
 use mode_kit::Backend;
 
 /// A group takes as long however few places are in use. Fewer packets than this go one at a time.
-pub(super) const FEWEST_PACKETS: usize = 3;
+pub(super) const FEWEST_PACKETS: usize = 4;
 
-/// Whether a packet is short enough to be hashed side by side with others.
+/// The most associated data and message, together, of a short packet. Each packet of a short group
+/// takes as long as the longest, so past this it is better off with the CPU to itself.
+const SHORT_LEN: usize = 400;
+
+/// The two kinds of group.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Length {
     Short,
     Long,
 }
 
-/// Up to eight packets on one back end, all short or all long. Spare places repeat the first key
-/// with a nonce of zeros, and what they give is dropped.
+/// Up to eight packets on one back end, all short or all long. A spare place holds an empty message
+/// under the first key, and its tag is dropped.
 pub(super) struct Group<'g, P> {
     pub(super) keys: [&'g RoundKeys; MESSAGES],
     pub(super) nonces: [u128; MESSAGES],
-    pub(super) first_key_blocks: [u128; MESSAGES],
+    pub(super) associated_data: [&'g [u8]; MESSAGES],
+    pub(super) length_blocks: [u128; MESSAGES],
     packets: [Option<&'g mut P>; MESSAGES],
 }
 
 impl<'g, P> Group<'g, P> {
-    /// The next group of waiting packets. Those that are too few for a group are worked alone.
+    /// Gives `work` the waiting `packets` that have this back end and length, a group at a time.
+    /// The last of them are worked alone if they are too few.
     #[inline(always)]
-    pub(super) fn next<'a: 'g, A: 'a>(
-        packets: &mut IterMut<'g, P>,
+    pub(super) fn for_each<'a: 'g, A: 'a>(
+        packets: &'g mut [P],
         backend: Backend,
         length: Length,
-    ) -> Option<Self>
-    where
+        mut work: impl FnMut(&mut Self),
+    ) where
         P: Packet<'a, A>,
     {
-        let (key, packet) = next_packet(packets, backend, length)?;
-        let mut group = Self {
-            keys: [key; MESSAGES],
-            nonces: [0; MESSAGES],
-            first_key_blocks: [0; MESSAGES],
-            packets: [const { None }; MESSAGES],
-        };
-        group.put(0, key, packet);
-        for place in 1..MESSAGES {
-            let Some((key, packet)) = next_packet(packets, backend, length) else { break };
-            group.put(place, key, packet);
+        let mut packets = packets.iter_mut();
+        while let Some(first) = next_packet(&mut packets, backend, length) {
+            let mut group = Self {
+                keys: [first.0; MESSAGES],
+                nonces: [0; MESSAGES],
+                associated_data: [&[]; MESSAGES],
+                length_blocks: [0; MESSAGES],
+                packets: [const { None }; MESSAGES],
+            };
+            let (mut place, mut next) = (0, Some(first));
+            while let Some((key, packet)) = next {
+                let message = packet.message();
+                group.keys[place] = key;
+                group.nonces[place] = nonce_block(&message.nonce);
+                group.associated_data[place] = message.associated_data;
+                group.length_blocks[place] =
+                    length_block(message.associated_data, message.buffer.get_in());
+                group.packets[place] = Some(packet);
+                place += 1;
+                next = if place < MESSAGES {
+                    next_packet(&mut packets, backend, length)
+                } else {
+                    None
+                };
+            }
+            if place >= FEWEST_PACKETS {
+                work(&mut group);
+            } else {
+                group.packets().for_each(|(_, packet)| packet.work_alone());
+            }
         }
-        if group.packets[FEWEST_PACKETS - 1].is_some() {
-            return Some(group);
-        }
-        group.packets().for_each(|(_, packet)| packet.work_alone());
-        None
-    }
-
-    #[inline(always)]
-    fn put<'a, A: 'a>(&mut self, place: usize, key: &'g RoundKeys, packet: &'g mut P)
-    where
-        P: Packet<'a, A>,
-    {
-        self.keys[place] = key;
-        self.nonces[place] = nonce_block(&packet.message().nonce);
-        self.first_key_blocks[place] = first_key_block(self.nonces[place]);
-        self.packets[place] = Some(packet);
     }
 
     /// Each packet with its place.
     #[inline(always)]
     pub(super) fn packets(&mut self) -> impl Iterator<Item = (usize, &mut P)> {
         self.packets.iter_mut().map_while(Option::as_deref_mut).enumerate()
+    }
+
+    /// The buffer in each place.
+    #[inline(always)]
+    pub(super) fn buffers<'s, 'a: 's, A: 'a>(&'s mut self) -> [InOutBuf<'s, 's, u8>; MESSAGES]
+    where
+        P: Packet<'a, A>,
+    {
+        let mut buffers: [InOutBuf<'s, 's, u8>; MESSAGES] =
+            from_fn(|_| InOutBuf::from(&mut [][..]));
+        for (place, packet) in self.packets() {
+            buffers[place] = packet.message().buffer.reborrow();
+        }
+        buffers
+    }
+
+    /// The output in each place.
+    #[inline(always)]
+    pub(super) fn outputs<'s, 'a: 's, A: 'a>(&'s mut self) -> [&'s [u8]; MESSAGES]
+    where
+        P: Packet<'a, A>,
+    {
+        let mut outputs: [&[u8]; MESSAGES] = [&[]; MESSAGES];
+        for (place, packet) in self.packets() {
+            outputs[place] = packet.message().buffer.get_out();
+        }
+        outputs
     }
 }
 
@@ -83,8 +121,7 @@ fn next_packet<'g, 'a: 'g, A: 'a, P: Packet<'a, A>>(
     packets.find_map(|packet| {
         let message = packet.message();
         let (engine, key) = message.cipher.key_generating_key.tuned()?;
-        let is_short =
-            hash_input(message.associated_data, message.buffer.get_in()).blocks() <= MAX_BLOCKS;
+        let is_short = message.associated_data.len() + message.buffer.len() <= SHORT_LEN;
         let fits = engine.backend() == backend && is_short == (length == Length::Short);
         (message.is_waiting && fits).then_some((key, packet))
     })

@@ -3,21 +3,23 @@
 
 use super::group::Group;
 use super::packet::{Message, ToOpen, ToSeal};
-use crate::rfc8452::{TOP_BIT, derive_keys, length_block, open_under};
+use crate::rfc8452::{TOP_BIT, derive_keys, first_key_block, length_block, open_under};
 use aead::inout::InOutBuf;
-use aes_polyval::side_by_side::MasterKeys;
-use aes_polyval::{Absorb, Bits, Cipher, Hash, LittleEndian32, MasterKey, TunedBackend, Variant};
+use aes_polyval::side_by_side::SideBySide;
+use aes_polyval::{Absorb, Bits, Cipher, Hash, LittleEndian32, TunedBackend, Variant};
 
 /// One packet cannot be encrypted until all of it is hashed. So each is hashed while the one before
 /// it is encrypted.
 #[inline(always)]
 pub(super) fn seal<A: Variant, B: TunedBackend>(
-    masters: &MasterKeys<'_, A, B>,
+    all: &mut SideBySide<A, B>,
     group: &mut Group<'_, ToSeal<'_, A>>,
 ) {
-    let (hash_keys, aes_keys) = derive_keys(masters, masters.blocks(&group.first_key_blocks));
-    let (hashes, ciphers, nonces) =
-        (masters.polyval(hash_keys), masters.aes(aes_keys), group.nonces);
+    let (hash_keys, aes_keys) = derive_keys(
+        &all.masters(&group.keys),
+        all.blocks(|place| first_key_block(group.nonces[place])),
+    );
+    let (hashes, ciphers, nonces) = (all.polyval(hash_keys), all.aes(aes_keys), group.nonces);
 
     // These three belong to the packet before. The first packet has an empty one before it.
     let mut aes = ciphers.of(0);
@@ -27,7 +29,7 @@ pub(super) fn seal<A: Variant, B: TunedBackend>(
         let Message { associated_data, buffer, .. } = &packet.message;
         let mut hash = hashes.of(place);
         hash.absorb_padded(associated_data);
-        aes.counter_mode_beside_hash::<LittleEndian32, _>(
+        aes.counter_mode_beside_hash::<LittleEndian32>(
             counter,
             unencrypted,
             &mut hash,
@@ -46,12 +48,14 @@ pub(super) fn seal<A: Variant, B: TunedBackend>(
 /// Opening already takes one pass, so each packet goes as it would alone.
 #[inline(always)]
 pub(super) fn open<A: Variant, B: TunedBackend>(
-    masters: &MasterKeys<'_, A, B>,
+    all: &mut SideBySide<A, B>,
     group: &mut Group<'_, ToOpen<'_, A>>,
 ) {
-    let (hash_keys, aes_keys) = derive_keys(masters, masters.blocks(&group.first_key_blocks));
-    let (hashes, ciphers, nonces) =
-        (masters.polyval(hash_keys), masters.aes(aes_keys), group.nonces);
+    let (hash_keys, aes_keys) = derive_keys(
+        &all.masters(&group.keys),
+        all.blocks(|place| first_key_block(group.nonces[place])),
+    );
+    let (hashes, ciphers, nonces) = (all.polyval(hash_keys), all.aes(aes_keys), group.nonces);
     for (place, packet) in group.packets() {
         let (aes, hash) = (ciphers.of(place), hashes.of(place));
         let Message { associated_data, buffer, .. } = &mut packet.message;

@@ -1,12 +1,9 @@
 //! The messages of a batch.
 
-use crate::aes_gcm_siv::AesGcmSiv;
-use crate::rfc8452::length_block;
+use crate::aes_gcm_siv::{AesGcmSiv, Entries};
 use crate::{Nonce, Tag};
 use aead::inout::InOutBuf;
-use aead::{AeadInOut, Error, Result};
-use aes_polyval::Variant;
-use aes_polyval::side_by_side::HashInput;
+use aead::{Error, Result};
 
 /// What sealing and opening both take.
 pub(super) struct Message<'a, A> {
@@ -17,20 +14,11 @@ pub(super) struct Message<'a, A> {
     pub(super) is_waiting: bool,
 }
 
-/// What POLYVAL takes for a message with this plaintext.
-#[inline(always)]
-pub(super) fn hash_input<'a>(associated_data: &'a [u8], plaintext: &'a [u8]) -> HashInput<'a> {
-    HashInput {
-        strings: [associated_data, plaintext],
-        last: length_block(associated_data, plaintext),
-    }
-}
-
 /// A message on its way through a batch, in either direction.
 pub(super) trait Packet<'a, A> {
-    fn message(&self) -> &Message<'a, A>;
+    fn message(&mut self) -> &mut Message<'a, A>;
 
-    /// Seals or opens it by a call of its own.
+    /// Seals or opens it by a call of its own. Its lengths must have been checked.
     fn work_alone(&mut self);
 }
 
@@ -59,20 +47,6 @@ impl<'a, A> ToSeal<'a, A> {
     pub(super) fn settle(&mut self, tag: Tag) {
         *self.tag = tag;
         self.message.is_waiting = false;
-    }
-}
-
-impl<'a, A: Variant> Packet<'a, A> for ToSeal<'a, A> {
-    #[inline(always)]
-    fn message(&self) -> &Message<'a, A> {
-        &self.message
-    }
-
-    #[inline]
-    fn work_alone(&mut self) {
-        let Message { cipher, nonce, associated_data, buffer, .. } = &mut self.message;
-        let tag = cipher.seal(nonce, associated_data, buffer.reborrow());
-        self.settle(tag);
     }
 }
 
@@ -118,17 +92,30 @@ impl<'a, A> ToOpen<'a, A> {
     }
 }
 
-impl<'a, A: Variant> Packet<'a, A> for ToOpen<'a, A> {
+impl<'a, A: Entries> Packet<'a, A> for ToSeal<'a, A> {
     #[inline(always)]
-    fn message(&self) -> &Message<'a, A> {
-        &self.message
+    fn message(&mut self) -> &mut Message<'a, A> {
+        &mut self.message
     }
 
     #[inline]
     fn work_alone(&mut self) {
         let Message { cipher, nonce, associated_data, buffer, .. } = &mut self.message;
-        let verdict =
-            cipher.decrypt_inout_detached(nonce, associated_data, buffer.reborrow(), self.tag);
+        let tag = A::seal(&cipher.key_generating_key, nonce, associated_data, buffer);
+        self.settle(tag);
+    }
+}
+
+impl<'a, A: Entries> Packet<'a, A> for ToOpen<'a, A> {
+    #[inline(always)]
+    fn message(&mut self) -> &mut Message<'a, A> {
+        &mut self.message
+    }
+
+    #[inline]
+    fn work_alone(&mut self) {
+        let Message { cipher, nonce, associated_data, buffer, .. } = &mut self.message;
+        let verdict = A::open(&cipher.key_generating_key, nonce, associated_data, buffer, self.tag);
         self.settle(verdict);
     }
 }

@@ -1,62 +1,64 @@
-//! RFC 8452 for a group of short packets. Each step but counter mode is done for all at once.
+//! RFC 8452 for a group of short packets, with each step done for all at once.
 
 use super::group::Group;
-use super::packet::{Message, ToOpen, ToSeal, hash_input};
-use crate::rfc8452::{TOP_BIT, check_tag, derive_keys};
-use aes_polyval::side_by_side::{HashInput, MESSAGES, MasterKeys};
-use aes_polyval::{Bits, Cipher, LittleEndian32, MasterKey, TunedBackend, Variant};
+use super::packet::{ToOpen, ToSeal};
+use crate::aes_gcm_siv::Entries;
+use crate::rfc8452::{TOP_BIT, check_tag, derive_keys, first_key_block};
+use aes_polyval::side_by_side::{MESSAGES, SideBySide};
+use aes_polyval::{Bits, TunedBackend};
+use core::array::from_fn;
 
 #[inline(always)]
-pub(super) fn seal<A: Variant, B: TunedBackend>(
-    masters: &MasterKeys<'_, A, B>,
+pub(super) fn seal<A: Entries, B: TunedBackend>(
+    all: &mut SideBySide<A, B>,
     group: &mut Group<'_, ToSeal<'_, A>>,
 ) {
-    let (hash_keys, aes_keys) = derive_keys(masters, masters.blocks(&group.first_key_blocks));
+    let nonces = all.blocks(|place| group.nonces[place]);
+    let (hash_keys, aes_keys) = derive_keys(
+        &all.masters(&group.keys),
+        all.blocks(|place| first_key_block(group.nonces[place])),
+    );
+    let lengths = all.blocks(|place| group.length_blocks[place]);
 
-    let mut inputs = [HashInput::default(); MESSAGES];
-    for (place, packet) in group.packets() {
-        inputs[place] = hash_input(packet.message.associated_data, packet.message.buffer.get_in());
-    }
-    let sums = masters.polyval(hash_keys).hash(&inputs);
+    let mut hashes = all.polyval(hash_keys);
+    hashes.absorb_padded(&group.associated_data);
+    let buffers = group.buffers();
+    hashes.absorb_padded(&from_fn(|place| buffers[place].get_in()));
+    let sums = hashes.finish(lengths);
 
-    let ciphers = masters.aes(aes_keys);
-    let tags = ciphers.encrypt((sums ^ masters.blocks(&group.nonces)).clear_bits(TOP_BIT));
-    let (counters, tags) = (tags.set_bits(TOP_BIT).to_bytes(), tags.to_bytes());
+    let ciphers = all.aes(aes_keys);
+    let tags = ciphers.encrypt((sums ^ nonces).clear_bits(TOP_BIT));
+    ciphers.counter_mode(tags.set_bits(TOP_BIT), buffers);
     for (place, packet) in group.packets() {
-        let aes = ciphers.of(place);
-        aes.counter_mode::<LittleEndian32>(
-            aes.load(&counters[place]),
-            packet.message.buffer.reborrow(),
-        );
-        packet.settle(tags[place].into());
+        packet.settle(tags.bytes()[place].into());
     }
 }
 
 #[inline(always)]
-pub(super) fn open<A: Variant, B: TunedBackend>(
-    masters: &MasterKeys<'_, A, B>,
+pub(super) fn open<A: Entries, B: TunedBackend>(
+    all: &mut SideBySide<A, B>,
     group: &mut Group<'_, ToOpen<'_, A>>,
 ) {
-    let (hash_keys, aes_keys) = derive_keys(masters, masters.blocks(&group.first_key_blocks));
+    let nonces = all.blocks(|place| group.nonces[place]);
+    let (hash_keys, aes_keys) = derive_keys(
+        &all.masters(&group.keys),
+        all.blocks(|place| first_key_block(group.nonces[place])),
+    );
+    let lengths = all.blocks(|place| group.length_blocks[place]);
 
-    let ciphers = masters.aes(aes_keys);
-    let mut inputs = [HashInput::default(); MESSAGES];
-    for (place, packet) in group.packets() {
-        let (aes, Message { associated_data, buffer, .. }) =
-            (ciphers.of(place), &mut packet.message);
-        aes.counter_mode::<LittleEndian32>(
-            aes.load(&packet.tag.0).set_bits(TOP_BIT),
-            buffer.reborrow(),
-        );
-        inputs[place] = hash_input(associated_data, buffer.get_out());
-    }
-    let sums = masters.polyval(hash_keys).hash(&inputs);
+    let mut tags: [u128; MESSAGES] = [0; MESSAGES];
+    group.packets().for_each(|(place, packet)| tags[place] = u128::from_le_bytes(packet.tag.0));
+    let counters = all.blocks(|place| tags[place]).set_bits(TOP_BIT);
+    let (mut hashes, ciphers) = (all.polyval(hash_keys), all.aes(aes_keys));
+    ciphers.counter_mode(counters, group.buffers());
 
-    let expected =
-        ciphers.encrypt((sums ^ masters.blocks(&group.nonces)).clear_bits(TOP_BIT)).to_bytes();
+    hashes.absorb_padded(&group.associated_data);
+    hashes.absorb_padded(&group.outputs());
+    let expected = ciphers.encrypt((hashes.finish(lengths) ^ nonces).clear_bits(TOP_BIT));
     for (place, packet) in group.packets() {
         let buffer = packet.message.buffer.reborrow();
-        let verdict = check_tag(&ciphers.of(place), &expected[place].into(), packet.tag, buffer);
+        let verdict =
+            check_tag(&ciphers.of(place), &expected.bytes()[place].into(), packet.tag, buffer);
         packet.settle(verdict);
     }
 }

@@ -53,7 +53,11 @@ macro_rules! clear_integers_and_return {
 #[unsafe(naked)]
 unsafe extern "sysv64" fn scrub_avx(floor: usize, has_avx512: bool) {
     naked_asm!(
-        "vzeroall",
+        // These take fewer cycles than `vzeroall`, and zero the upper halves just the same.
+        "vzeroupper",
+        ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15",
+        "vpxor xmm\\n, xmm\\n, xmm\\n",
+        ".endr",
         "test sil, sil",
         "jz 2f",
         ".irp n, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31",

@@ -3,7 +3,7 @@
 use super::shared::{multiplications, opaque, pick_halves};
 use super::tokens::{HasAvx2, HasVaes};
 use super::xmm::Xmm;
-use crate::vector::{Aes, Vector};
+use crate::vector::{Aes, LANE, Vector};
 use core::arch::x86_64::*;
 
 vector_type!(Ymm<HasAvx2>(__m256i): _mm256_xor_si256, _mm256_and_si256, _mm256_or_si256);
@@ -76,6 +76,28 @@ impl<T: HasAvx2> Vector for Ymm<T> {
             }
         };
         Xmm(lane, self.1)
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn load_partial(token: T, bytes: &[u8]) -> Self {
+        let (whole, rest) = bytes.split_at(bytes.len() & LANE);
+        let last = Xmm::load_partial(token, rest);
+        if whole.is_empty() {
+            Self::widen(last)
+        } else {
+            Self::from_lanes([Xmm::load(token, whole), last, last, last])
+        }
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn store_partial(self, bytes: &mut [u8]) {
+        let (whole, rest) = bytes.split_at_mut(bytes.len() & LANE);
+        let mut last = self.lane(0);
+        if !whole.is_empty() {
+            last.store(whole);
+            last = self.lane(1);
+        }
+        last.store_partial(rest);
     }
 
     #[cfg_attr(optimised, inline(always))]

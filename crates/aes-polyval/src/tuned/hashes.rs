@@ -1,0 +1,110 @@
+//! POLYVAL for eight messages at once.
+
+use super::blocks::{Blocks, MESSAGES, each_vector, gather, transpose};
+use super::field::Factor;
+use super::hash::Hasher;
+use super::powers::MessageKey;
+use crate::operations::Hash;
+use simd_kit::{Cpu, LANE, Vector};
+
+/// The POLYVAL of each message. It runs Horner's rule a block at a time, and so needs no powers of the keys.
+#[derive(Clone, Copy)]
+pub struct Hashes<V: Vector> {
+    cpu: Cpu<V>,
+    keys: Blocks<V>,
+    sums: Blocks<V>,
+}
+
+impl<V: Vector> Hashes<V> {
+    #[cfg_attr(optimised, inline(always))]
+    pub(super) fn new(cpu: Cpu<V>, keys: Blocks<V>) -> Self {
+        Self { cpu, keys, sums: Blocks::zero(cpu.token()) }
+    }
+
+    /// Hashes a string for each message, with zeros added up to a multiple of 16. It takes as long
+    /// as if all were the longest.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn absorb_padded(&mut self, strings: &[&[u8]; MESSAGES]) {
+        self.cpu.apart(
+            #[inline(always)]
+            move || self.sums = self.sums_after(strings),
+        );
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn sums_after(mut self, strings: &[&[u8]; MESSAGES]) -> Blocks<V> {
+        let token = self.cpu.token();
+        let (mut shortest, mut longest, mut done) = (usize::MAX, 0, 0);
+        for string in strings {
+            (shortest, longest) = (shortest.min(string.len()), longest.max(string.len()));
+        }
+        while done < longest {
+            let mut vectors = [V::zero(token); MESSAGES];
+            for message in 0..MESSAGES {
+                vectors[message] = load_padded(token, strings[message], done);
+            }
+            let vectors = transpose(vectors);
+            for block in 0..(longest - done).div_ceil(LANE).min(V::LANES) {
+                let before = self.sums;
+                self.absorb(each_vector!(token, |index| vectors[index * V::LANES + block]));
+                if done >= shortest {
+                    self.put_back(before, strings, done);
+                }
+                done += LANE;
+            }
+        }
+        self.sums
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn absorb(&mut self, blocks: Blocks<V>) {
+        self.sums = each_vector!(self.cpu.token(), |index| {
+            Factor::new(self.keys.get(index)).times(self.sums.get(index) ^ blocks.get(index))
+        });
+    }
+
+    /// Gives the messages whose strings had ended within `done` bytes the sums that they had `before`.
+    #[cfg_attr(optimised, inline(always))]
+    fn put_back(&mut self, before: Blocks<V>, strings: &[&[u8]; MESSAGES], done: usize) {
+        let token = self.cpu.token();
+        let (done, one) = (in_both_halves::<V>(token, done), in_both_halves::<V>(token, 1));
+        self.sums = each_vector!(token, |index| {
+            let lengths =
+                gather!(token, index, |message| in_both_halves(token, strings[message].len()));
+            // The difference is negative, and the mask zero, where a string goes on.
+            let has_ended = done.sub64(lengths).shr64(63).sub64(one);
+            self.sums.get(index) ^ (self.sums.get(index) ^ before.get(index)) & has_ended
+        });
+    }
+
+    /// Hashes one last block for each message and gives the results.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn finish(mut self, last: Blocks<V>) -> Blocks<V> {
+        self.absorb(last);
+        self.sums
+    }
+
+    /// A new hash under the key of one message, which has all lanes to itself.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn of(&self, message: usize) -> impl Hash<V> + use<V> {
+        let key = V::Lane::load(self.cpu.token(), &self.keys.bytes()[message]);
+        Hasher::new(self.cpu, MessageKey::<V, true>::new(key))
+    }
+}
+
+#[cfg_attr(optimised, inline(always))]
+fn in_both_halves<V: Vector>(token: V::Token, value: usize) -> V {
+    V::constant(token, (value as u128) << 64 | value as u128)
+}
+
+/// The vector at `start` in `string`, with zeros for what lies past the end.
+#[cfg_attr(optimised, inline(always))]
+fn load_padded<V: Vector>(token: V::Token, string: &[u8], start: usize) -> V {
+    if string.len() >= start + V::BYTES {
+        V::load(token, &string[start..])
+    } else if string.len() > start {
+        V::load_partial(token, &string[start..])
+    } else {
+        V::zero(token)
+    }
+}

@@ -1,0 +1,95 @@
+//! Counter mode over whole strides, with room for a hash between the rounds.
+//!
+//! Each loop has a frame of its own, so it has one copy however often a mode uses it.
+
+use super::cipher::{Rounds, TunedBackend};
+use crate::counter::{Counter, Counters};
+use crate::variant::Variant;
+use cipher::inout::InOutBuf;
+use simd_kit::{Absorb, STRIDE, Steps};
+
+impl<A: Variant, V: TunedBackend, const KEYS: usize> Rounds<'_, A, V, KEYS> {
+    pub(super) const STRIDE_LEN: usize = STRIDE * V::BYTES;
+
+    /// Counter mode over all of `buffer`, from `done` bytes into the keystream.
+    #[cfg_attr(optimised, inline(always))]
+    pub(super) fn strides<N: Counter>(
+        self,
+        first: V::Lane,
+        done: usize,
+        mut buffer: InOutBuf<'_, '_, u8>,
+    ) {
+        self.cpu.enter(
+            0,
+            #[inline(always)]
+            move || {
+                let mut counters = Counters::new(first, done);
+                while buffer.len() >= Self::STRIDE_LEN {
+                    (_, buffer) =
+                        self.whole_vectors::<N, STRIDE>(&mut counters, buffer, &mut (), &[]);
+                }
+                self.one_by_one(counters, buffer);
+            },
+        );
+    }
+
+    /// Counter mode over `buffer`, while `hash` takes `other`. The two are equally many whole strides.
+    #[cfg_attr(optimised, inline(always))]
+    pub(super) fn strides_beside_hash<N: Counter, H: Absorb<V>>(
+        self,
+        first: V::Lane,
+        mut buffer: InOutBuf<'_, '_, u8>,
+        mut hash: H,
+        mut other: &[u8],
+    ) -> H {
+        self.cpu.enter(
+            0,
+            #[inline(always)]
+            move || {
+                let (mut counters, mut steps) = (Counters::new(first, 0), hash.to_steps());
+                while !buffer.is_empty() {
+                    let hashed: &[u8];
+                    (hashed, other) = other.split_at(Self::STRIDE_LEN);
+                    (_, buffer) =
+                        self.whole_vectors::<N, STRIDE>(&mut counters, buffer, &mut steps, hashed);
+                }
+                hash.resume(steps);
+                hash
+            },
+        )
+    }
+
+    /// Counter mode over `buffer`, which is the hash's lead and one or more whole strides. The output
+    /// of each stride is hashed between the rounds of the next.
+    #[cfg_attr(optimised, inline(always))]
+    pub(super) fn strides_then_hash<N: Counter, H: Absorb<V>>(
+        self,
+        first: V::Lane,
+        buffer: InOutBuf<'_, '_, u8>,
+        mut hash: H,
+    ) -> H {
+        self.cpu.enter(
+            0,
+            #[inline(always)]
+            move || {
+                let lead = hash.lead();
+                let (mut front, mut buffer) = buffer.split_at(lead);
+                if lead > 0 {
+                    self.one_by_one::<N>(Counters::new(first, 0), front.reborrow());
+                    hash.absorb_padded(front.get_out());
+                }
+                let (mut counters, mut steps) = (Counters::new(first, lead), hash.to_steps());
+                let mut output: &[u8];
+                (output, buffer) =
+                    self.whole_vectors::<N, STRIDE>(&mut counters, buffer, &mut (), &[]);
+                while !buffer.is_empty() {
+                    (output, buffer) =
+                        self.whole_vectors::<N, STRIDE>(&mut counters, buffer, &mut steps, output);
+                }
+                steps.absorb_stride(output);
+                hash.resume(steps);
+                hash
+            },
+        )
+    }
+}

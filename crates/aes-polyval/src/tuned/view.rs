@@ -1,0 +1,159 @@
+//! The operations that a mode sees under one AES key: which loop serves which length.
+
+use super::cipher::{Rounds, TunedBackend};
+use super::hash::Hasher;
+use super::powers::MessageKey;
+use super::schedule::RoundKeys;
+use crate::counter::{Counter, Counters};
+use crate::operations::{AesPolyval, Cipher, Hash, MasterKey};
+use crate::variant::Variant;
+use cipher::inout::InOutBuf;
+use cipher::typenum::Unsigned;
+use core::borrow::Borrow;
+use core::marker::PhantomData;
+use simd_kit::{Absorb, Cpu, STRIDE, Vector, take};
+
+/// With fewer strides than this, two passes are faster than one that needs every power of the hash key.
+const FEWEST_FUSED_STRIDES: usize = 2;
+
+/// The variant `A` of AES on vectors `V`. `K` holds or borrows `KEYS` keys, and it uses one of them.
+///
+/// Without `LONG` it is still right for every length, but leaves out the loops over strides. It then
+/// makes no calls, so its frame is small and soon scrubbed.
+pub struct TunedAes<A, V: Vector, K, const KEYS: usize, const LONG: bool> {
+    cpu: Cpu<V>,
+    keys: K,
+    index: usize,
+    variant: PhantomData<A>,
+}
+
+impl<A: Variant, V: TunedBackend, K: Borrow<RoundKeys<KEYS>>, const KEYS: usize, const LONG: bool>
+    TunedAes<A, V, K, KEYS, LONG>
+{
+    const STRIDE_LEN: usize = STRIDE * V::BYTES;
+
+    #[cfg_attr(optimised, inline(always))]
+    pub(super) fn new(cpu: Cpu<V>, keys: K, index: usize) -> Self {
+        Self { cpu, keys, index, variant: PhantomData }
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn rounds(&self) -> Rounds<'_, A, V, KEYS> {
+        Rounds::new(self.cpu, self.keys.borrow(), self.index)
+    }
+
+    /// Counter mode for the rest of a message of which `done` bytes are behind.
+    #[cfg_attr(optimised, inline(always))]
+    fn counter_mode_after<N: Counter>(
+        &self,
+        first: V::Lane,
+        done: usize,
+        buffer: InOutBuf<'_, '_, u8>,
+    ) {
+        if !LONG {
+            self.rounds().by_fours::<N>(Counters::new(first, done), buffer);
+        } else if buffer.len() >= Self::STRIDE_LEN {
+            self.rounds().strides::<N>(first, done, buffer);
+        } else {
+            self.rounds().one_by_one::<N>(Counters::new(first, done), buffer);
+        }
+    }
+
+    /// Counter mode over `buffer`, and `hash.absorb_padded(other)` between its rounds.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn counter_mode_beside_hash<N: Counter>(
+        &self,
+        first: V::Lane,
+        mut buffer: InOutBuf<'_, '_, u8>,
+        hash: &mut impl Absorb<V>,
+        other: &[u8],
+    ) {
+        let shorter = buffer.len().min(other.len());
+        let mut done: usize = 0;
+        if LONG && shorter >= FEWEST_FUSED_STRIDES * Self::STRIDE_LEN && hash.lead() == 0 {
+            done = shorter - shorter % Self::STRIDE_LEN;
+            let front = take(&mut buffer, done);
+            *hash = self.rounds().strides_beside_hash::<N, _>(
+                first,
+                front,
+                hash.clone(),
+                &other[..done],
+            );
+        }
+        self.counter_mode_after::<N>(first, done, buffer);
+        hash.absorb_padded(&other[done..]);
+    }
+}
+
+impl<A: Variant, V: TunedBackend, K: Borrow<RoundKeys<KEYS>>, const KEYS: usize, const LONG: bool>
+    Cipher for TunedAes<A, V, K, KEYS, LONG>
+{
+    type Vector = V;
+
+    #[cfg_attr(optimised, inline(always))]
+    fn cpu(&self) -> Cpu<V> {
+        self.cpu
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn encrypt(&self, block: V::Lane) -> V::Lane {
+        let mut blocks = [block];
+        self.rounds().encrypt(&mut blocks);
+        blocks[0]
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn counter_mode<N: Counter>(&self, first: V::Lane, buffer: InOutBuf<'_, '_, u8>) {
+        self.counter_mode_after::<N>(first, 0, buffer);
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn counter_mode_then_hash<N: Counter>(
+        &self,
+        first: V::Lane,
+        mut buffer: InOutBuf<'_, '_, u8>,
+        hash: &mut impl Absorb<V>,
+    ) {
+        let after_lead = buffer.len().saturating_sub(hash.lead());
+        let mut done: usize = 0;
+        if LONG && after_lead >= FEWEST_FUSED_STRIDES * Self::STRIDE_LEN {
+            done = buffer.len() - after_lead % Self::STRIDE_LEN;
+            let front = take(&mut buffer, done);
+            *hash = self.rounds().strides_then_hash::<N, _>(first, front, hash.clone());
+        }
+        self.counter_mode_after::<N>(first, done, buffer.reborrow());
+        hash.absorb_padded(buffer.get_out());
+    }
+}
+
+impl<A: Variant, V: TunedBackend, const LONG: bool> MasterKey
+    for TunedAes<A, V, &RoundKeys, 1, LONG>
+{
+    const KEY_LEN: usize = A::KeySize::USIZE;
+    type Block = V::Lane;
+
+    #[cfg_attr(optimised, inline(always))]
+    fn encrypt_counters<const COUNT: usize>(&self, first: V::Lane) -> [V::Lane; COUNT] {
+        // Wide vectors would take fewer instructions, but longer: the blocks must cross lanes twice.
+        let mut blocks = [first; COUNT];
+        for index in 0..COUNT {
+            blocks[index] = first.add32(V::Lane::constant(first.token(), index as u128));
+        }
+        self.rounds().encrypt(&mut blocks);
+        blocks
+    }
+}
+
+impl<A: Variant, V: TunedBackend, const LONG: bool> AesPolyval
+    for TunedAes<A, V, &RoundKeys, 1, LONG>
+{
+    #[cfg_attr(optimised, inline(always))]
+    fn aes(&self, key: [V::Lane; 2]) -> impl Cipher<Vector = V> {
+        TunedAes::<A, V, RoundKeys, 1, LONG>::new(self.cpu, RoundKeys::new::<A, _>(key), 0)
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn polyval(&self, key: V::Lane) -> impl Hash<V> {
+        Hasher::new(self.cpu, MessageKey::<V, LONG>::new(key))
+    }
+}
