@@ -1,0 +1,60 @@
+//! A block cipher of `cipher` 0.4 behind the traits of `cipher` 0.5, which `gcm-siv` takes.
+
+use cipher::BlockEncrypt;
+use core::marker::PhantomData;
+use gcm_siv::aead::array::{Array, ArraySize};
+use gcm_siv::aead::consts::{U8, U16};
+use gcm_siv::aead::inout::InOut;
+use gcm_siv::aes::cipher::{
+    Block, BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser, Key,
+    KeyInit, KeySizeUser, ParBlocks, ParBlocksSizeUser,
+};
+
+/// `KeySize` repeats that of `Old`, because the two versions ask different traits of a size.
+#[derive(Clone)]
+pub(crate) struct Adapter<Old, KeySize>(Old, PhantomData<KeySize>);
+
+impl<Old, KeySize> From<Old> for Adapter<Old, KeySize> {
+    fn from(cipher: Old) -> Self {
+        Self(cipher, PhantomData)
+    }
+}
+
+impl<Old, KeySize: ArraySize> KeySizeUser for Adapter<Old, KeySize> {
+    type KeySize = KeySize;
+}
+
+impl<Old: cipher::KeyInit, KeySize: ArraySize> KeyInit for Adapter<Old, KeySize> {
+    fn new(key: &Key<Self>) -> Self {
+        Old::new(key.as_slice().into()).into()
+    }
+}
+
+impl<Old, KeySize> BlockSizeUser for Adapter<Old, KeySize> {
+    type BlockSize = U16;
+}
+
+impl<Old, KeySize> ParBlocksSizeUser for Adapter<Old, KeySize> {
+    /// `aes` 0.8 works on at most eight blocks at once.
+    type ParBlocksSize = U8;
+}
+
+impl<Old: BlockEncrypt<BlockSize = U16>, KeySize> BlockCipherEncrypt for Adapter<Old, KeySize> {
+    fn encrypt_with_backend(&self, work: impl BlockCipherEncClosure<BlockSize = U16>) {
+        work.call(self);
+    }
+}
+
+impl<Old: BlockEncrypt<BlockSize = U16>, KeySize> BlockCipherEncBackend for Adapter<Old, KeySize> {
+    fn encrypt_block(&self, mut block: InOut<'_, '_, Block<Self>>) {
+        let mut copy: cipher::Block<Old> = block.get_in().0.into();
+        self.0.encrypt_block(&mut copy);
+        *block.get_out() = Array(copy.into());
+    }
+
+    fn encrypt_par_blocks(&self, mut blocks: InOut<'_, '_, ParBlocks<Self>>) {
+        let mut copies: [cipher::Block<Old>; 8] = blocks.get_in().0.map(|block| block.0.into());
+        self.0.encrypt_blocks(&mut copies);
+        *blocks.get_out() = Array(copies.map(|copy| Array(copy.into())));
+    }
+}
