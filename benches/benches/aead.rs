@@ -1,6 +1,6 @@
 //! Seal, open and key set-up of every type and peer. Filter by name: `-- seal/Opp4`.
 
-use aead_benches::contender::{Contender, Operation};
+use bench_kit::{Contender, Operation};
 use criterion::{BenchmarkId, Criterion, Throughput};
 use std::time::Duration;
 
@@ -30,7 +30,7 @@ fn main() {
         .measurement_time(Duration::from_millis(500))
         .sample_size(20)
         .configure_from_args();
-    let mut contenders = aead_benches::ours();
+    let mut contenders = aead_benches::ours::types();
     contenders.extend(aead_benches::peers::all());
     messages(&mut criterion, &contenders, "seal", Operation::Seal);
     messages(&mut criterion, &contenders, "open", Operation::Open);

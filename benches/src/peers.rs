@@ -1,11 +1,32 @@
 //! Other projects' ciphers.
 
-use crate::contender::{Contender, HEADER, InPlace};
-use aegis::aegis128l::Aegis128L;
-use aes_gcm_soft::aead::{AeadInPlace, NewAead};
+use bench_kit::{ASSOCIATED_DATA, Contender, InPlace, NONCE_BYTE};
+use catalog::gcm_siv::{Aes256GcmSiv, Backend, WithBackend};
+use rscrypto::aead::expert::AeadWithNonce;
 use std::hint::black_box;
 
-/// `aws-lc-rs` copies the interface of `ring`, so one text serves both.
+/// The implementations of plain AES-256-GCM from which the fastest is taken.
+pub const PLAIN_GCM: &[&str] =
+    &["ring AES-256-GCM", "aws-lc-rs AES-256-GCM", "rscrypto AES-256-GCM"];
+/// The other implementations of AES-256-GCM-SIV.
+pub const GCM_SIV: &[&str] =
+    &["aws-lc-rs AES-256-GCM-SIV", "rscrypto AES-256-GCM-SIV", AES_GCM_SIV];
+/// RustCrypto's AES-256-GCM-SIV.
+pub const AES_GCM_SIV: &str = "aes-gcm-siv AES-256";
+/// The fastest ChaCha20-Poly1305 here.
+pub const CHACHA: &str = "aws-lc-rs ChaCha20-Poly1305";
+/// The yardstick of RIV, which is built on AES-128.
+pub const GCM_SIV_128: &str = "aws-lc-rs AES-128-GCM-SIV";
+/// Our own `compat/aes-gcm-siv-0.11`, which has no back end to choose and so is timed like a peer.
+pub const STAND_IN: &str = "the stand-in for 0.11";
+
+const LIMITS: &str = "a length within the limits";
+
+fn split(buffer: &mut [u8]) -> (&mut [u8], &mut [u8; 16]) {
+    buffer.split_last_chunk_mut().expect("room for a tag")
+}
+
+/// `aws-lc-rs` has the interface of `ring`, so one text serves both.
 macro_rules! ring_like {
     ($name:ident, $home:ident) => {
         struct $name($home::aead::LessSafeKey);
@@ -24,22 +45,17 @@ macro_rules! ring_like {
         }
 
         impl InPlace for $name {
-            const TAG_LEN: usize = 16;
-
             fn seal(&self, buffer: &mut [u8]) {
-                let (message, tag) = buffer.split_at_mut(buffer.len() - 16);
-                let nonce = $home::aead::Nonce::assume_unique_for_key([0; 12]);
-                let sealed = self.0.seal_in_place_separate_tag(
-                    nonce,
-                    $home::aead::Aad::from(HEADER),
-                    message,
-                );
-                tag.copy_from_slice(sealed.expect("a length within the limits").as_ref());
+                let (message, tag) = split(buffer);
+                let nonce = $home::aead::Nonce::assume_unique_for_key([NONCE_BYTE; 12]);
+                let associated_data = $home::aead::Aad::from(ASSOCIATED_DATA);
+                let sealed = self.0.seal_in_place_separate_tag(nonce, associated_data, message);
+                tag.copy_from_slice(sealed.expect(LIMITS).as_ref());
             }
 
             fn open(&self, buffer: &mut [u8]) -> bool {
-                let nonce = $home::aead::Nonce::assume_unique_for_key([0; 12]);
-                self.0.open_in_place(nonce, $home::aead::Aad::from(HEADER), buffer).is_ok()
+                let nonce = $home::aead::Nonce::assume_unique_for_key([NONCE_BYTE; 12]);
+                self.0.open_in_place(nonce, $home::aead::Aad::from(ASSOCIATED_DATA), buffer).is_ok()
             }
         }
     };
@@ -48,65 +64,120 @@ macro_rules! ring_like {
 ring_like!(AwsLc, aws_lc_rs);
 ring_like!(Ring, ring);
 
-struct Aegis([u8; 16]);
+/// A contender for one of `rscrypto`'s ciphers.
+macro_rules! rscrypto {
+    ($name:expr, $cipher:ident, $key:ident, $tag:ident) => {{
+        use rscrypto::aead::{Nonce96, $cipher, $key, $tag};
+        const NONCE: Nonce96 = Nonce96::from_bytes([NONCE_BYTE; 12]);
+        struct Peer($cipher);
 
-impl InPlace for Aegis {
-    const TAG_LEN: usize = 16;
+        impl InPlace for Peer {
+            fn seal(&self, buffer: &mut [u8]) {
+                let (message, tag) = split(buffer);
+                let sealed = self.0.encrypt_in_place(&NONCE, ASSOCIATED_DATA, message);
+                tag.copy_from_slice(sealed.expect(LIMITS).as_ref());
+            }
 
-    fn seal(&self, buffer: &mut [u8]) {
-        let (message, tag) = buffer.split_at_mut(buffer.len() - 16);
-        tag.copy_from_slice(
-            &Aegis128L::<16>::new(&self.0, &[0; 16]).encrypt_in_place(message, HEADER),
-        );
-    }
-
-    fn open(&self, buffer: &mut [u8]) -> bool {
-        let (message, tag) = buffer.split_last_chunk_mut().expect("a whole tag");
-        Aegis128L::<16>::new(&self.0, &[0; 16]).decrypt_in_place(message, tag, HEADER).is_ok()
-    }
+            fn open(&self, buffer: &mut [u8]) -> bool {
+                let (message, tag) = split(buffer);
+                self.0
+                    .decrypt_in_place(&NONCE, ASSOCIATED_DATA, message, &$tag::from_bytes(*tag))
+                    .is_ok()
+            }
+        }
+        Contender::peer($name, || Peer($cipher::new(black_box(&$key::from_bytes([7; 32])))))
+    }};
 }
 
-struct Software<A>(A);
+/// A contender for one of the AEGIS-128 ciphers, which take their key with every message.
+macro_rules! aegis {
+    ($name:expr, $cipher:ty) => {{
+        struct Peer([u8; 16]);
 
-impl<A: AeadInPlace + NewAead + Send + 'static> Software<A> {
-    fn contender(name: &'static str) -> Contender {
-        Contender::peer(name, || Self(A::new(black_box(&Default::default()))))
-    }
+        impl InPlace for Peer {
+            fn seal(&self, buffer: &mut [u8]) {
+                let (message, tag) = split(buffer);
+                *tag = <$cipher>::new(&self.0, &[NONCE_BYTE; 16])
+                    .encrypt_in_place(message, ASSOCIATED_DATA);
+            }
+
+            fn open(&self, buffer: &mut [u8]) -> bool {
+                let (message, tag) = split(buffer);
+                let cipher = <$cipher>::new(&self.0, &[NONCE_BYTE; 16]);
+                cipher.decrypt_in_place(message, tag, ASSOCIATED_DATA).is_ok()
+            }
+        }
+        Contender::peer($name, || Peer(black_box([7; 16])))
+    }};
 }
 
-impl<A: AeadInPlace + Send + 'static> InPlace for Software<A> {
-    const TAG_LEN: usize = 16;
+/// A contender for a cipher of `aead` 0.4 or 0.5. They differ only in the trait that has `new`.
+macro_rules! older_aead {
+    ($name:expr, $home:ident::$cipher:ident, $key_trait:ident) => {{
+        use $home::aead::{AeadInPlace, $key_trait};
+        struct Peer($home::$cipher);
 
-    fn seal(&self, buffer: &mut [u8]) {
-        let (message, tag) = buffer.split_at_mut(buffer.len() - 16);
-        let sealed = self.0.encrypt_in_place_detached(&Default::default(), HEADER, message);
-        tag.copy_from_slice(&sealed.expect("a length within the limits"));
-    }
+        impl InPlace for Peer {
+            fn seal(&self, buffer: &mut [u8]) {
+                let ((message, tag), nonce) = (split(buffer), [NONCE_BYTE; 12].into());
+                let sealed = self.0.encrypt_in_place_detached(
+                    black_box(&nonce),
+                    black_box(ASSOCIATED_DATA),
+                    message,
+                );
+                *tag = sealed.expect(LIMITS).into();
+            }
 
-    fn open(&self, buffer: &mut [u8]) -> bool {
-        let (message, tag) = buffer.split_at_mut(buffer.len() - 16);
-        self.0
-            .decrypt_in_place_detached(&Default::default(), HEADER, message, (&*tag).into())
-            .is_ok()
-    }
+            fn open(&self, buffer: &mut [u8]) -> bool {
+                let ((message, tag), nonce) = (split(buffer), [NONCE_BYTE; 12].into());
+                let (nonce, associated_data) = (black_box(&nonce), black_box(ASSOCIATED_DATA));
+                self.0
+                    .decrypt_in_place_detached(nonce, associated_data, message, (&*tag).into())
+                    .is_ok()
+            }
+        }
+        Contender::peer($name, || Peer($home::$cipher::new(black_box(&Default::default()))))
+    }};
+}
+
+/// AEGIS-128L, and each wider AEGIS-128 for which this CPU has AES instructions of that width.
+pub fn aegis() -> Vec<Contender> {
+    let has = |backend: Backend| Aes256GcmSiv::with_backend(&[0; 32].into(), backend).is_some();
+    let mut all = vec![aegis!("aegis AEGIS-128L", aegis::aegis128l::Aegis128L<16>)];
+    all.extend(
+        has(Backend::Vaes).then(|| aegis!("aegis AEGIS-128X2", aegis::aegis128x2::Aegis128X2<16>)),
+    );
+    all.extend(
+        has(Backend::Avx512)
+            .then(|| aegis!("aegis AEGIS-128X4", aegis::aegis128x4::Aegis128X4<16>)),
+    );
+    all
+}
+
+/// The contender called [`STAND_IN`].
+pub fn stand_in() -> Contender {
+    older_aead!(STAND_IN, stand_in_0_11::Aes256GcmSiv, KeyInit)
 }
 
 /// Every peer.
 pub fn all() -> Vec<Contender> {
     use aws_lc_rs::aead as aws;
-    vec![
-        AwsLc::contender("aws-lc-rs AES-128-GCM-SIV", &aws::AES_128_GCM_SIV),
+    let mut all = vec![
+        AwsLc::contender(GCM_SIV_128, &aws::AES_128_GCM_SIV),
         AwsLc::contender("aws-lc-rs AES-256-GCM-SIV", &aws::AES_256_GCM_SIV),
         AwsLc::contender("aws-lc-rs AES-256-GCM", &aws::AES_256_GCM),
-        AwsLc::contender("aws-lc-rs ChaCha20-Poly1305", &aws::CHACHA20_POLY1305),
+        AwsLc::contender(CHACHA, &aws::CHACHA20_POLY1305),
         Ring::contender("ring AES-128-GCM", &ring::aead::AES_128_GCM),
         Ring::contender("ring AES-256-GCM", &ring::aead::AES_256_GCM),
-        Contender::aead_peer::<aes_gcm_siv::Aes128GcmSiv>("aes-gcm-siv 128"),
-        Contender::aead_peer::<aes_gcm_siv::Aes256GcmSiv>("aes-gcm-siv 256"),
-        Contender::aead_peer::<aes_gcm::Aes256Gcm>("aes-gcm 256"),
+        rscrypto!("rscrypto AES-256-GCM-SIV", Aes256GcmSiv, Aes256GcmSivKey, Aes256GcmSivTag),
+        rscrypto!("rscrypto AES-256-GCM", Aes256Gcm, Aes256GcmKey, Aes256GcmTag),
+        Contender::aead_peer::<aes_gcm_siv::Aes128GcmSiv>("aes-gcm-siv AES-128"),
+        Contender::aead_peer::<aes_gcm_siv::Aes256GcmSiv>(AES_GCM_SIV),
+        Contender::aead_peer::<aes_gcm::Aes256Gcm>("aes-gcm AES-256"),
         Contender::aead_peer::<chacha20poly1305::ChaCha20Poly1305>("chacha20poly1305"),
-        Software::<aes_gcm_soft::Aes128Gcm>::contender("aes-gcm 0.9 128, software"),
-        Software::<aes_gcm_soft::Aes256Gcm>::contender("aes-gcm 0.9 256, software"),
-        Contender::peer("aegis AEGIS-128L", || Aegis(black_box([7; 16]))),
-    ]
+        older_aead!("aes-gcm 0.9 AES-128, software", aes_gcm_soft::Aes128Gcm, NewAead),
+        older_aead!("aes-gcm 0.9 AES-256, software", aes_gcm_soft::Aes256Gcm, NewAead),
+    ];
+    all.extend(aegis());
+    all
 }

@@ -1,8 +1,8 @@
-//! One speed target, measured beside its yardstick in one race.
+//! One speed target, beside its yardstick.
 
-use aead_benches::contender::Operation::{self, Open, Seal};
-use aead_benches::named;
-use aead_benches::timing::{Trial, clock_cycle, race};
+use crate::case::{Build, Case};
+use crate::times::Times;
+use bench_kit::Operation;
 use mode_kit::Backend;
 use std::fmt::Write;
 
@@ -11,168 +11,146 @@ const COLUMNS: &[Backend] = &[Backend::Neon, Backend::Portable];
 #[cfg(not(target_arch = "aarch64"))]
 const COLUMNS: &[Backend] = &[Backend::Avx512, Backend::Vaes, Backend::Avx2, Backend::Portable];
 
-/// Makes a trial on a back end, if there is that back end.
-pub(crate) type OnBackend = Box<dyn Fn(Backend) -> Option<Trial>>;
+enum Yardstick {
+    /// The figure is our speed over that of the fastest of these.
+    Fastest(Vec<Case>),
+    /// The figure is our speed over that of this case on the same back end.
+    SameBackend(Case),
+    /// The figure is our time in units of so many clock cycles, and less is better.
+    Cycles(usize),
+}
 
 pub(crate) struct Row {
-    pub(crate) what: String,
+    what: String,
     unit: String,
-    /// If set, the figure is our time over that of so many yardsticks, and less is better.
-    /// If not, it is our speed over the yardstick's.
-    cost_per: Option<usize>,
+    ours: Case,
+    yardstick: Yardstick,
     floor: Option<f64>,
     aim: Option<f64>,
-    only: Option<Backend>,
-    ours: OnBackend,
-    yardstick: OnBackend,
-    /// Whether each back end has a yardstick of its own.
-    paired: bool,
-}
-
-fn describe(name: &str, operation: Operation) -> String {
-    match operation {
-        Seal(len) => format!("`{name}` seal {len} B"),
-        Open(len) => format!("`{name}` open {len} B"),
-        Operation::SetUp => format!("`{name}` key set-up"),
-    }
-}
-
-pub(crate) fn on_backend(name: &'static str, operation: Operation) -> OnBackend {
-    Box::new(move |backend| named(name).trial_on(operation, backend))
-}
-
-pub(crate) fn by_default(name: &'static str, operation: Operation) -> OnBackend {
-    Box::new(move |_| Some(named(name).trial(operation)))
+    /// Whether to show the figures of other back ends beside the one that is judged.
+    shows_other_backends: bool,
 }
 
 impl Row {
-    pub(crate) fn new(what: String, ours: OnBackend, against: &str, yardstick: OnBackend) -> Self {
-        let unit = format!("× {against}");
-        Self {
-            what,
-            unit,
-            cost_per: None,
-            floor: None,
-            aim: None,
-            only: None,
-            ours,
-            yardstick,
-            paired: false,
-        }
+    fn new(ours: Case, unit: String, yardstick: Yardstick) -> Self {
+        let build = if ours.build == Build::Software { ", software" } else { "" };
+        let what = format!("{} {}{build}", ours.name, ours.operation);
+        let shows_other_backends = ours.build == Build::Default;
+        Self { what, unit, ours, yardstick, floor: None, aim: None, shows_other_backends }
+    }
+
+    /// Against the fastest of `peers` at the same operation, in the same build.
+    pub(crate) fn fastest_of(ours: Case, label: &str, peers: &[&'static str]) -> Self {
+        let peers = peers.iter().map(|&name| Case { name, ..ours }).collect();
+        Self::new(ours, format!("× {label}"), Yardstick::Fastest(peers))
     }
 
     pub(crate) fn ratio(name: &'static str, operation: Operation, peer: &'static str) -> Self {
-        Self::new(
-            describe(name, operation),
-            on_backend(name, operation),
-            peer,
-            by_default(peer, operation),
-        )
+        Self::fastest_of(Case::new(name, operation), peer, &[peer])
     }
 
-    /// Against something that runs on the same back end.
-    pub(crate) fn paired(
-        name: &'static str,
-        operation: Operation,
-        against: &str,
-        yardstick: OnBackend,
-    ) -> Self {
-        Self::new(describe(name, operation), on_backend(name, operation), against, yardstick)
-            .same_backend()
-    }
-
-    pub(crate) fn same_backend(self) -> Self {
-        Self { paired: true, ..self }
+    /// Against something of our own on the same back end.
+    pub(crate) fn paired(ours: Case, label: &str, other: Case) -> Self {
+        Self::new(ours, format!("× {label}"), Yardstick::SameBackend(other))
     }
 
     pub(crate) fn cycles(name: &'static str, operation: Operation) -> Self {
-        let (unit, per) = match operation {
-            Seal(len) | Open(len) => ("cycles a byte", len),
-            Operation::SetUp => ("1000 cycles", 1000),
+        let (unit, cycles) = match operation {
+            Operation::Seal(len) | Operation::Open(len) => ("cycles a byte", len),
+            _ => ("1000 cycles", 1000),
         };
-        let cycle: OnBackend = Box::new(|_| Some(clock_cycle()));
-        let row = Self::new(describe(name, operation), on_backend(name, operation), "", cycle);
-        Self { unit: unit.into(), cost_per: Some(per), ..row }
+        Self::new(Case::new(name, operation), unit.into(), Yardstick::Cycles(cycles))
     }
 
     pub(crate) fn floor(self, floor: f64) -> Self {
         Self { floor: Some(floor), ..self }
     }
 
+    /// A floor that was set before calls scrubbed the stack, less what the scrub may cost.
+    pub(crate) fn floor_before_scrub(self, floor: f64) -> Self {
+        let allowance = match self.ours.operation {
+            Operation::Seal(64) | Operation::Open(64) => 0.88,
+            Operation::Seal(1500) | Operation::Open(1500) => 0.92,
+            Operation::Seal(16384) | Operation::Open(16384) => 0.95,
+            other => panic!("there is no allowance to {other}"),
+        };
+        let less_is_better = matches!(self.yardstick, Yardstick::Cycles(_));
+        self.floor(if less_is_better { floor / allowance } else { floor * allowance })
+    }
+
     pub(crate) fn aim(self, aim: f64) -> Self {
         Self { aim: Some(aim), ..self }
     }
 
-    /// Keeps to one back end.
+    /// Judges this back end, and shows no other.
     pub(crate) fn on(self, backend: Backend) -> Self {
-        Self { only: Some(backend), ..self }
+        Self { ours: self.ours.on(Some(backend)), ..self.alone() }
     }
 
-    /// Adds this row's trials: ours on each back end, the best first, and then the yardsticks.
-    fn enter(&self, trials: &mut Vec<Trial>) -> Vec<Backend> {
-        let wanted = COLUMNS.iter().filter(|&&column| self.only.is_none_or(|only| only == column));
-        let (backends, ours): (Vec<Backend>, Vec<Trial>) =
-            wanted.filter_map(|&backend| Some((backend, (self.ours)(backend)?))).unzip();
-        trials.extend(ours);
-        let yardsticks = backends.iter().take(self.yardsticks(backends.len()));
-        trials.extend(yardsticks.map(|&backend| (self.yardstick)(backend).expect("a yardstick")));
-        backends
+    /// Shows only the back end that is judged.
+    pub(crate) fn alone(self) -> Self {
+        Self { shows_other_backends: false, ..self }
     }
 
-    fn yardsticks(&self, backends: usize) -> usize {
-        if self.paired { backends } else { backends.min(1) }
+    pub(crate) fn mentions(&self, text: &str) -> bool {
+        self.what.contains(text) || self.unit.contains(text)
     }
 
-    /// Takes this row's times off the front of `times`, and gives a figure for each back end.
-    fn figures(&self, backends: usize, times: &mut impl Iterator<Item = f64>) -> Vec<f64> {
-        let ours: Vec<f64> = times.take(backends).collect();
-        let theirs: Vec<f64> = times.take(self.yardsticks(backends)).collect();
-        let figure = |(ours, theirs): (&f64, &f64)| match self.cost_per {
-            Some(count) => ours / theirs / count as f64,
-            None => theirs / ours,
-        };
-        ours.iter().zip(theirs.iter().cycle()).map(figure).collect()
+    fn figure(&self, times: &Times, backend: Option<Backend>) -> Option<f64> {
+        let ours = times.if_possible(self.ours.on(backend))?;
+        Some(match &self.yardstick {
+            Yardstick::Fastest(peers) => {
+                peers.iter().map(|&peer| times.of_case(peer)).fold(f64::INFINITY, f64::min) / ours
+            }
+            Yardstick::SameBackend(other) => times.if_possible(other.on(backend))? / ours,
+            Yardstick::Cycles(cycles) => ours / times.cycle() / *cycles as f64,
+        })
     }
 
     fn verdict(&self, figure: f64) -> &'static str {
-        let reaches =
-            |goal: f64| if self.cost_per.is_some() { figure <= goal } else { figure >= goal };
+        let less_is_better = matches!(self.yardstick, Yardstick::Cycles(_));
+        let reaches = |goal: f64| if less_is_better { figure <= goal } else { figure >= goal };
         match (self.floor.map(reaches), self.aim.map(reaches)) {
-            (Some(false), _) => "**missed**",
+            (Some(false), _) => "MISSED",
             (_, Some(false)) => "short of the aim",
             (None, None) => "",
             _ => "met",
         }
     }
-}
 
-/// Measures `rows`, as a Markdown table. The verdict is for the first figure in each row.
-pub(crate) fn table(rows: Vec<Row>) -> String {
-    // One race for all rows spreads each trial over the whole run, past any busy spell.
-    let mut trials = Vec::new();
-    let entries: Vec<Vec<Backend>> = rows.iter().map(|row| row.enter(&mut trials)).collect();
-    let mut times = race(trials).into_iter();
-    let is_used = |column: &&Backend| entries.iter().any(|backends| backends.contains(column));
-    let columns: Vec<&Backend> = COLUMNS.iter().filter(is_used).collect();
-
-    let mut table = format!("| {:32} | {:29} | target |  aim |", "what", "unit");
-    for column in &columns {
-        _ = write!(table, " {column:>8} |");
-    }
-    _ = writeln!(table, " verdict |\n|---|---|{}---|", "--:|".repeat(2 + columns.len()));
-    for (row, backends) in rows.iter().zip(entries) {
-        let [floor, aim] =
-            [row.floor, row.aim].map(|goal| goal.map(|goal| goal.to_string()).unwrap_or_default());
-        let figures = row.figures(backends.len(), &mut times);
-        _ = write!(table, "| {:32} | {:29} | {floor:>6} | {aim:>4} |", row.what, row.unit);
-        for &column in &columns {
-            match backends.iter().zip(&figures).find(|&(backend, _)| backend == column) {
-                Some((_, figure)) => _ = write!(table, " {figure:8.2} |"),
-                None => _ = write!(table, " {:8} |", ""),
+    /// The verdict is for the back end that a user gets, unless the row names another.
+    fn line(&self, times: &Times) -> String {
+        let cell =
+            |figure: Option<f64>| figure.map_or(" ".repeat(8), |figure| format!("{figure:8.2}"));
+        let figure = self.figure(times, self.ours.backend);
+        let default =
+            times.default_backend(self.ours.name).filter(|_| self.ours.build == Build::Default);
+        let judged = self.ours.backend.or(default);
+        let mut line = format!(
+            "{:50}{:34}{}{}{} {:9}{:17}",
+            self.what,
+            self.unit,
+            cell(self.floor),
+            cell(self.aim),
+            cell(figure),
+            judged.map_or(String::new(), |backend| backend.to_string()),
+            figure.map_or("not on this CPU", |figure| self.verdict(figure)),
+        );
+        for &backend in
+            COLUMNS.iter().filter(|&&each| self.shows_other_backends && Some(each) != judged)
+        {
+            if let Some(figure) = self.figure(times, Some(backend)) {
+                _ = write!(line, " {backend} {figure:.2}");
             }
         }
-        let verdict = figures.first().map_or("not on this CPU", |&figure| row.verdict(figure));
-        _ = writeln!(table, " {verdict} |");
+        line.trim_end().into()
     }
-    table
+}
+
+pub(crate) fn table(rows: &[Row], times: &Times) -> String {
+    let heading = format!(
+        "{:50}{:34}{:>8}{:>8}{:>8} {:9}{:17} other back ends\n",
+        "what", "unit", "floor", "aim", "figure", "on", "verdict"
+    );
+    rows.iter().fold(heading, |table, row| table + &row.line(times) + "\n")
 }

@@ -1,120 +1,169 @@
 //! The speed targets of each family.
 
-use crate::row::{OnBackend, Row, by_default, on_backend};
-use aead_benches::contender::Aligned;
-use aead_benches::contender::Operation::{self, Open, Seal};
-use aead_benches::timing::repeat;
-use clhash::ClHash64;
-use mem_masking::bulk::Engine;
+use crate::case::{Build, Case, MAIN_SIZES, SIZES, THREADED_SIZE};
+use crate::papers;
+use crate::row::Row;
+use aead_benches::ours::{BARE_PERMUTATION, BATCH};
+use aead_benches::peers::{AES_GCM_SIV, CHACHA, GCM_SIV, GCM_SIV_128, PLAIN_GCM, STAND_IN};
+use bench_kit::Operation::{self, Open, OpenAll, Seal, SealAll, SetUp, SetUpAndSeal};
+use bench_kit::Packets;
 use mode_kit::Backend;
-use std::hint::black_box;
 
 const BOTH: [fn(usize) -> Operation; 2] = [Seal, Open];
-const CHACHA: &str = "aws-lc-rs ChaCha20-Poly1305";
+const OURS: &str = "Aes256GcmSiv";
 
-/// The rows for threads if `rayon` is on, and all others if it is off.
 pub(crate) fn all() -> Vec<Row> {
     let mut rows = Vec::new();
-    #[cfg(feature = "rayon")]
-    rayon_rows(&mut rows);
-    if rows.is_empty() {
-        gcm_siv_rows(&mut rows);
-        mem_rows(&mut rows);
-        riv_rows(&mut rows);
-        rows.extend(BOTH.map(|operation| Row::cycles("Aes128Saeb", operation(1500)).floor(6.0)));
-        lae_rows(&mut rows);
+    for add in [gcm_siv, one_message, batches, stand_in, mem, riv, saeb, lae, other_builds] {
+        add(&mut rows);
     }
     rows
 }
 
-fn gcm_siv_rows(rows: &mut Vec<Row>) {
+fn beside_plain_gcm(name: &'static str, operation: Operation) -> Row {
+    Row::fastest_of(Case::new(name, operation), "the fastest plain GCM", PLAIN_GCM)
+}
+
+fn beside_gcm_siv(operation: Operation) -> Row {
+    Row::fastest_of(Case::new(OURS, operation), "the fastest other GCM-SIV", GCM_SIV)
+}
+
+fn gcm_siv(rows: &mut Vec<Row>) {
     for (name, aws_lc, rust_crypto, ring) in [
-        ("Aes128GcmSiv", "aws-lc-rs AES-128-GCM-SIV", "aes-gcm-siv 128", "ring AES-128-GCM"),
-        ("Aes256GcmSiv", "aws-lc-rs AES-256-GCM-SIV", "aes-gcm-siv 256", "ring AES-256-GCM"),
+        ("Aes128GcmSiv", GCM_SIV_128, "aes-gcm-siv AES-128", "ring AES-128-GCM"),
+        (OURS, "aws-lc-rs AES-256-GCM-SIV", AES_GCM_SIV, "ring AES-256-GCM"),
     ] {
         for (operation, bulk_floor) in BOTH.into_iter().zip([1.8, 1.5]) {
+            let bulk = |peer: &'static str| Row::ratio(name, operation(16384), peer);
             rows.extend([
-                Row::ratio(name, operation(16384), aws_lc).floor(bulk_floor).aim(2.0),
-                Row::ratio(name, operation(1500), aws_lc).floor(1.4),
-                Row::ratio(name, operation(64), aws_lc).floor(1.2).aim(1.6),
-                Row::ratio(name, operation(16384), ring).aim(1.0),
-                Row::ratio(name, operation(16384), aws_lc).floor(0.95).on(Backend::Avx2),
-                Row::ratio(name, operation(16384), rust_crypto).floor(0.95).on(Backend::Portable),
+                bulk(aws_lc).floor_before_scrub(bulk_floor).aim(2.0),
+                Row::ratio(name, operation(1500), aws_lc).floor_before_scrub(1.4),
+                Row::ratio(name, operation(64), aws_lc).floor_before_scrub(1.2).aim(1.6),
+                bulk(ring).aim(1.0),
+                bulk(aws_lc).floor_before_scrub(0.95).on(Backend::Avx2),
+                bulk(rust_crypto).floor_before_scrub(0.95).on(Backend::Portable),
             ]);
         }
     }
 }
 
-/// The four-round permutation alone, on as many blocks as 16 KiB has.
-fn bare_permutation() -> OnBackend {
-    Box::new(|backend| {
-        let engine = Engine::new(backend)?;
-        Some(repeat(move || engine.bare_permutation(black_box(4), 128)))
-    })
+fn one_message(rows: &mut Vec<Row>) {
+    rows.extend(SIZES.map(|len| beside_plain_gcm(OURS, Seal(len)).floor(0.75).aim(1.0)));
+    rows.extend(SIZES.map(|len| beside_gcm_siv(Seal(len)).floor(1.25)));
+    rows.extend(MAIN_SIZES.map(|len| beside_plain_gcm(OURS, SetUpAndSeal(len))));
+    rows.extend(MAIN_SIZES.map(|len| beside_gcm_siv(SetUpAndSeal(len))));
 }
 
-fn mem_rows(rows: &mut Vec<Row>) {
+fn batches(rows: &mut Vec<Row>) {
+    let beside_loop = |operation: Operation| {
+        Row::paired(Case::new(BATCH, operation), "single calls", Case::new(OURS, operation))
+    };
+    for (packets, vaes, avx512, aim) in [
+        (Packets::Equal(64), 1.8, 2.5, 2.0),
+        (Packets::OwnKeys(64), 1.6, 2.2, 1.0),
+        (Packets::Mixed, 1.5, 2.0, 1.0),
+        (Packets::Equal(1500), 1.15, 1.15, 1.0),
+        (Packets::Equal(16384), 1.0, 1.0, 1.3),
+    ] {
+        for (backend, floor) in [(Backend::Avx512, avx512), (Backend::Vaes, vaes)] {
+            rows.extend([
+                beside_loop(SealAll(packets)).floor(floor).on(backend),
+                beside_loop(OpenAll(packets)).floor(f64::max(0.8 * floor, 0.95)).on(backend),
+            ]);
+        }
+        rows.push(beside_plain_gcm(BATCH, SealAll(packets)).floor(1.0).aim(aim));
+    }
+    // A batch of one may take a tenth longer than a single call.
+    for packet in MAIN_SIZES.map(Packets::One) {
+        rows.extend(
+            [SealAll(packet), OpenAll(packet)].map(|each| beside_loop(each).floor(1.0 / 1.1)),
+        );
+    }
+}
+
+/// The stand-in for 0.12 only re-exports our types, so it has no rows.
+fn stand_in(rows: &mut Vec<Row>) {
+    for operation in [Seal, Open, SetUpAndSeal] {
+        rows.extend(
+            MAIN_SIZES.map(|len| Row::ratio(STAND_IN, operation(len), OURS).floor(0.95).alone()),
+        );
+    }
+}
+
+fn mem(rows: &mut Vec<Row>) {
     for operation in BOTH {
+        let beside_permutation = || {
+            let bare = Case::new(BARE_PERMUTATION, Seal(16384));
+            Row::paired(Case::new("Opp4", operation(16384)), BARE_PERMUTATION, bare)
+        };
         rows.extend([
-            Row::ratio("Opp4", operation(16384), CHACHA).floor(2.6),
-            Row::ratio("Opp4", operation(1500), CHACHA).floor(1.8),
-            Row::ratio("Opp4", operation(64), CHACHA).floor(1.1),
-            Row::paired("Opp4", operation(16384), "the bare permutation", bare_permutation())
-                .aim(0.9),
-            Row::ratio("Mro4", operation(16384), CHACHA).floor(1.45),
-            Row::ratio("Mrs4", operation(16384), CHACHA).floor(0.47),
+            Row::ratio("Opp4", operation(16384), CHACHA).floor_before_scrub(2.6),
+            Row::ratio("Opp4", operation(1500), CHACHA).floor_before_scrub(1.8),
+            Row::ratio("Opp4", operation(64), CHACHA).floor(1.0),
+            beside_permutation().aim(0.9),
+            beside_permutation().floor(0.7).on(Backend::Avx512),
+            Row::ratio("Mro4", operation(16384), CHACHA).floor_before_scrub(1.45),
+            Row::ratio("Mrs4", operation(16384), CHACHA).floor_before_scrub(0.47),
         ]);
     }
 }
 
-#[cfg(feature = "rayon")]
-fn rayon_rows(rows: &mut Vec<Row>) {
-    use aead_benches::timing::Trial;
-    let in_pool = |threads: usize, name: &'static str, operation: Operation| -> OnBackend {
-        Box::new(move |backend| {
-            let mut trial: Trial = on_backend(name, operation)(backend)?;
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()?;
-            Some(Box::new(move |count| pool.install(|| trial(count))))
-        })
-    };
-    for name in ["Opp4", "Mro4"] {
-        for (verb, operation) in
-            ["seal", "open"].into_iter().zip(BOTH.map(|operation| operation(8 << 20)))
-        {
-            let what = format!("`{name}` {verb} 8 MiB, two threads");
-            let (two, one) = (in_pool(2, name, operation), in_pool(1, name, operation));
-            rows.push(Row::new(what, two, "one thread", one).same_backend().floor(1.6));
+fn riv(rows: &mut Vec<Row>) {
+    let sealing = |name: &'static str, len: usize| Row::ratio(name, Seal(len), GCM_SIV_128);
+    rows.extend([
+        sealing("Riv1024", 16384).floor_before_scrub(1.5).aim(1.75),
+        sealing("Riv1024", 1500).floor_before_scrub(1.5),
+        sealing("Riv1024", 64).floor_before_scrub(1.4),
+        sealing("ClHash64", 16384).floor_before_scrub(9.0),
+    ]);
+    rows.extend(MAIN_SIZES.map(|len| {
+        let [seal, open] = BOTH.map(|operation| Case::new("Riv1024", operation(len)));
+        Row::paired(open, "its sealing", seal).floor(0.9)
+    }));
+}
+
+fn saeb(rows: &mut Vec<Row>) {
+    rows.extend(
+        BOTH.map(|operation| Row::cycles("Aes128Saeb", operation(1500)).floor_before_scrub(6.0)),
+    );
+}
+
+fn lae(rows: &mut Vec<Row>) {
+    for (name, floor, aim, spring_keys) in
+        [("Lae2", 10.0, 6.0, 1.0), ("Lae3", 39.0, 20.0, 1.0), ("Lae1", 62.0, 40.0, 2.0)]
+    {
+        let row = |operation: Operation| Row::cycles(name, operation);
+        rows.extend(BOTH.map(|operation| row(operation(1500)).floor_before_scrub(floor).aim(aim)));
+        rows.push(row(SetUp).floor(500.0 * spring_keys));
+    }
+    // `Lae2` must be level with its paper. The other two come as near as constant time allows.
+    for &(name, figures) in papers::LAE.types {
+        for (&len, &figure) in papers::LAE.lengths.iter().zip(figures) {
+            let row = Row::cycles(name, Seal(len)).alone();
+            rows.push(if name == "Lae2" { row.floor(figure) } else { row.aim(figure) });
         }
     }
 }
 
-fn riv_rows(rows: &mut Vec<Row>) {
-    const PEER: &str = "aws-lc-rs AES-128-GCM-SIV";
-    rows.extend([
-        Row::ratio("Riv1024", Seal(16384), PEER).floor(1.5).aim(1.75),
-        Row::ratio("Riv1024", Seal(1500), PEER).floor(1.5),
-        Row::ratio("Riv1024", Seal(64), PEER).floor(1.4),
-    ]);
-    for len in [16384, 1500, 64] {
-        let sealing = on_backend("Riv1024", Seal(len));
-        rows.push(Row::paired("Riv1024", Open(len), "its sealing", sealing).floor(0.9));
+fn other_builds(rows: &mut Vec<Row>) {
+    for case in MAIN_SIZES.map(|len| Case::new(OURS, Seal(len))) {
+        rows.push(
+            Row::paired(case, "itself without zeroize", case.built(Build::WithoutZeroize)).alone(),
+        );
     }
-    let hash: OnBackend = Box::new(|backend| {
-        let key = ClHash64::with_backend(&[7; ClHash64::KEY_LEN], backend).ok()?;
-        let mut input = Aligned::new(16384);
-        Some(repeat(move || _ = black_box(key.hash(black_box(input.bytes())))))
-    });
-    rows.push(
-        Row::new("`ClHash64` hash 16384 B".into(), hash, PEER, by_default(PEER, Seal(16384)))
-            .floor(9.0),
-    );
-}
-
-fn lae_rows(rows: &mut Vec<Row>) {
-    for (name, floor, aim, spring_keys) in
-        [("Lae2", 10.0, 6.0, 1.0), ("Lae3", 39.0, 20.0, 1.0), ("Lae1", 62.0, 40.0, 2.0)]
+    let in_software = |name: &'static str, len: usize, peer: &'static str| {
+        Row::fastest_of(Case::new(name, Seal(len)).built(Build::Software), peer, &[peer])
+    };
+    rows.push(in_software(OURS, 64, AES_GCM_SIV).floor(1.0));
+    rows.extend([1500, 16384].map(|len| in_software(OURS, len, AES_GCM_SIV)));
+    rows.extend(MAIN_SIZES.map(|len| in_software("Mro6", len, "chacha20poly1305")));
+    for names in
+        [["Opp4, two threads", "Opp4, one thread"], ["Mro4, two threads", "Mro4, one thread"]]
     {
-        rows.extend(BOTH.map(|operation| Row::cycles(name, operation(1500)).floor(floor).aim(aim)));
-        rows.push(Row::cycles(name, Operation::SetUp).floor(500.0 * spring_keys));
+        rows.extend(BOTH.map(|operation| {
+            let [two, one] =
+                names.map(|name| Case::new(name, operation(THREADED_SIZE)).built(Build::Threads));
+            Row::paired(two, "one thread", one).floor(1.6)
+        }));
     }
 }

@@ -1,12 +1,13 @@
 //! Interleaved timing. On a shared machine, only a ratio within one run means anything.
 
 use std::hint::black_box;
+use std::num::NonZero;
 use std::time::{Duration, Instant};
 
 /// Does some operation the given number of times, and says how long that took.
 pub type Trial = Box<dyn FnMut(u64) -> Duration + Send>;
 
-const ROUNDS: usize = 400;
+const DEFAULT_ROUNDS: usize = 400;
 const SAMPLE: Duration = Duration::from_micros(100);
 
 /// A trial of `operation`.
@@ -20,6 +21,12 @@ pub fn repeat(mut operation: impl FnMut() + Send + 'static) -> Trial {
     })
 }
 
+/// How many times each trial runs. The environment's `ROUNDS` can ask for a quicker, rougher result.
+pub fn rounds() -> usize {
+    let parse = |text: String| text.parse::<NonZero<usize>>().expect("ROUNDS is a number above 0");
+    std::env::var("ROUNDS").map_or(DEFAULT_ROUNDS, |text| parse(text).get())
+}
+
 /// Nanoseconds for one operation of each trial: the best of many rounds in which they take turns.
 pub fn race(mut trials: Vec<Trial>) -> Vec<f64> {
     // Three times over: one cold or interrupted run would settle on far too small a count.
@@ -28,8 +35,10 @@ pub fn race(mut trials: Vec<Trial>) -> Vec<f64> {
     };
     let counts: Vec<u64> = trials.iter_mut().map(|trial| count_for(trial).unwrap_or(1)).collect();
     let mut best = vec![f64::INFINITY; trials.len()];
-    for _ in 0..ROUNDS {
+    for _ in 0..rounds() {
         for ((trial, &count), best) in trials.iter_mut().zip(&counts).zip(&mut best) {
+            // The other trials have pushed this one's code and data out of the caches.
+            trial(count.div_ceil(8));
             *best = best.min(trial(count).as_secs_f64() * 1e9 / count as f64);
         }
     }

@@ -1,0 +1,55 @@
+//! Measures for `aead-benches`, which builds this program with other features or flags than its own.
+//! Each three arguments are a contender's name, `seal` or `open`, and a length. For each three, it
+//! prints the clock cycles that one message takes.
+
+use bench_kit::timing::{clock_cycle, race};
+use bench_kit::{Contender, Operation};
+
+/// `cipher` in a pool of so many threads.
+#[cfg(feature = "threads")]
+fn in_pool(name: &'static str, threads: usize, cipher: Contender) -> Contender {
+    Contender::new(name, cipher.backend, move |operation, _| {
+        let mut trial = cipher.trial(operation);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()?;
+        Some(Box::new(move |count| pool.install(|| trial(count))))
+    })
+}
+
+fn contenders() -> Vec<Contender> {
+    let opp4 = || Contender::ours::<opp_mro::Opp4>("Opp4");
+    let mro4 = || Contender::ours::<opp_mro::Mro4>("Mro4");
+    let mut all = vec![opp4(), mro4()];
+    all.push(Contender::ours::<opp_mro::Opp6>("Opp6"));
+    all.push(Contender::ours::<opp_mro::Mro6>("Mro6"));
+    #[cfg(feature = "one-thread")]
+    all.extend([
+        Contender::ours::<gcm_siv::Aes256GcmSiv>("Aes256GcmSiv"),
+        Contender::aead_peer::<aes_gcm_siv::Aes256GcmSiv>("aes-gcm-siv AES-256"),
+        Contender::aead_peer::<chacha20poly1305::ChaCha20Poly1305>("chacha20poly1305"),
+    ]);
+    #[cfg(feature = "threads")]
+    all.extend([
+        in_pool("Opp4, one thread", 1, opp4()),
+        in_pool("Opp4, two threads", 2, opp4()),
+        in_pool("Mro4, one thread", 1, mro4()),
+        in_pool("Mro4, two threads", 2, mro4()),
+    ]);
+    all
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let (contenders, arguments) = (contenders(), Vec::from_iter(std::env::args().skip(1)));
+    let mut trials = vec![clock_cycle()];
+    for case in arguments.chunks(3) {
+        let (name, operation) = match case {
+            [name, verb, len] if verb == "seal" => (name, Operation::Seal(len.parse()?)),
+            [name, verb, len] if verb == "open" => (name, Operation::Open(len.parse()?)),
+            _ => return Err(format!("{case:?} is not a name, seal or open, and a length").into()),
+        };
+        let contender = contenders.iter().find(|contender| contender.name == name);
+        trials.push(contender.ok_or(format!("this build has no {name}"))?.trial(operation));
+    }
+    let times = race(trials);
+    times[1..].iter().for_each(|time| println!("{}", time / times[0]));
+    Ok(())
+}

@@ -1,0 +1,82 @@
+//! A cipher with a name, from which trials are made.
+
+use crate::in_place::{InPlace, ThroughAead};
+use crate::operation::Operation;
+use crate::timing::Trial;
+use crate::trials::trial;
+use aead::{AeadInOut, Key, KeyInit, KeySizeUser};
+use mode_kit::{Backend, WithBackend};
+use std::hint::black_box;
+
+type MakeTrial = dyn Fn(Operation, Option<Backend>) -> Option<Trial>;
+
+/// A named implementation.
+pub struct Contender {
+    /// Its name in tables.
+    pub name: &'static str,
+    /// The back end that it takes by itself, if it is one of ours.
+    pub backend: Option<Backend>,
+    make: Box<MakeTrial>,
+}
+
+fn key<A: KeySizeUser>() -> Key<A> {
+    Key::<A>::from_fn(|index| index as u8)
+}
+
+impl Contender {
+    /// Anything that `make` can time, on a given back end or else on `backend`.
+    pub fn new(
+        name: &'static str,
+        backend: Option<Backend>,
+        make: impl Fn(Operation, Option<Backend>) -> Option<Trial> + 'static,
+    ) -> Self {
+        Self { name, backend, make: Box::new(make) }
+    }
+
+    /// One of ours, through the `aead` traits.
+    pub fn ours<A: AeadInOut + WithBackend + Send + 'static>(name: &'static str) -> Self {
+        Self::ours_through(name, ThroughAead::<A>)
+    }
+
+    /// One of ours, through the interface that `wrap` gives it.
+    pub fn ours_through<A: WithBackend + 'static, C: InPlace>(
+        name: &'static str,
+        wrap: impl Fn(A) -> C + Copy + Send + 'static,
+    ) -> Self {
+        Self::new(name, Some(A::new(&key::<A>()).backend()), move |operation, backend| {
+            let key = key::<A>();
+            if let Some(backend) = backend {
+                A::with_backend(&key, backend)?;
+            }
+            Some(trial(operation, move || match backend {
+                None => wrap(A::new(black_box(&key))),
+                Some(backend) => {
+                    wrap(A::with_backend(black_box(&key), backend).expect("built above"))
+                }
+            }))
+        })
+    }
+
+    /// A peer with the `aead` traits.
+    pub fn aead_peer<A: AeadInOut + KeyInit + Send + 'static>(name: &'static str) -> Self {
+        Self::peer(name, || ThroughAead(A::new(black_box(&key::<A>()))))
+    }
+
+    /// Any other peer.
+    pub fn peer<C: InPlace>(
+        name: &'static str,
+        build: impl Fn() -> C + Copy + Send + 'static,
+    ) -> Self {
+        Self::new(name, None, move |operation, _| Some(trial(operation, build)))
+    }
+
+    /// Times `operation` as a program gets it.
+    pub fn trial(&self, operation: Operation) -> Trial {
+        (self.make)(operation, None).expect("a default back end")
+    }
+
+    /// Times `operation` on `backend`, if the CPU and the type have it.
+    pub fn trial_on(&self, operation: Operation, backend: Backend) -> Option<Trial> {
+        (self.make)(operation, Some(backend))
+    }
+}
