@@ -7,6 +7,7 @@ use aead::consts::{U12, U304};
 use aead::inout::InOutBuf;
 use aead::{AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Result, TagPosition};
 use gcm_siv::{Aes128GcmSiv, Aes256GcmSiv, Nonce, Tag, ToOpen, ToSeal};
+use mode_kit::zeroize::ZeroizeOnDrop;
 use mode_kit::{Backend, LengthLimits, WithBackend};
 use testkit::battery;
 use testkit::reference::{Sealer, gcm_siv::rfc8452};
@@ -96,6 +97,8 @@ impl<A: LengthLimits> LengthLimits for Batch<A> {
     const MAX_MESSAGE_LEN: u64 = A::MAX_MESSAGE_LEN;
     const MAX_ASSOCIATED_DATA_LEN: u64 = A::MAX_ASSOCIATED_DATA_LEN;
 }
+
+impl<A: ZeroizeOnDrop> ZeroizeOnDrop for Batch<A> {}
 
 impl<A> AeadCore for Batch<A> {
     type NonceSize = U12;

@@ -5,18 +5,27 @@ use crate::spec::Spec;
 use aead::array::typenum::Unsigned;
 use aead::inout::InOutBuf;
 use aead::{Aead, AeadInOut, Buffer, Key, Nonce, Payload, Result, Tag};
+use mode_kit::zeroize::ZeroizeOnDrop;
 use mode_kit::{Backend, LengthLimits, WithBackend};
 use std::fmt::Debug;
 use std::hint::black_box;
 
 /// The traits that every type promises.
 pub trait Mode:
-    AeadInOut + WithBackend + LengthLimits + Clone + Debug + Send + Sync + 'static
+    AeadInOut + WithBackend + LengthLimits + ZeroizeOnDrop + Clone + Debug + Send + Sync + 'static
 {
 }
 
 impl<A> Mode for A where
-    A: AeadInOut + WithBackend + LengthLimits + Clone + Debug + Send + Sync + 'static
+    A: AeadInOut
+        + WithBackend
+        + LengthLimits
+        + ZeroizeOnDrop
+        + Clone
+        + Debug
+        + Send
+        + Sync
+        + 'static
 {
 }
 

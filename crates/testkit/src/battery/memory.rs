@@ -7,6 +7,7 @@ use crate::subject::Subject;
 use mode_kit::Backend;
 
 /// Nothing faults when buffers end at an inaccessible page, or start after one.
+#[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix has the pages"))]
 pub fn guard_pages(subject: &Subject) {
     #[cfg(unix)]
     {
