@@ -108,7 +108,7 @@ fn streams(cipher: &Aes256GcmSiv, mebibytes: usize) -> [bool; 2] {
             cipher.decrypt_inout_detached(&nonce, &[], buffer, tag.try_into().unwrap()).unwrap();
         }
     };
-    let rounds = 1024 / mebibytes;
+    let rounds = 3072 / mebibytes;
     let writing =
         best_times(rounds, [&mut seal, &mut || _ = write_stream(plain.chunks(CALL), Sink)]);
     let mut read_all = || assert_eq!(read_stream(&stream[..], &mut read), plain.len());

@@ -19,7 +19,7 @@ const CALLEES: usize = 8 << 10;
 
 pub(super) type Salt = [u8; SALT_LEN];
 
-/// The secrets of one stream.
+/// The secrets of one stream. Make it only inside [`set_up`].
 pub(super) struct StreamKey<S: Suite> {
     pub(super) cipher: Secret<S::Cipher>,
     base_nonce: Secret<Nonce<S::Cipher>>,
@@ -37,20 +37,18 @@ impl<S: Suite> StreamKey<S> {
             );
             (key_len, nonce_len)
         };
-        scrubbed(CALLEES, || {
-            let mut derived = Secret::new([0; MAX_DERIVED_LEN]);
-            let derived = &mut derived[..key_len + nonce_len + COMMITMENT_LEN];
-            expand(key, &[INFO_PREFIX, S::NAME.as_bytes(), &[0], salt, context], derived);
-            let (stream_key, rest) = derived.split_at(key_len);
-            let (base_nonce, commitment) = rest.split_at(nonce_len);
+        let mut derived = Secret::new([0; MAX_DERIVED_LEN]);
+        let derived = &mut derived[..key_len + nonce_len + COMMITMENT_LEN];
+        expand(key, &[INFO_PREFIX, S::NAME.as_bytes(), &[0], salt, context], derived);
+        let (stream_key, rest) = derived.split_at(key_len);
+        let (base_nonce, commitment) = rest.split_at(nonce_len);
 
-            let mut header = [0; HEADER_LEN];
-            header[..SALT_LEN].copy_from_slice(salt);
-            header[SALT_LEN..].copy_from_slice(commitment);
-            let cipher = S::Cipher::new(stream_key.try_into().expect("it has the key's size"));
-            let base_nonce = base_nonce.try_into().expect("it has the nonce's size");
-            (Self { cipher: Secret::new(cipher), base_nonce: Secret::new(base_nonce) }, header)
-        })
+        let mut header = [0; HEADER_LEN];
+        header[..SALT_LEN].copy_from_slice(salt);
+        header[SALT_LEN..].copy_from_slice(commitment);
+        let cipher = S::Cipher::new(stream_key.try_into().expect("it has the key's size"));
+        let base_nonce = base_nonce.try_into().expect("it has the nonce's size");
+        (Self { cipher: Secret::new(cipher), base_nonce: Secret::new(base_nonce) }, header)
     }
 
     /// Returns the secrets of an existing stream, if its header commits to this key and context.
@@ -94,11 +92,17 @@ const fn is_name(name: &str) -> bool {
     rest.is_empty() && !name.is_empty()
 }
 
-/// Boxes what `make` returns, and scrubs the copies that moving it left on the stack.
+/// Runs a constructor that derives or moves a stream's key, and scrubs the stack that it used.
+#[inline(always)]
+pub(super) fn set_up<T>(make: impl FnOnce() -> T) -> T {
+    // The frames between here and `derive` each hold a copy or two of the result.
+    scrubbed(CALLEES + 4 * size_of::<T>(), make)
+}
+
+/// Boxes what `make` returns, so that moving a reader or a writer leaves no copy of its key.
 #[cfg(feature = "std")]
 pub(super) fn boxed<T>(
     make: impl FnOnce() -> Result<T, Error>,
 ) -> Result<alloc::boxed::Box<T>, Error> {
-    // The frames between here and `derive` each hold a copy or two of the result.
     scrubbed(CALLEES + 4 * size_of::<T>(), || make().map(alloc::boxed::Box::new))
 }

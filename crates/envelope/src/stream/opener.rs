@@ -1,7 +1,7 @@
 //! Opens any run of chunks, with no I/O and no allocator.
 
 use super::error::Error;
-use super::key::StreamKey;
+use super::key::{StreamKey, set_up};
 use super::layout::{CHUNK_LEN, Header, check_room, sealed_chunk_len, tag_len};
 use super::suite::{BATCH, Key, Suite, holds_a_key};
 use crate::tag;
@@ -59,12 +59,14 @@ impl<S: Suite> Opener<S> {
         context: &[u8],
         header: &Header,
     ) -> Result<Self, Error> {
-        for (key_index, key) in keys.into_iter().enumerate() {
-            if let Ok(key) = StreamKey::from_header(key, context, header) {
-                return Ok(Self { key, key_index });
+        set_up(|| {
+            for (key_index, key) in keys.into_iter().enumerate() {
+                if let Ok(key) = StreamKey::from_header(key, context, header) {
+                    return Ok(Self { key, key_index });
+                }
             }
-        }
-        Err(Error::WrongKey)
+            Err(Error::WrongKey)
+        })
     }
 
     /// Which of the given keys the stream is under, counted from 0.

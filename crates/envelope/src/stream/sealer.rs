@@ -1,7 +1,7 @@
 //! Seals runs of chunks, with no I/O and no allocator.
 
 use super::error::Error;
-use super::key::{Salt, StreamKey};
+use super::key::{Salt, StreamKey, set_up};
 use super::layout::{CHUNK_LEN, Header, check_room, sealed_chunk_len, tag_len};
 use super::suite::{BATCH, Key, Suite, holds_a_key};
 use crate::tag;
@@ -28,7 +28,7 @@ impl<S: Suite> Sealer<S> {
     /// [`Error::Random`].
     #[cfg(feature = "getrandom")]
     pub fn new(key: &Key<S>, context: &[u8]) -> Result<Self, Error> {
-        Ok(Self { by_number: ChunkSealer::new(key, context)?, next_chunk: Some(0) })
+        set_up(|| Ok(Self { by_number: ChunkSealer::new(key, context)?, next_chunk: Some(0) }))
     }
 
     /// Starts a stream with a salt from `rng`.
@@ -40,7 +40,9 @@ impl<S: Suite> Sealer<S> {
         context: &[u8],
         rng: &mut (impl TryCryptoRng + ?Sized),
     ) -> Result<Self, Error> {
-        Ok(Self { by_number: ChunkSealer::with_rng(key, context, rng)?, next_chunk: Some(0) })
+        set_up(|| {
+            Ok(Self { by_number: ChunkSealer::with_rng(key, context, rng)?, next_chunk: Some(0) })
+        })
     }
 
     /// The bytes that the stream starts with.
@@ -98,8 +100,7 @@ impl<S: Suite> ChunkSealer<S> {
     #[cfg(feature = "getrandom")]
     pub fn new(key: &Key<S>, context: &[u8]) -> Result<Self, Error> {
         let salt = Salt::try_generate().map_err(|_| Error::Random)?;
-        let (key, header) = StreamKey::derive(key, context, &salt);
-        Ok(Self { key, header })
+        set_up(|| Ok(Self::with_salt(key, context, &salt)))
     }
 
     /// Starts a stream with a salt from `rng`.
@@ -112,8 +113,7 @@ impl<S: Suite> ChunkSealer<S> {
         rng: &mut (impl TryCryptoRng + ?Sized),
     ) -> Result<Self, Error> {
         let salt = Salt::try_generate_from_rng(rng).map_err(|_| Error::Random)?;
-        let (key, header) = StreamKey::derive(key, context, &salt);
-        Ok(Self { key, header })
+        set_up(|| Ok(Self::with_salt(key, context, &salt)))
     }
 
     /// Joins a stream that another process has started, to seal other chunks of it.
@@ -122,7 +122,7 @@ impl<S: Suite> ChunkSealer<S> {
     /// [`Error::WrongKey`].
     #[cfg(feature = "hazmat")]
     pub fn from_header(key: &Key<S>, context: &[u8], header: &Header) -> Result<Self, Error> {
-        Ok(Self { key: StreamKey::from_header(key, context, header)?, header: *header })
+        set_up(|| Ok(Self { key: StreamKey::from_header(key, context, header)?, header: *header }))
     }
 
     /// The bytes that the stream starts with.
@@ -157,6 +157,11 @@ impl<S: Suite> ChunkSealer<S> {
         output: &mut [u8],
     ) -> Result<usize, Error> {
         self.seal(first_chunk, plain.len() / CHUNK_LEN + 1, plain, output)
+    }
+
+    fn with_salt(key: &Key<S>, context: &[u8], salt: &Salt) -> Self {
+        let (key, header) = StreamKey::derive(key, context, salt);
+        Self { key, header }
     }
 
     /// Seals `plain` as `count` chunks, of which the last may be short or empty.

@@ -197,7 +197,7 @@ fn types_with_a_key_hide_it_and_cross_threads() {
 const _: () = {
     const fn wipes<T: zeroize::ZeroizeOnDrop>() {}
     const fn all_wipe<T: Suite<Cipher: zeroize::ZeroizeOnDrop>>() {
-        wipes::<aead_envelope::Keyring<T::Cipher>>();
+        wipes::<(zeroize::Zeroizing<Key<T>>, aead_envelope::Keyring<T::Cipher>)>();
         wipes::<(Opener<T>, Sealer<T>, ChunkSealer<T>)>();
         wipes::<(stream::Reader<T, ()>, stream::Writer<T, ()>)>();
         wipes::<(stream::tokio::Reader<T, ()>, stream::tokio::Writer<T, ()>)>();
