@@ -55,7 +55,10 @@ fn read_key(path: &Path) -> Result<Zeroizing<[u8; 32]>> {
     File::open(path).and_then(|file| file.take(33).read_to_end(&mut bytes)).map_err(about(path))?;
     let name = path.display();
     let key = bytes[..].try_into().map_err(|_| {
-        format!("{name} is not a key: that is exactly 32 raw bytes, as `stream key` writes them")
+        let size = if bytes.len() < 32 { "fewer than 32 bytes" } else { "more than 32 bytes" };
+        format!(
+            "{name} is not a key: it has {size}. A key is raw bytes, with no newline or encoding"
+        )
     })?;
     if is_text(&bytes) {
         say(format_args!(

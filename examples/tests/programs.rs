@@ -2,7 +2,9 @@
 
 use aead_envelope::stream::{GcmSiv256, Reader};
 use std::fs;
-use std::io::{Read, Write};
+use std::io::Read;
+#[cfg(unix)]
+use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 use tempfile::TempDir;
@@ -147,7 +149,9 @@ fn a_damaged_stream_gets_a_clear_error_and_leaves_nothing() {
 #[test]
 fn a_bad_argument_gets_a_clear_error_and_leaves_nothing() {
     let folder = Folder::new(100);
-    folder.assert_refuses("open plain sealed opened", "not a key");
+    folder.assert_refuses("open plain sealed opened", "not a key: it has more than 32 bytes");
+    folder.write("short", &[0; 31]);
+    folder.assert_refuses("open short sealed opened", "not a key: it has fewer than 32 bytes");
     folder.assert_refuses("open key missing opened", "missing");
     folder.assert_refuses("key -", "must be a file");
     folder.assert_refuses("key --force", "unexpected option --force");
@@ -265,6 +269,7 @@ fn no_file_is_ever_overwritten() {
 #[test]
 fn an_interrupted_run_leaves_nothing() {
     let folder = Folder::new(0);
+    #[cfg_attr(not(target_os = "linux"), expect(unused_mut))]
     let mut signals = vec!["TERM"];
     #[cfg(target_os = "linux")]
     {
