@@ -21,8 +21,8 @@ use crate::aes_gcm_siv::AesGcmSiv;
 use aead::Result;
 use aes::{Aes128, Aes256};
 use aes_polyval::enter_tuned;
-use aes_polyval::side_by_side::{CALLEES, SideBySide};
-use group::{FEWEST_PACKETS, Group, Length};
+use aes_polyval::side_by_side::{CALLEES, SideBySide, short_len};
+use group::{Group, Kind, is_worth_grouping};
 use mode_kit::check_slices;
 use packet::Packet;
 
@@ -30,31 +30,37 @@ use packet::Packet;
 /// end along, in groups that go to `$short` or `$long`.
 macro_rules! work_waiting {
     ($packets:expr, $short:path, $long:path) => {
+        let bytes = $packets
+            .iter()
+            .fold(0usize, |sum, packet| sum.saturating_add(packet.message.buffer.len()));
+        let may_group = is_worth_grouping($packets.len(), bytes);
         for first in 0..$packets.len() {
             let rest = &mut $packets[first..];
-            if !rest[0].message().is_waiting {
+            if !rest[0].message.is_waiting {
                 continue;
             }
-            match rest[0].message().cipher.key_generating_key.tuned() {
-                Some((engine, _)) if rest.len() >= FEWEST_PACKETS => {
-                    enter_tuned!(engine, CALLEES, |cpu| {
-                        let all = &mut SideBySide::new(cpu);
-                        Group::for_each(
-                            rest,
-                            engine.backend(),
-                            Length::Short,
-                            #[inline(always)]
-                            |group| $short(all, group),
-                        );
-                        Group::for_each(
-                            rest,
-                            engine.backend(),
-                            Length::Long,
-                            #[inline(always)]
-                            |group| $long(all, group),
-                        );
-                    })
-                }
+            match rest[0].message.cipher.key_generating_key.tuned() {
+                Some((engine, _)) if may_group => enter_tuned!(engine, CALLEES, |cpu| {
+                    let all = &mut SideBySide::new(cpu);
+                    let short = Kind {
+                        backend: engine.backend(),
+                        short_len: short_len(engine),
+                        is_short: true,
+                    };
+                    let long = Kind { is_short: false, ..short };
+                    Group::for_each(
+                        rest,
+                        short,
+                        #[inline(always)]
+                        |group| $short(all, group),
+                    );
+                    Group::for_each(
+                        rest,
+                        long,
+                        #[inline(always)]
+                        |group| $long(all, group),
+                    );
+                }),
                 _ => rest[0].work_alone(),
             }
         }

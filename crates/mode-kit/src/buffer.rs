@@ -60,19 +60,3 @@ pub fn seal_and_append<A: AeadInOut>(
         Err(full)
     })
 }
-
-/// Defines `encrypt_in_place` by [`seal_and_append`], inside an `impl AeadInOut`.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! encrypt_in_place {
-    () => {
-        fn encrypt_in_place(
-            &self,
-            nonce: &::aead::Nonce<Self>,
-            associated_data: &[u8],
-            buffer: &mut dyn ::aead::Buffer,
-        ) -> ::aead::Result<()> {
-            $crate::buffer::seal_and_append(self, nonce, associated_data, buffer)
-        }
-    };
-}

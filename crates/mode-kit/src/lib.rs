@@ -28,7 +28,3 @@ pub use simd_kit::{SMALL_CPU, Secret, scrubbed};
 #[cfg(feature = "zeroize")]
 #[doc(hidden)]
 pub use zeroize;
-
-mod legacy;
-#[doc(hidden)]
-pub use legacy::*;

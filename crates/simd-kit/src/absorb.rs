@@ -11,6 +11,9 @@ pub trait Absorb<V: Vector>: Clone {
     /// The form that it takes for whole strides, which may need more of its key.
     type Steps: Steps;
 
+    /// From this many strides on, that form saves more time than it takes to set up.
+    const FEWEST_STRIDES: usize = 2;
+
     /// Hashes `bytes`, with zeros added up to a multiple of 16.
     fn absorb_padded(&mut self, bytes: &[u8]);
 

@@ -12,7 +12,6 @@ mod cpu;
 mod in_place;
 mod partial;
 mod passage;
-mod scratch;
 #[cfg(feature = "zeroize")]
 mod scrub;
 mod secret;
@@ -44,7 +43,6 @@ pub use {
     cpu::{Cpu, Frames, scrubbed},
     in_place::built_in_place,
     passage::Passage,
-    scratch::Scratch,
     secret::Secret,
     soft::Soft,
     target::{SMALL_CPU, TUNED_LANES},

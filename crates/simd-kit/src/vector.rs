@@ -129,6 +129,13 @@ pub trait Vector:
         self
     }
 
+    /// The same value, which the compiler must have made by this point of the program. That keeps
+    /// the steps of independent chains interleaved as they were written.
+    #[cfg_attr(optimised, inline(always))]
+    fn pinned(self) -> Self {
+        self
+    }
+
     /// The high half of this, then the low half of `next`.
     #[cfg_attr(optimised, inline(always))]
     fn straddle64(self, next: Self) -> Self {

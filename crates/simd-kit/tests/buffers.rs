@@ -1,7 +1,7 @@
-//! Walking through buffers, and working memory.
+//! Walking through buffers.
 
 use inout::InOutBuf;
-use simd_kit::{Passage, Scratch, Soft, Vector, merge, take, xor_front};
+use simd_kit::{Passage, Soft, Vector, merge, take, xor_front};
 
 #[test]
 fn buffers_are_taken_from_the_front() {
@@ -27,26 +27,4 @@ fn merging_stops_at_the_shortest_slice() {
         merge(&mut state[..state_len], &[2; 16][..given_len], Some(&[0; 16][..kept_len]));
         assert_eq!((state[14], state[15]), (2, 1));
     }
-}
-
-#[test]
-fn scratch_memory_starts_as_zeros_and_keeps_what_is_written() {
-    let mut scratch = Scratch::<32, 3>::new();
-    assert!(scratch.first(0).is_empty());
-    assert_eq!(scratch.first(1), [[0; 32]]);
-    scratch.first(2).fill([7; 32]);
-    assert_eq!(scratch.first(1), [[7; 32]]);
-    assert_eq!(scratch.first(3), [[7; 32], [7; 32], [0; 32]]);
-    assert_eq!(*scratch.all(), [[7; 32], [7; 32], [0; 32]]);
-}
-
-#[test]
-#[should_panic = "count <= N"]
-fn scratch_memory_never_gives_fewer_pieces_than_asked() {
-    Scratch::<32, 3>::new().first(4);
-}
-
-#[test]
-fn a_value_built_in_place_is_the_blank_after_filling() {
-    assert_eq!(simd_kit::built_in_place(|| vec![1, 2], |list| list.push(3)), [1, 2, 3]);
 }

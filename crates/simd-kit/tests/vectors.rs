@@ -69,6 +69,7 @@ fn check<V: Vector>(token: V::Token, seed: u64) {
     same(a.swap64(), 16, &|a, _| a.rotate_left(64));
     same(a.straddle64(b), 16, &|a, b| a >> 64 | b << 64);
     same(a.opaque(), 16, &|a, _| a);
+    same(a.pinned(), 16, &|a, _| a);
     let words = x.chunks(16).zip(y.chunks(16)).flat_map(|(a, b)| elements(&[a, b].concat(), 2));
     assert_eq!(
         u128::from(a.signs16(b)),

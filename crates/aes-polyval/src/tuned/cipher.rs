@@ -44,7 +44,7 @@ impl<'a, A: Variant, V: TunedBackend, const KEYS: usize> Rounds<'a, A, V, KEYS> 
     fn round<W: Aes<Token = V::Token>>(&self, blocks: &mut [W], round: usize) {
         let key: W = self.key(round);
         for index in 0..blocks.len() {
-            blocks[index] = aes_round::<A, W>(blocks[index], key, round);
+            blocks[index] = aes_round::<A, W>(blocks[index], key, round).pinned();
         }
     }
 

@@ -50,13 +50,13 @@ impl<V: Vector, K: HashKey<V>> Hasher<V, K> {
     fn absorb_vectors<'a>(&mut self, bytes: &'a [u8]) -> &'a [u8] {
         let by_lane = self.key.by_lane(self.cpu.token());
         let stride_len = STRIDE * V::BYTES;
-        let (mut sums, mut rest) = if matches!(K::FEWEST_STRIDES, Some(fewest) if bytes.len() >= fewest * stride_len)
-        {
-            let (strides, rest) = bytes.split_at(bytes.len() - bytes.len() % stride_len);
-            (self.sums_of_strides(strides), rest)
-        } else {
-            (V::widen(self.state) ^ self.load(bytes), &bytes[V::BYTES..])
-        };
+        let (mut sums, mut rest) =
+            if K::HAS_STRIDES && bytes.len() >= K::FEWEST_STRIDES * stride_len {
+                let (strides, rest) = bytes.split_at(bytes.len() - bytes.len() % stride_len);
+                (self.sums_of_strides(strides), rest)
+            } else {
+                (V::widen(self.state) ^ self.load(bytes), &bytes[V::BYTES..])
+            };
         if rest.len() >= V::BYTES {
             let k = Factor::new(V::splat(by_lane.lane(0)));
             if rest.len() / V::BYTES % 2 == 1 {
@@ -96,6 +96,7 @@ impl<V: Vector, K: HashKey<V>> Hasher<V, K> {
 
 impl<V: Vector, K: HashKey<V>> Absorb<V> for Hasher<V, K> {
     type Steps = Strides<V, K>;
+    const FEWEST_STRIDES: usize = K::FEWEST_STRIDES;
 
     #[cfg_attr(optimised, inline(always))]
     fn absorb_padded(&mut self, mut bytes: &[u8]) {

@@ -7,8 +7,10 @@ use simd_kit::{Cpu, LANE, STRIDE, Vector};
 pub(crate) trait HashKey<V: Vector>: Copy {
     /// Whether the hash is GHASH, whose blocks have their bytes the other way round.
     const IS_GHASH: bool;
-    /// From this many strides on, [`Self::all`] saves more time than it takes. `None` leaves strides out.
-    const FEWEST_STRIDES: Option<usize>;
+    /// From this many strides on, [`Self::all`] saves more time than it takes, as measured on Zen 4.
+    const FEWEST_STRIDES: usize;
+    /// Whether the hash has a loop over strides at all.
+    const HAS_STRIDES: bool;
 
     /// H itself.
     fn first(self, token: V::Token) -> Factor<V::Lane>;
@@ -33,7 +35,8 @@ impl<V: Vector, const LONG: bool> MessageKey<V, LONG> {
 
 impl<V: Vector, const LONG: bool> HashKey<V> for MessageKey<V, LONG> {
     const IS_GHASH: bool = false;
-    const FEWEST_STRIDES: Option<usize> = if LONG { Some(3) } else { None };
+    const FEWEST_STRIDES: usize = 3;
+    const HAS_STRIDES: bool = LONG;
 
     #[cfg_attr(optimised, inline(always))]
     fn first(self, _: V::Token) -> Factor<V::Lane> {
@@ -113,7 +116,8 @@ impl Powers {
 /// Only GHASH keys live long enough to keep their powers.
 impl<V: Vector> HashKey<V> for &Powers {
     const IS_GHASH: bool = true;
-    const FEWEST_STRIDES: Option<usize> = Some(2);
+    const FEWEST_STRIDES: usize = 2;
+    const HAS_STRIDES: bool = true;
 
     #[cfg_attr(optimised, inline(always))]
     fn first(self, token: V::Token) -> Factor<V::Lane> {

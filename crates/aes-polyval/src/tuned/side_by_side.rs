@@ -12,11 +12,19 @@ use crate::variant::Variant;
 use cipher::inout::InOutBuf;
 use cipher::typenum::Unsigned;
 use core::marker::PhantomData;
+use mode_kit::engine::AesEngine;
 use simd_kit::{Cpu, Vector, unroll, xor_front};
 
 /// The stack that the operations here take under the entry. Each of the large ones has a frame of
 /// its own, so that it has one copy.
 pub const CALLEES: usize = 2048;
+
+/// Up to how many bytes a message does better in a lane, on `engine`, than with all lanes to itself.
+#[inline(always)]
+pub fn short_len(engine: AesEngine) -> usize {
+    // With one lane, nothing is shared but the waiting.
+    if engine.lanes() == 1 { 48 } else { 400 }
+}
 
 /// The master key of each message. They are never compared, so it costs the same if they differ.
 pub struct MasterKeys<'a, A, V: Vector> {
@@ -31,29 +39,40 @@ impl<A: Variant, V: TunedBackend> MasterKey for MasterKeys<'_, A, V> {
 
     #[cfg_attr(optimised, inline(always))]
     fn encrypt_counters<const COUNT: usize>(&self, first: Blocks<V>) -> [Blocks<V>; COUNT] {
-        let (token, keys) = (self.cpu.token(), self.keys);
+        let masters = Self { ..*self };
         self.cpu.apart(#[inline(always)] move || {
-        let mut encrypted = [Blocks::zero(token); COUNT];
-        // All the counters of one vector go together, so that its round keys are gathered once.
-        for index in 0..Blocks::<V>::VECTORS {
-            let mut blocks = [first.get(index); COUNT];
-            for counter in 0..COUNT {
-                blocks[counter] = blocks[counter].add32(V::constant(token, counter as u128));
-            }
-            unroll!(round in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14] {
-                if round <= A::ROUNDS {
-                    let key = gather!(token, index, |message| keys[message].get(token, round, 0));
+            let mut encrypted = [first; COUNT];
+            unroll!(index in [0, 1, 2, 3, 4, 5, 6, 7] {
+                if index < Blocks::<V>::VECTORS {
+                    let vectors: [V; COUNT] = masters.counters_of_vector(index, first.get(index));
                     for counter in 0..COUNT {
-                        blocks[counter] = aes_round::<A, V>(blocks[counter], key, round);
+                        encrypted[counter].set(index, vectors[counter]);
                     }
                 }
             });
-            for counter in 0..COUNT {
-                encrypted[counter].set(index, blocks[counter]);
-            }
-        }
-        encrypted
+            encrypted
         })
+    }
+}
+
+impl<A: Variant, V: TunedBackend> MasterKeys<'_, A, V> {
+    /// All the counters of one vector go together, so that its round keys are gathered once.
+    #[cfg_attr(optimised, inline(always))]
+    fn counters_of_vector<const COUNT: usize>(&self, index: usize, first: V) -> [V; COUNT] {
+        let token = self.cpu.token();
+        let mut blocks = [first; COUNT];
+        for counter in 0..COUNT {
+            blocks[counter] = first.add32(V::constant(token, counter as u128));
+        }
+        unroll!(round in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14] {
+            if round <= A::ROUNDS {
+                let key = gather!(token, index, |message| self.keys[message].get(token, round, 0));
+                for counter in 0..COUNT {
+                    blocks[counter] = aes_round::<A, V>(blocks[counter], key, round).pinned();
+                }
+            }
+        });
+        blocks
     }
 }
 
@@ -77,12 +96,10 @@ impl<A: Variant, V: TunedBackend> SideBySide<A, V> {
     #[cfg_attr(optimised, inline(always))]
     pub fn blocks(&self, value: impl Fn(usize) -> u128) -> Blocks<V> {
         let token = self.cpu.token();
-        // Left to itself, the compiler makes one wide load, which stalls on the narrow stores before it.
         each_vector!(token, |index| gather!(token, index, |message| V::Lane::constant(
             token,
             value(message)
-        )
-        .opaque()))
+        )))
     }
 
     /// Takes round keys of the variant `A` as master keys.

@@ -13,9 +13,6 @@ use core::borrow::Borrow;
 use core::marker::PhantomData;
 use simd_kit::{Absorb, Cpu, STRIDE, Vector, take};
 
-/// With fewer strides than this, two passes are faster than one that needs every power of the hash key.
-const FEWEST_FUSED_STRIDES: usize = 2;
-
 /// The variant `A` of AES on vectors `V`. `K` holds or borrows `KEYS` keys, and it uses one of them.
 ///
 /// Without `LONG` it is still right for every length, but leaves out the loops over strides. It then
@@ -70,7 +67,7 @@ impl<A: Variant, V: TunedBackend, K: Borrow<RoundKeys<KEYS>>, const KEYS: usize,
     ) {
         let shorter = buffer.len().min(other.len());
         let mut done: usize = 0;
-        if LONG && shorter >= FEWEST_FUSED_STRIDES * Self::STRIDE_LEN && hash.lead() == 0 {
+        if LONG && shorter >= fewest_strides(hash) * Self::STRIDE_LEN && hash.lead() == 0 {
             done = shorter - shorter % Self::STRIDE_LEN;
             let front = take(&mut buffer, done);
             *hash = self.rounds().strides_beside_hash::<N, _>(
@@ -116,7 +113,7 @@ impl<A: Variant, V: TunedBackend, K: Borrow<RoundKeys<KEYS>>, const KEYS: usize,
     ) {
         let after_lead = buffer.len().saturating_sub(hash.lead());
         let mut done: usize = 0;
-        if LONG && after_lead >= FEWEST_FUSED_STRIDES * Self::STRIDE_LEN {
+        if LONG && after_lead >= fewest_strides(hash) * Self::STRIDE_LEN {
             done = buffer.len() - after_lead % Self::STRIDE_LEN;
             let front = take(&mut buffer, done);
             *hash = self.rounds().strides_then_hash::<N, _>(first, front, hash.clone());
@@ -156,4 +153,9 @@ impl<A: Variant, V: TunedBackend, const LONG: bool> AesPolyval
     fn polyval(&self, key: V::Lane) -> impl Hash<V> {
         Hasher::new(self.cpu, MessageKey::<V, LONG>::new(key))
     }
+}
+
+#[cfg_attr(optimised, inline(always))]
+fn fewest_strides<V: Vector, H: Absorb<V>>(_: &H) -> usize {
+    H::FEWEST_STRIDES
 }

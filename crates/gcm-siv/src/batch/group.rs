@@ -9,18 +9,21 @@ use core::array::from_fn;
 use core::slice::IterMut;
 use mode_kit::Backend;
 
-/// A group takes as long however few places are in use. Fewer packets than this go one at a time.
-pub(super) const FEWEST_PACKETS: usize = 4;
+/// Whether this many packets, with this many bytes in all, are faster together than one at a time.
+/// The keys of a group take as long however few places are in use, so it needs most of them, or long
+/// packets. The numbers are where the two ways measured level on Zen 4.
+#[inline(always)]
+pub(super) fn is_worth_grouping(packets: usize, bytes: usize) -> bool {
+    packets >= 6 || packets >= 2 && bytes >= 32 << 10
+}
 
-/// The most associated data and message, together, of a short packet. Each packet of a short group
-/// takes as long as the longest, so past this it is better off with the CPU to itself.
-const SHORT_LEN: usize = 400;
-
-/// The two kinds of group.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Length {
-    Short,
-    Long,
+/// The kind of packet that a group takes.
+#[derive(Clone, Copy)]
+pub(super) struct Kind {
+    pub(super) backend: Backend,
+    /// The most associated data and message, together, of a short packet.
+    pub(super) short_len: usize,
+    pub(super) is_short: bool,
 }
 
 /// Up to eight packets on one back end, all short or all long. A spare place holds an empty message
@@ -34,19 +37,18 @@ pub(super) struct Group<'g, P> {
 }
 
 impl<'g, P> Group<'g, P> {
-    /// Gives `work` the waiting `packets` that have this back end and length, a group at a time.
+    /// Gives `work` the waiting `packets` of this kind, a group at a time.
     /// The last of them are worked alone if they are too few.
     #[inline(always)]
     pub(super) fn for_each<'a: 'g, A: 'a>(
         packets: &'g mut [P],
-        backend: Backend,
-        length: Length,
+        kind: Kind,
         mut work: impl FnMut(&mut Self),
     ) where
         P: Packet<'a, A>,
     {
         let mut packets = packets.iter_mut();
-        while let Some(first) = next_packet(&mut packets, backend, length) {
+        while let Some(first) = next_packet(&mut packets, kind) {
             let mut group = Self {
                 keys: [first.0; MESSAGES],
                 nonces: [0; MESSAGES],
@@ -54,7 +56,7 @@ impl<'g, P> Group<'g, P> {
                 length_blocks: [0; MESSAGES],
                 packets: [const { None }; MESSAGES],
             };
-            let (mut place, mut next) = (0, Some(first));
+            let (mut place, mut bytes, mut next) = (0, 0usize, Some(first));
             while let Some((key, packet)) = next {
                 let message = packet.message();
                 group.keys[place] = key;
@@ -62,15 +64,12 @@ impl<'g, P> Group<'g, P> {
                 group.associated_data[place] = message.associated_data;
                 group.length_blocks[place] =
                     length_block(message.associated_data, message.buffer.get_in());
+                bytes = bytes.saturating_add(message.buffer.len());
                 group.packets[place] = Some(packet);
                 place += 1;
-                next = if place < MESSAGES {
-                    next_packet(&mut packets, backend, length)
-                } else {
-                    None
-                };
+                next = if place < MESSAGES { next_packet(&mut packets, kind) } else { None };
             }
-            if place >= FEWEST_PACKETS {
+            if is_worth_grouping(place, bytes) {
                 work(&mut group);
             } else {
                 group.packets().for_each(|(_, packet)| packet.work_alone());
@@ -115,14 +114,13 @@ impl<'g, P> Group<'g, P> {
 #[inline(always)]
 fn next_packet<'g, 'a: 'g, A: 'a, P: Packet<'a, A>>(
     packets: &mut IterMut<'g, P>,
-    backend: Backend,
-    length: Length,
+    kind: Kind,
 ) -> Option<(&'g RoundKeys, &'g mut P)> {
     packets.find_map(|packet| {
         let message = packet.message();
         let (engine, key) = message.cipher.key_generating_key.tuned()?;
-        let is_short = message.associated_data.len() + message.buffer.len() <= SHORT_LEN;
-        let fits = engine.backend() == backend && is_short == (length == Length::Short);
+        let is_short = message.associated_data.len() + message.buffer.len() <= kind.short_len;
+        let fits = engine.backend() == kind.backend && is_short == kind.is_short;
         (message.is_waiting && fits).then_some((key, packet))
     })
 }

@@ -162,6 +162,51 @@ macro_rules! batch_tests {
             }
 
             #[test]
+            #[cfg(all(unix, target_pointer_width = "64"))]
+            #[allow(unsafe_code)]
+            fn a_packet_over_the_limit_stops_all_sealing_but_only_its_own_opening() {
+                if testkit::emulated() {
+                    return;
+                }
+                let over = gcm_siv::P_MAX as usize + 1;
+                // SAFETY: a batch reads only the length of such a packet. One that reads more
+                // faults, which is the failure that this test looks for.
+                let mut huge = unsafe { testkit::memory::Fenced::untouchable(over) }.unwrap();
+                for cipher in ciphers().concat() {
+                    let (nonce, mut texts, mut tags) =
+                        (Nonce::default(), [[9; 40]; 8], [Tag::default(); 9]);
+                    let buffers =
+                        texts.iter_mut().map(|text| &mut text[..]).chain([huge.slice(over, false)]);
+                    let mut packets: Vec<_> = buffers
+                        .zip(&mut tags)
+                        .map(|(text, tag)| ToSeal::new(&cipher, nonce, b"", text.into(), tag))
+                        .collect();
+                    assert!(Cipher::encrypt_batch(&mut packets).is_err());
+                    assert_eq!((texts, tags), ([[9; 40]; 8], [Tag::default(); 9]));
+
+                    for (text, tag) in texts.iter_mut().zip(&mut tags[1..]) {
+                        *tag = cipher
+                            .encrypt_inout_detached(&nonce, b"", text[..].as_mut().into())
+                            .unwrap();
+                    }
+                    let buffers = [huge.slice(over, false)]
+                        .into_iter()
+                        .chain(texts.iter_mut().map(|text| &mut text[..]));
+                    let mut packets: Vec<_> = buffers
+                        .zip(&tags)
+                        .map(|(text, tag)| ToOpen::new(&cipher, nonce, b"", text.into(), tag))
+                        .collect();
+                    assert!(
+                        Cipher::decrypt_batch(&mut packets).is_err()
+                            && packets[0].plaintext().is_err()
+                    );
+                    assert!(
+                        packets[1..].iter().all(|packet| packet.plaintext() == Ok(&[9; 40][..]))
+                    );
+                }
+            }
+
+            #[test]
             fn a_counter_wraps_inside_one_lane() {
                 let all = ciphers();
                 // A short packet and a long one, in each place, with the wrap further on each time.

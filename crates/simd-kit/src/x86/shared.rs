@@ -13,7 +13,7 @@ macro_rules! pick_halves {
 }
 pub(super) use pick_halves;
 
-/// Defines `opaque` for a register type and its class, and a rotation that relies on it.
+/// Defines `opaque` and `pinned` for a register type and its class, and a rotation that relies on the first.
 macro_rules! opaque {
     ($register:ty, $class:ident, $feature:literal) => {
         #[cfg(not(miri))]
@@ -34,6 +34,22 @@ macro_rules! opaque {
             }
             // SAFETY: `self` holds a token for the feature that its own register needs.
             Self(unsafe { hide(self.0) }, self.1)
+        }
+
+        #[cfg(not(miri))]
+        #[cfg_attr(optimised, inline(always))]
+        fn pinned(self) -> Self {
+            #[inline]
+            #[target_feature(enable = $feature)]
+            fn pin(mut value: $register) -> $register {
+                // SAFETY: the assembly is only a comment. It is not `pure`, so it stays in its place.
+                unsafe {
+                    core::arch::asm!("/* {0} */", inout($class) value, options(nomem, nostack, preserves_flags));
+                }
+                value
+            }
+            // SAFETY: `self` holds a token for the feature that its own register needs.
+            Self(unsafe { pin(self.0) }, self.1)
         }
 
         /// Before AVX-512 a rotation by whole bytes is a shuffle. The compiler would move that
