@@ -51,7 +51,11 @@ fn add_where<V: Vector>(sums: &mut [V; 8], logarithms: &[Row; 8], step: usize, m
 #[cfg_attr(optimised, inline(always))]
 pub(crate) fn public<V: Vector>(cpu: Cpu<V>, tables: &Tables, input: u128, product: &mut Element) {
     let token = cpu.token();
-    let mut parity = parity_of_a(token, tables);
+    let (mut sums, mut parity) = ([V::Lane::zero(token); 8], parity_of_a(token, tables));
+    for index in 0..8 {
+        sums[index] = V::Lane::load(token, &tables.first_logarithms[index]);
+    }
+    let (mut high, mut low) = ((input >> 64) as u64, input as u64);
     let mut bits = InputBits::<V>::new(token, input);
     // After the 12 bytes of a nonce, a counter of zero selects nothing.
     let len = if input as u32 == 0 { 12 } else { INPUT_LEN };
@@ -62,28 +66,35 @@ pub(crate) fn public<V: Vector>(cpu: Cpu<V>, tables: &Tables, input: u128, produ
                 selected_parities(tables, step, 2 * nibble, [bits.next(), bits.next()]),
                 selected_parities(tables, step, 2 * nibble + 1, [bits.next(), bits.next()]),
             ]);
+            // Parities keep the multiplier busy and logarithms the loads, so the two are mixed.
+            add_set_bits(&mut sums, tables, &mut high, 64, V::LANES + 1);
         }
     }
-
-    let mut sums = [V::Lane::zero(token); 8];
-    for index in 0..8 {
-        sums[index] = V::Lane::load(token, &tables.first_logarithms[index]);
-    }
-    unroll!(lowest in [0, 64] {
-        let mut ones = (input >> lowest) as u64;
-        while ones != 0 {
-            let from_end = lowest + ones.trailing_zeros() as usize;
-            for index in 0..8 {
-                let term = V::Lane::load(token, tables.logarithms_of(from_end, index));
-                sums[index] = sums[index].add8(term);
-            }
-            ones &= ones - 1;
-        }
-    });
+    add_set_bits(&mut sums, tables, &mut high, 64, usize::MAX);
+    add_set_bits(&mut sums, tables, &mut low, 0, usize::MAX);
     for index in 0..8 {
         sums[index].store(&mut product.logarithms[index]);
     }
     parity.fold().finish().store(&mut product.parity);
+}
+
+/// Takes at most `most` set bits out of `word`, whose lowest is the input's bit `lowest`, and adds
+/// their logarithms to `sums`.
+#[cfg_attr(optimised, inline(always))]
+fn add_set_bits<L: Vector>(
+    sums: &mut [L; 8],
+    tables: &Tables,
+    word: &mut u64,
+    lowest: usize,
+    mut most: usize,
+) {
+    while *word != 0 && most > 0 {
+        let from_end = lowest + word.trailing_zeros() as usize;
+        for (index, sum) in sums.iter_mut().enumerate() {
+            *sum = sum.add8(L::load(sum.token(), tables.logarithms_of(from_end, index)));
+        }
+        (*word, most) = (*word & (*word - 1), most - 1);
+    }
 }
 
 /// Turns the bits of an input into masks. Each lane works on a byte of its own.
