@@ -8,7 +8,7 @@ use aead::{Key, KeyInit, KeySizeUser, Nonce, Result};
 use mode_kit::engine::MixedEngine;
 use mode_kit::{Backend, LengthLimits, Secret, WithBackend, scrubbed};
 use spring_prf::material::Material;
-use spring_prf::{SET_UP_CALLEES, Spring, SpringCtr, enter};
+use spring_prf::{Spring, SpringCtr, enter};
 
 macro_rules! cipher {
     ($(#[$doc:meta])+ $name:ident: $mode:ident, label: $label:literal, material: $len:expr, callees: $callees:expr) => {
@@ -25,11 +25,12 @@ macro_rules! cipher {
                 Self::set_up(MixedEngine::default(), Material::Given(material))
             }
 
+            #[inline(never)]
             fn set_up(engine: MixedEngine, material: Material<'_>) -> Self {
                 scrubbed(
-                    SET_UP_CALLEES,
+                    0,
                     #[inline(always)]
-                    || Self(Secret::new($mode::Keys::new(engine, &mut material.reader()))),
+                    || Self(Secret::new($mode::set_up(engine, material))),
                 )
             }
 
@@ -40,7 +41,7 @@ macro_rules! cipher {
                 mut buffer: InOutBuf<'_, '_, u8>,
             ) -> Tag {
                 let keys = &*self.0;
-                enter!(&keys.spr, $callees, |spr| {
+                enter!(keys, $callees, |spr| {
                     $mode::seal(spr, keys, &nonce.0, associated_data, buffer.reborrow())
                 })
             }
@@ -52,10 +53,12 @@ macro_rules! cipher {
                 mut buffer: InOutBuf<'_, '_, u8>,
                 tag: &Tag,
             ) -> Result<()> {
-                let keys = &*self.0;
-                enter!(&keys.spr, $callees, |spr| {
-                    $mode::open(spr, keys, &nonce.0, associated_data, buffer.reborrow(), tag)
-                })
+                // A returned byte would keep the rest of its register, and a secret in it, from the scrub.
+                let (keys, mut verdict) = (&*self.0, Err(aead::Error));
+                enter!(keys, $callees, |spr| {
+                    verdict = $mode::open(spr, keys, &nonce.0, associated_data, buffer.reborrow(), tag);
+                });
+                verdict
             }
         }
 
@@ -87,7 +90,7 @@ macro_rules! cipher {
             }
 
             fn backend(&self) -> Backend {
-                self.0.spr.backend()
+                self.0.backend()
             }
         }
 

@@ -5,27 +5,16 @@ use aead::inout::InOutBuf;
 use mem_masking::Masking;
 use mode_kit::buffer::verify;
 use mode_kit::engine::MixedEngine;
-use spring_prf::material::Reader;
-use spring_prf::{Keystream, Spr, SpringKey, blocks};
+use spring_prf::material::Material;
+use spring_prf::{Keystream, Spr, Spring, SpringKeys, blocks};
 
-#[derive(Clone)]
-pub(crate) struct Keys {
-    /// The key of counter mode.
-    pub(crate) spr: SpringKey,
-    /// The key of the MAC.
-    spr2: SpringKey,
-    k3: u128,
-}
+/// The keys of SPR, for counter mode, and of SPR2, for the MAC. The other key is K3.
+pub(crate) type Keys = SpringKeys<2, u128>;
 
-impl Keys {
-    #[inline(always)]
-    pub(crate) fn new(engine: MixedEngine, material: &mut Reader<'_>) -> Self {
-        Self {
-            spr: SpringKey::new(engine, material),
-            spr2: SpringKey::new(engine, material),
-            k3: u128::from_be_bytes(material.next_block()) & !1,
-        }
-    }
+#[inline(always)]
+pub(crate) fn set_up(engine: MixedEngine, material: Material<'_>) -> Keys {
+    let k3 = || u128::from_be_bytes(material.block_at(2 * Spring::MATERIAL_LEN)) & !1;
+    Keys::new(engine, material, k3)
 }
 
 pub(crate) fn seal(
@@ -35,8 +24,8 @@ pub(crate) fn seal(
     associated_data: &[u8],
     buffer: InOutBuf<'_, '_, u8>,
 ) -> Tag {
-    let tag = mac(spr.with_key(&keys.spr2), keys.k3, nonce, associated_data, buffer.get_in());
-    counter_mode(spr, keys, nonce, buffer);
+    let tag = mac(spr.second(keys), keys.other, nonce, associated_data, buffer.get_in());
+    counter_mode(spr, nonce, buffer);
     tag
 }
 
@@ -48,13 +37,13 @@ pub(crate) fn open(
     mut buffer: InOutBuf<'_, '_, u8>,
     tag: &Tag,
 ) -> aead::Result<()> {
-    counter_mode(spr, keys, nonce, buffer.reborrow());
-    let computed = mac(spr.with_key(&keys.spr2), keys.k3, nonce, associated_data, buffer.get_out());
-    verify(&computed, tag, buffer, |plaintext| counter_mode(spr, keys, nonce, plaintext))
+    counter_mode(spr, nonce, buffer.reborrow());
+    let computed = mac(spr.second(keys), keys.other, nonce, associated_data, buffer.get_out());
+    verify(&computed, tag, buffer, |plaintext| counter_mode(spr, nonce, plaintext))
 }
 
-fn counter_mode(spr: Spr<'_>, keys: &Keys, nonce: &Nonce, buffer: InOutBuf<'_, '_, u8>) {
-    Keystream::new(&keys.spr, nonce, buffer.len()).apply(spr, 0, buffer);
+fn counter_mode(spr: Spr<'_>, nonce: &Nonce, buffer: InOutBuf<'_, '_, u8>) {
+    Keystream::new(spr, nonce, buffer.len()).apply(spr, 0, buffer);
 }
 
 fn mac(spr2: Spr<'_>, k3: u128, nonce: &Nonce, associated_data: &[u8], message: &[u8]) -> Tag {

@@ -6,8 +6,8 @@ use aes_polyval::{Engine, Ghash, GhashHasher};
 use mode_kit::buffer::verify;
 use mode_kit::engine::MixedEngine;
 use mode_kit::{SMALL_CPU, scrubbed};
-use spring_prf::material::Reader;
-use spring_prf::{Keystream, Spr, SpringKey, blocks};
+use spring_prf::material::Material;
+use spring_prf::{Keystream, Spr, Spring, SpringKeys, blocks};
 
 /// The periods of eight blocks that go to GHASH at once. Its widest back end takes 32 blocks for each
 /// reduction.
@@ -16,17 +16,12 @@ const PERIODS: usize = if SMALL_CPU { 1 } else { 4 };
 /// The stack that `hash` can leave secrets on: its own small frame, and GHASH under that.
 pub(crate) const HASH_STACK: usize = 256 + GhashHasher::CALLEES;
 
-#[derive(Clone)]
-pub(crate) struct Keys {
-    pub(crate) spr: SpringKey,
-    h: Ghash,
-}
+/// The key of SPR. The other key is H.
+pub(crate) type Keys = SpringKeys<1, Ghash>;
 
-impl Keys {
-    #[inline(always)]
-    pub(crate) fn new(engine: MixedEngine, material: &mut Reader<'_>) -> Self {
-        Self { spr: SpringKey::new(engine, material), h: hash_key(engine, material.next_block()) }
-    }
+#[inline(always)]
+pub(crate) fn set_up(engine: MixedEngine, material: Material<'_>) -> Keys {
+    Keys::new(engine, material, || hash_key(engine, material.block_at(Spring::MATERIAL_LEN)))
 }
 
 /// LAE2's hash is GHASH under another key. On big-endian numbers in LAE2's field, GHASH multiplies
@@ -49,10 +44,10 @@ pub(crate) fn seal(
     associated_data: &[u8],
     mut buffer: InOutBuf<'_, '_, u8>,
 ) -> Tag {
-    let mut keystream = Keystream::new(&keys.spr, nonce, buffer.len());
+    let mut keystream = Keystream::new(spr, nonce, buffer.len());
     let tag_mask = keystream.block(spr, 0);
     keystream.apply(spr, 0, buffer.reborrow());
-    tag_of(hash(&keys.h, associated_data, buffer.get_out()) ^ tag_mask)
+    tag_of(hash(&keys.other, associated_data, buffer.get_out()) ^ tag_mask)
 }
 
 pub(crate) fn open(
@@ -63,9 +58,9 @@ pub(crate) fn open(
     mut buffer: InOutBuf<'_, '_, u8>,
     tag: &Tag,
 ) -> aead::Result<()> {
-    let mut keystream = Keystream::new(&keys.spr, nonce, buffer.len());
+    let mut keystream = Keystream::new(spr, nonce, buffer.len());
     let tag_mask = keystream.block(spr, 0);
-    let computed = tag_of(hash(&keys.h, associated_data, buffer.get_in()) ^ tag_mask);
+    let computed = tag_of(hash(&keys.other, associated_data, buffer.get_in()) ^ tag_mask);
     // Nothing has been decrypted yet, so there is nothing to put back.
     verify(&computed, tag, buffer.reborrow(), |_| {})?;
     keystream.apply(spr, 0, buffer);

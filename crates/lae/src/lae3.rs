@@ -12,20 +12,15 @@ use masks::{GroupMask, Masks};
 use mem_masking::Masking;
 use mode_kit::buffer::verify;
 use mode_kit::engine::MixedEngine;
-use spring_prf::material::Reader;
-use spring_prf::{BATCH_LEN, Spr, SpringKey, blocks};
+use spring_prf::material::Material;
+use spring_prf::{BATCH_LEN, Spr, SpringKeys, blocks};
 use text::{LastGroup, Text};
 
-#[derive(Clone)]
-pub(crate) struct Keys {
-    pub(crate) spr: SpringKey,
-}
+pub(crate) type Keys = SpringKeys;
 
-impl Keys {
-    #[inline(always)]
-    pub(crate) fn new(engine: MixedEngine, material: &mut Reader<'_>) -> Self {
-        Self { spr: SpringKey::new(engine, material) }
-    }
+#[inline(always)]
+pub(crate) fn set_up(engine: MixedEngine, material: Material<'_>) -> Keys {
+    Keys::new(engine, material, || ())
 }
 
 pub(crate) fn seal(

@@ -184,13 +184,14 @@ fn multiply_parities<V: Vector>(
     nibbles: &Nibbles,
     products: &mut Group,
 ) {
+    let rows = tables.nibble_parities.as_slice();
     let mut shares = [parity_of_a::<V>(token, tables); GROUP_LEN];
     for step in 0..INPUT_LEN / V::LANES {
         let mut u = [[V::zero(token); 8]; 2];
         unroll!(nibble in [0, 1] {
             let values = vector_at(token, &nibbles[nibble], step);
             for byte in 0..8 {
-                let table: V = vector_at(token, &tables.nibble_parities[nibble][byte], step);
+                let table: V = vector_at(token, &rows[nibble][byte], step);
                 u[nibble][byte] = table.shuffle8(values);
             }
             // Each vector now gets the factors of two inputs, one in each half of its lanes.
@@ -208,7 +209,7 @@ fn multiply_parities<V: Vector>(
         for nibble in 0..2 {
             let values = vector_at(token, &nibbles[nibble], step);
             for byte in 0..8 {
-                let table: V = vector_at(token, &tables.nibble_parities[nibble][8 + byte], step);
+                let table: V = vector_at(token, &rows[nibble][8 + byte], step);
                 c[byte] = (c[byte] ^ table.shuffle8(values)).opaque();
             }
         }

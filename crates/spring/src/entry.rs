@@ -7,7 +7,7 @@
 use crate::batch::{self, GROUP_LEN, MAX_GROUPS};
 use crate::counter::Run;
 use crate::element::{Element, Elements, MAX_LANES};
-use crate::key::{SpringKey, Tables};
+use crate::key::{SpringKeys, Tables};
 use crate::round::round;
 use crate::select;
 use mode_kit::Backend;
@@ -23,15 +23,15 @@ const MIN_BATCH_LEN: usize = 14;
 /// multiplications and look-ups of the portable vector.
 const KERNEL_CALLEES: usize = 384;
 
-/// `enter!(key, callees, |spr| body)` runs `body` with `spr` as the [`Spr`] of a `&SpringKey`, and then
-/// scrubs the stack and the registers. `callees` is the stack that `body` needs for functions which
-/// handle secrets and call no kernel.
+/// `enter!(keys, callees, |spr| body)` runs `body` with `spr` as the [`Spr`] of the first of `keys`,
+/// and then scrubs the stack and the registers. `callees` is the stack that `body` needs for
+/// functions which handle secrets and call no kernel.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! enter {
-    ($key:expr, $callees:expr, |$spr:ident| $body:expr) => {
+    ($keys:expr, $callees:expr, |$spr:ident| $body:expr) => {
         $crate::Spr::enter(
-            $key,
+            $keys,
             $callees,
             #[inline(always)]
             |$spr| $body,
@@ -55,25 +55,29 @@ macro_rules! kernel {
 #[derive(Clone, Copy)]
 pub struct Spr<'a> {
     tables: &'a Tables,
-    engine: MixedEngine,
+    pub(crate) engine: MixedEngine,
     frames: Frames<'a>,
 }
 
 impl<'a> Spr<'a> {
     /// What [`enter!`] calls.
     #[inline(always)]
-    pub fn enter<R>(key: &SpringKey, callees: usize, work: impl FnOnce(Spr<'_>) -> R) -> R {
+    pub fn enter<const N: usize, Other, R>(
+        keys: &SpringKeys<N, Other>,
+        callees: usize,
+        work: impl FnOnce(Spr<'_>) -> R,
+    ) -> R {
         Cpu::PORTABLE.enter_measured(
             callees.max(KERNEL_CALLEES),
             #[inline(always)]
-            |frames| work(Spr { tables: &key.tables, engine: key.engine, frames }),
+            |frames| work(Spr { tables: &keys.tables[0], engine: keys.engine, frames }),
         )
     }
 
-    /// SPR under another key, during the same call.
+    /// SPR under the second of two keys, during the same call.
     #[inline]
-    pub fn with_key(self, key: &'a SpringKey) -> Self {
-        Self { tables: &key.tables, engine: key.engine, ..self }
+    pub fn second<Other>(self, keys: &'a SpringKeys<2, Other>) -> Self {
+        Self { tables: &keys.tables[1], engine: keys.engine, ..self }
     }
 
     /// The output at a secret input.

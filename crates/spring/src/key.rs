@@ -1,12 +1,12 @@
 //! Key set-up: the elements a and s_1 to s_128, laid out for the kernels.
 
 use crate::element::{Element, Lane, Logarithms};
-use crate::material::Reader;
+use crate::material::{Material, Reader};
 use crate::parity::{change_basis, cyclic_product, inverse, split};
 use crate::round::to_base;
+use mode_kit::Backend;
 use mode_kit::engine::{MixedEngine, dispatch};
-use mode_kit::{Backend, scrubbed};
-use simd_kit::{Cpu, LANE, TUNED_LANES, Vector, built_in_place};
+use simd_kit::{Cpu, Frames, LANE, Soft, TUNED_LANES, Vector, built_in_place};
 
 pub(crate) const INPUT_LEN: usize = 16;
 /// The last bits of an input, in which counter mode counts.
@@ -17,17 +17,26 @@ const BATCH_NIBBLES: usize = if TUNED_LANES > 0 { 2 } else { 0 };
 /// A lane for each byte of the input, so that a vector works on as many bytes as it has lanes.
 pub(crate) type Row = [Lane; INPUT_LEN];
 
-/// How far under its entry key set-up uses the stack. BLAKE2b takes most of it, and the functions
-/// between take the rest. The check of the dead stack fails if this is too little.
-pub const SET_UP_CALLEES: usize = 4096;
+/// How far under its own frames key set-up uses the stack, mostly for BLAKE2b. That was measured at
+/// about 2 KiB, and `scripts/dead-stack` fails if this is too little.
+const SET_UP_CALLEES: usize = 4096;
 
-/// A SPRING key, and the back end that it was set up for. Its owner must wipe it.
+/// `N` SPRING keys, and the `Other` key that a mode has beside them. Its owner must wipe it.
+///
+/// They are one type so that one call can build them all in their final place, without a copy.
+/// That also needs this order: with a plain byte between the two, the compiler writes the blank
+/// tables straight to that place.
 #[derive(Clone)]
-pub struct SpringKey {
-    pub(crate) tables: Tables,
+#[repr(C)]
+pub struct SpringKeys<const N: usize = 1, Other = ()> {
+    pub(crate) tables: [Tables; N],
+    /// The back end that the tables were made for.
     pub(crate) engine: MixedEngine,
+    /// The mode's own key.
+    pub other: Other,
 }
 
+/// One SPRING key.
 #[derive(Clone)]
 #[repr(C)]
 #[cfg_attr(target_arch = "x86_64", repr(align(64)))]
@@ -48,29 +57,41 @@ pub(crate) struct Tables {
     pub(crate) counter_parities: [[Lane; 2]; COUNTER_BITS],
 }
 
-impl SpringKey {
-    /// Sets up the next [`Spring::MATERIAL_LEN`](crate::Spring::MATERIAL_LEN) bytes of `material`.
-    pub fn new(engine: MixedEngine, material: &mut Reader<'_>) -> Self {
-        scrubbed(
+impl<const N: usize, Other> SpringKeys<N, Other> {
+    /// Sets up the SPRING keys from the start of `material`, and takes the other key from `other`.
+    /// This scrubs the stack that both use. A caller that moves the result must scrub its own frame.
+    // Inlined, the scrub would come between building the keys and moving them, and force a copy.
+    #[inline(never)]
+    pub fn new(engine: MixedEngine, material: Material<'_>, other: impl FnOnce() -> Other) -> Self {
+        Cpu::PORTABLE.enter_measured(
             SET_UP_CALLEES,
             #[inline(always)]
-            || built_in_place(|| Self { tables: Tables::BLANK, engine }, |key| key.fill(material)),
+            |frames| {
+                let other = other();
+                built_in_place(
+                    #[inline(always)]
+                    || Self { tables: [const { Tables::BLANK }; N], engine, other },
+                    |keys| fill(&mut keys.tables, engine, material, frames),
+                )
+            },
         )
     }
 
-    /// The back end that this key runs on.
+    /// The back end that these keys run on.
     pub fn backend(&self) -> Backend {
         self.engine.backend()
     }
+}
 
-    fn fill(&mut self, material: &mut Reader<'_>) {
-        let tables = &mut self.tables;
+fn fill(keys: &mut [Tables], engine: MixedEngine, material: Material<'_>, frames: Frames<'_>) {
+    let material = &mut Reader::new(material, 0);
+    for tables in keys {
         let a = read_element(material);
         tables.first_logarithms = a.logarithms;
         tables.first_parities = [1_u128.to_le_bytes(); 4];
         // Rotating one factor rotates every product, here into the order of the output's bits.
         let rotated = u128::from_le_bytes(a.parity).rotate_right(1);
-        tables.first_parities[0] = change_basis(simd_kit::Soft::constant((), rotated)).to_bytes();
+        tables.first_parities[0] = change_basis(Soft::constant((), rotated)).to_bytes();
 
         for nibble in 0..2 * INPUT_LEN {
             let mut parities = [[0; LANE]; 4];
@@ -81,8 +102,8 @@ impl SpringKey {
                 }
                 parities[bit] = element.parity;
             }
-            dispatch!(MixedEngine: self.engine, |cpu| cpu.narrow().enter(
-                0,
+            dispatch!(MixedEngine: engine, |cpu| cpu.narrow().apart_measured(
+                frames,
                 #[inline(always)]
                 || tables.fill_parities(cpu.narrow(), nibble, &parities)
             ));

@@ -3,7 +3,6 @@
 use crate::blocks::{self, Joiner, PERIOD};
 use crate::counter::Run;
 use crate::entry::{Spr, engine_for};
-use crate::key::SpringKey;
 use cipher::InOutBuf;
 use mode_kit::engine::MixedEngine;
 use simd_kit::SMALL_CPU;
@@ -22,9 +21,13 @@ pub struct Keystream {
 impl Keystream {
     /// The keystream for about `len` bytes. That figure only chooses the fastest way to make it.
     #[inline(always)]
-    pub fn new(key: &SpringKey, nonce: &[u8; 12], len: usize) -> Self {
+    pub fn new(spr: Spr<'_>, nonce: &[u8; 12], len: usize) -> Self {
         // Runs start at the counter 0, which is one before the first byte.
-        let engine = engine_for(key.engine, 1 + len.div_ceil(15));
+        Self::on(engine_for(spr.engine, 1 + len.div_ceil(15)), nonce)
+    }
+
+    #[inline(always)]
+    pub(crate) fn on(engine: MixedEngine, nonce: &[u8; 12]) -> Self {
         Self { nonce: blocks::read_padded(nonce), run: Run::BLANK, engine, first: None }
     }
 

@@ -28,6 +28,6 @@ pub use stream::SpringCtr;
 #[doc(hidden)]
 pub use {
     entry::{BATCH_LEN, Spr},
-    key::{SET_UP_CALLEES, SpringKey},
+    key::SpringKeys,
     keystream::Keystream,
 };

@@ -4,6 +4,7 @@ use blake2::{Blake2b512, Digest};
 
 /// The bytes of material for one ring element: 128 logarithms and 128 parities.
 pub(crate) const ELEMENT_LEN: usize = 144;
+const HASH_LEN: usize = 64;
 
 /// Where key material comes from.
 #[derive(Clone, Copy)]
@@ -14,41 +15,44 @@ pub enum Material<'a> {
     Expanded(&'static str, &'a [u8; 32]),
 }
 
-impl<'a> Material<'a> {
-    /// Starts at the first byte.
-    pub fn reader(self) -> Reader<'a> {
-        Reader { material: self, blocks_read: 0, hash: [0; 64] }
+impl Material<'_> {
+    /// The 16 bytes from `offset`, which is a multiple of 16.
+    pub fn block_at(self, offset: usize) -> [u8; 16] {
+        Reader::new(self, offset).next_block()
     }
 }
 
 /// A place in key material.
-pub struct Reader<'a> {
+pub(crate) struct Reader<'a> {
     material: Material<'a>,
-    blocks_read: usize,
-    /// The latest hash of an expansion.
-    hash: [u8; 64],
+    offset: usize,
+    /// The counter of the latest hash of an expansion, and that hash.
+    counter: Option<u32>,
+    hash: [u8; HASH_LEN],
 }
 
-impl Reader<'_> {
-    /// The next 16 bytes. Every part of every key is a multiple of that.
-    ///
-    /// # Panics
-    /// If given material has run out, which the array types of the constructors rule out.
-    pub fn next_block(&mut self) -> [u8; 16] {
-        let index = self.blocks_read;
-        self.blocks_read += 1;
+impl<'a> Reader<'a> {
+    pub(crate) fn new(material: Material<'a>, offset: usize) -> Self {
+        assert!(offset.is_multiple_of(16));
+        Self { material, offset, counter: None, hash: [0; HASH_LEN] }
+    }
+
+    /// The next 16 bytes. The constructors' array types see to it that given material is enough.
+    pub(crate) fn next_block(&mut self) -> [u8; 16] {
+        let offset = self.offset;
+        self.offset += 16;
         match self.material {
-            Material::Given(bytes) => bytes.as_chunks().0[index],
+            Material::Given(bytes) => bytes.as_chunks().0[offset / 16],
             Material::Expanded(label, key) => {
-                if index.is_multiple_of(4) {
-                    let mut hasher = Blake2b512::new();
-                    let counter = (index as u32 / 4).to_le_bytes();
-                    for part in [label.as_bytes(), &[0; 16][label.len()..], key, &counter] {
+                let counter = (offset / HASH_LEN) as u32;
+                if self.counter.replace(counter) != Some(counter) {
+                    let (mut hasher, padding) = (Blake2b512::new(), &[0; 16][label.len()..]);
+                    for part in [label.as_bytes(), padding, key, &counter.to_le_bytes()] {
                         hasher.update(part);
                     }
                     hasher.finalize_into((&mut self.hash).into());
                 }
-                self.hash.as_chunks().0[index % 4]
+                self.hash.as_chunks().0[offset % HASH_LEN / 16]
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::enter;
 use crate::entry::BATCH_LEN;
-use crate::key::{SET_UP_CALLEES, SpringKey};
+use crate::key::SpringKeys;
 use crate::material::{ELEMENT_LEN, Material};
 use cipher::consts::U32;
 use cipher::{Key, KeyInit, KeySizeUser};
@@ -11,7 +11,7 @@ use mode_kit::{Backend, Secret, WithBackend, scrubbed};
 
 /// A SPRING key.
 #[derive(Clone)]
-pub struct Spring(pub(crate) Secret<SpringKey>);
+pub struct Spring(pub(crate) Secret<SpringKeys>);
 
 impl Spring {
     /// The length of full key material: 129 ring elements of 144 bytes. Any bytes are a valid key.
@@ -22,11 +22,12 @@ impl Spring {
         Self::set_up(MixedEngine::default(), Material::Given(material))
     }
 
+    #[inline(never)]
     fn set_up(engine: MixedEngine, material: Material<'_>) -> Self {
         scrubbed(
-            SET_UP_CALLEES,
+            0,
             #[inline(always)]
-            || Self(Secret::new(SpringKey::new(engine, &mut material.reader()))),
+            || Self(Secret::new(SpringKeys::new(engine, material, || ()))),
         )
     }
 

@@ -46,7 +46,7 @@ impl<K: Borrow<Spring>> SpringCtr<K> {
     /// Starts the keystream of `nonce`.
     #[inline]
     pub fn with_key(key: K, nonce: &[u8; 12]) -> Self {
-        let keystream = Keystream::new(&key.borrow().0, nonce, usize::MAX);
+        let keystream = Keystream::on(key.borrow().0.engine, nonce);
         Self { key, place: Secret::new(Place { keystream, position: 0 }) }
     }
 }
