@@ -1,7 +1,7 @@
 //! Shows which back end a target gets, without running anything.
 //!
-//! Where nothing is detected at run time the choice is a constant, so the optimised code of each
-//! function here calls just one of the names below. `scripts/platforms detection` reads which.
+//! With the right target features the choice is a constant, so the optimised code of each function
+//! here calls just one of the names below. `scripts/platforms detection` reads which.
 
 use mode_kit::Backend;
 use mode_kit::engine::AesEngine;
@@ -14,6 +14,14 @@ unsafe extern "C" {
     safe fn chose_neon();
     safe fn chose_hardware_aes();
     safe fn chose_software_aes();
+}
+
+cpufeatures::new!(has_aes, "aes");
+
+/// Without those features, this stores what was detected. Where nothing is, that is a constant zero.
+#[unsafe(no_mangle)]
+fn detect() -> bool {
+    has_aes::get()
 }
 
 /// The choice that `gcm-siv` and `riv-aead` make. Every other engine asks for fewer features.
