@@ -75,12 +75,14 @@ impl<B: BlockCipherEncBackend> Sponge for Duplex<'_, B> {
 
     #[inline(always)]
     fn exchange(&mut self, at: usize, mut piece: Passage<'_>, input: Input) {
+        // `duplex` cuts each piece to the rate, and a rate that is not under the block's length does
+        // not compile. The optimiser cannot follow that, so a full assertion would link panic code.
+        debug_assert!(at + piece.len() <= Self::BLOCK_LEN);
         if const { !SMALL_CPU && Self::BLOCK_LEN == wide::BLOCK_LEN } {
             return wide::exchange(self.state, at, piece, input);
         }
         for index in 0..piece.len() {
-            // A piece ends within the rate, so the remainder changes nothing. It spares firmware a
-            // bounds check, and with it all panic code.
+            // So the remainder changes nothing, but it spares firmware a bounds check.
             let byte = &mut self.state[(at + index) % Self::BLOCK_LEN];
             let given = piece.input()[index];
             let sum = *byte ^ given;

@@ -38,14 +38,14 @@ pub struct Decryptor<'c, C: BlockCipherEncrypt, P>(Stage<'c, C, P>);
 impl<'c, C: BlockCipherEncrypt, P: Parameters> Header<'c, C, P> {
     /// Ends the header, and starts to release plaintext. See [`hazmat`](self).
     pub fn unverified_decryptor(self, nonce: &Nonce<P>) -> Decryptor<'c, C, P> {
-        Decryptor(self.after(nonce))
+        Decryptor(self.after_nonce(nonce))
     }
 }
 
 impl<C: BlockCipherEncrypt, P: Parameters> FixedHeader<C, P> {
     /// Starts to release plaintext. See [`hazmat`](self).
     pub fn unverified_decryptor(&self, nonce: &Nonce<P>) -> Decryptor<'_, C, P> {
-        Decryptor(self.after(nonce))
+        Decryptor(self.after_nonce(nonce))
     }
 }
 

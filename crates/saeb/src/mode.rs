@@ -11,7 +11,7 @@ use mode_kit::Secret;
 use mode_kit::buffer::{filled, verify};
 use mode_kit::sponge::Input;
 
-/// The way of one message through the state. Sealing and opening differ only in `input`.
+/// The steps of the format page for one message. Sealing and opening differ only in `input`.
 struct Message<'a, P: Parameters> {
     /// There is none if the state has taken it in already.
     header: Option<&'a [u8]>,
@@ -31,7 +31,7 @@ impl<P: Parameters> Steps for Message<'_, P> {
     }
 }
 
-/// Encrypts `buffer`, and gives the tag.
+/// Encrypts `buffer` by the steps in [`Message::run`], and gives the tag.
 #[inline(always)]
 pub(crate) fn seal<C: BlockCipherEncrypt, P: Parameters>(
     cipher: &C,
@@ -44,7 +44,7 @@ pub(crate) fn seal<C: BlockCipherEncrypt, P: Parameters>(
     copy_tag::<P>(&state)
 }
 
-/// Decrypts `buffer`, and keeps the plaintext only if `tag` is right.
+/// Decrypts `buffer` by the same steps, and keeps the plaintext only if `tag` is right.
 #[inline(always)]
 pub(crate) fn open<C: BlockCipherEncrypt, P: Parameters>(
     cipher: &C,
@@ -95,8 +95,8 @@ pub(crate) fn tag_in<P: Parameters>(state: &[u8]) -> &Tag<P> {
 #[inline(always)]
 pub(crate) fn copy_tag<P: Parameters>(state: &[u8]) -> Tag<P> {
     let (front, mut tag): (&[u8], Tag<P>) = (tag_in::<P>(state), filled(0));
-    match front.try_into() {
-        // Sixteen bytes move as a number. A plain copy would link `memcpy` into firmware, and that
+    match <[u8; 16]>::try_from(front) {
+        // A 16-byte tag moves as a number. A plain copy would link `memcpy` into firmware, and that
         // is larger than the whole mode.
         Ok(bytes) => tag.copy_from_slice(&u128::from_ne_bytes(bytes).to_ne_bytes()),
         Err(_) => tag.copy_from_slice(front),

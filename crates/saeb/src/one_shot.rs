@@ -39,8 +39,8 @@ pub struct Saeb<C, P> {
 
 /// [`Saeb`] after a header that every message shares. It is as secret as the key.
 ///
-/// It gives the bytes of [`Saeb`] with that header as the associated data. Its own `aead` methods
-/// take no more: associated data that is not empty is an error.
+/// It gives the bytes of [`Saeb`] with that header as the associated data. Its `aead` methods
+/// take only empty associated data, and return an error for any other.
 pub struct FixedHeader<C: BlockCipherEncrypt, P> {
     pub(crate) fixed: Secret<(C, Block<C>)>,
     parameters: PhantomData<fn() -> P>,
@@ -93,15 +93,17 @@ impl<C: BlockCipherEncrypt, P: Parameters> Saeb<C, P> {
     }
 }
 
-// The length limit lets only empty associated data reach `seal` and `open`.
+// The length limit lets only an empty header reach `seal` and `open`. They are inlined behind that
+// check, so their assertions compile to nothing.
 impl<C: BlockCipherEncrypt, P: Parameters> FixedHeader<C, P> {
     #[inline(always)]
     pub(crate) fn new(cipher: C, state: Block<C>) -> Self {
         Self { fixed: Secret::new((cipher, state)), parameters: PhantomData }
     }
 
-    #[inline]
-    fn seal(&self, nonce: &Nonce<P>, _: &[u8], buffer: InOutBuf<'_, '_, u8>) -> Tag<P> {
+    #[inline(always)]
+    fn seal(&self, nonce: &Nonce<P>, header: &[u8], buffer: InOutBuf<'_, '_, u8>) -> Tag<P> {
+        assert!(header.is_empty());
         let (cipher, state) = &*self.fixed;
         scrubbed(
             #[inline(always)]
@@ -109,14 +111,15 @@ impl<C: BlockCipherEncrypt, P: Parameters> FixedHeader<C, P> {
         )
     }
 
-    #[inline]
+    #[inline(always)]
     fn open(
         &self,
         nonce: &Nonce<P>,
-        _: &[u8],
+        header: &[u8],
         buffer: InOutBuf<'_, '_, u8>,
         tag: &Tag<P>,
     ) -> Result<()> {
+        assert!(header.is_empty());
         let (cipher, state) = &*self.fixed;
         scrubbed(
             #[inline(always)]

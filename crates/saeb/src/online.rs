@@ -67,15 +67,15 @@ impl<'c, C: BlockCipherEncrypt, P: Parameters> Header<'c, C, P> {
 
     /// Ends the header, and starts to seal.
     pub fn sealer(self, nonce: &Nonce<P>) -> Sealer<'c, C, P> {
-        Sealer(self.after(nonce))
+        Sealer(self.after_nonce(nonce))
     }
 
     /// Ends the header, and starts to verify.
     pub fn verifier(self, nonce: &Nonce<P>) -> Verifier<'c, C, P> {
-        Verifier(self.after(nonce))
+        Verifier(self.after_nonce(nonce))
     }
 
-    pub(crate) fn after(mut self, nonce: &Nonce<P>) -> Stage<'c, C, P> {
+    pub(crate) fn after_nonce(mut self, nonce: &Nonce<P>) -> Stage<'c, C, P> {
         self.0.end(P::HEADER_RATE, |cipher, state| Stage::after_nonce(cipher, state, nonce))
     }
 }
@@ -83,15 +83,15 @@ impl<'c, C: BlockCipherEncrypt, P: Parameters> Header<'c, C, P> {
 impl<C: BlockCipherEncrypt, P: Parameters> FixedHeader<C, P> {
     /// Starts to seal a message in pieces.
     pub fn sealer(&self, nonce: &Nonce<P>) -> Sealer<'_, C, P> {
-        Sealer(self.after(nonce))
+        Sealer(self.after_nonce(nonce))
     }
 
     /// Starts to verify a ciphertext in pieces.
     pub fn verifier(&self, nonce: &Nonce<P>) -> Verifier<'_, C, P> {
-        Verifier(self.after(nonce))
+        Verifier(self.after_nonce(nonce))
     }
 
-    pub(crate) fn after(&self, nonce: &Nonce<P>) -> Stage<'_, C, P> {
+    pub(crate) fn after_nonce(&self, nonce: &Nonce<P>) -> Stage<'_, C, P> {
         let (cipher, state) = &*self.fixed;
         Stage::after_nonce(cipher, state, nonce)
     }
