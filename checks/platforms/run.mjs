@@ -29,22 +29,34 @@ function milliseconds(seal, len, count) {
   return performance.now() - start;
 }
 
-// The best of several runs of at least 10 ms, in MB/s. Each run sets up its key once, and the time
-// of a run with no messages is taken off for that.
-function speedOf(seal, len) {
-  const best = (count) => Math.min(...Array.from({ length: 7 }, () => milliseconds(seal, len, count)));
-  let count = 1;
-  while (milliseconds(seal, len, count) < 10) count *= 2;
-  return (len * count) / (best(count) - best(0)) / 1000;
+// One figure of the table. A run seals for at least 5 ms and sets up its key once, so the time of a
+// run with no messages is taken off.
+function trial(seal, len) {
+  let [count, full, empty] = [1, Infinity, Infinity];
+  // The first call also compiles the function.
+  seal(len, 1);
+  while (Math.min(milliseconds(seal, len, count), milliseconds(seal, len, count)) < 5) count *= 2;
+  return {
+    run() {
+      full = Math.min(full, milliseconds(seal, len, count));
+      empty = Math.min(empty, milliseconds(seal, len, 0));
+    },
+    megabytesASecond: () => (len * count) / (full - empty) / 1000,
+  };
 }
 
 function speed() {
+  const names = Object.keys(wasm).filter((name) => name.startsWith("seal_"));
+  const rows = names.map((name) => [64, 1500, 16384].map((len) => trial(wasm[name], len)));
+  // Taking turns gives every figure the same chance of a quiet moment.
+  for (let round = 0; round < 20; round++) rows.flat().forEach((trial) => trial.run());
+
   console.log("| type | 64 B | 1500 B | 16 KiB |\n|---|--:|--:|--:|");
-  for (const name of Object.keys(wasm).filter((name) => name.startsWith("seal_"))) {
-    const speeds = [64, 1500, 16384].map((len) => speedOf(wasm[name], len));
+  rows.forEach((row, at) => {
+    const speeds = row.map((trial) => trial.megabytesASecond());
     const figures = speeds.map((speed) => speed.toFixed(speed < 10 ? 1 : 0));
-    console.log(`| \`${name.slice("seal_".length)}\` | ${figures.join(" | ")} |`);
-  }
+    console.log(`| \`${names[at].slice("seal_".length)}\` | ${figures.join(" | ")} |`);
+  });
 }
 
 ({ check, speed })[task]();
