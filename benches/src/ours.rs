@@ -33,8 +33,9 @@ pub fn others() -> Vec<Contender> {
 
 struct Batched(Aes256GcmSiv);
 
+/// Packets copy their nonce from memory, as they would from a header.
 fn nonce() -> Nonce {
-    black_box(Nonce::from([NONCE_BYTE; 12]))
+    Nonce::from(*black_box(&[NONCE_BYTE; 12]))
 }
 
 /// Building the packets is timed too.

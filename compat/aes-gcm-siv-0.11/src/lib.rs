@@ -82,21 +82,31 @@ where
 {
     #[inline]
     fn new(key: &Key<Self>) -> Self {
-        #[cfg(feature = "aes")]
-        {
-            use core::any::TypeId;
-            if TypeId::of::<Aes>() == TypeId::of::<aes::Aes128>() {
-                return Self(Inner::Kernels128(keyed(key)));
-            }
-            if TypeId::of::<Aes>() == TypeId::of::<aes::Aes256>() {
-                return Self(Inner::Kernels256(keyed(key)));
-            }
+        Self(new_inner(key))
+    }
+}
+
+/// Out of line, this writes straight to where the caller keeps the cipher. Inlined, it builds the
+/// cipher aside and copies it, which is slower and leaves round keys on the stack.
+#[inline(never)]
+fn new_inner<Aes>(key: &[u8]) -> Inner<Aes>
+where
+    Aes: BlockEncrypt<BlockSize = U16> + KeyInit + 'static,
+{
+    #[cfg(feature = "aes")]
+    {
+        use core::any::TypeId;
+        if TypeId::of::<Aes>() == TypeId::of::<aes::Aes128>() {
+            return Inner::Kernels128(keyed(key));
         }
-        if Self::HAS_SHORT_KEY {
-            Self(Inner::Adapted128(keyed(key)))
-        } else {
-            Self(Inner::Adapted256(keyed(key)))
+        if TypeId::of::<Aes>() == TypeId::of::<aes::Aes256>() {
+            return Inner::Kernels256(keyed(key));
         }
+    }
+    if AesGcmSiv::<Aes>::HAS_SHORT_KEY {
+        Inner::Adapted128(keyed(key))
+    } else {
+        Inner::Adapted256(keyed(key))
     }
 }
 
