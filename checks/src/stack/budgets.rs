@@ -4,6 +4,10 @@ use crate::stack::painted::peak_stack;
 use mode_kit::Backend;
 use testkit::subject::{Cipher, Subject};
 
+/// The budgets are for a call's own frames. The scrub then goes 128 bytes further, for the likes of
+/// `memcpy`, and its aligned stores may pass that mark by up to 160 more.
+const SCRUB_OVERSHOOT: usize = 128 + 160;
+
 fn budget(name: &str, backend: Backend) -> Option<usize> {
     let is_mem = ["Opp", "Mro", "Mrs"].iter().any(|prefix| name.starts_with(prefix));
     match backend {
@@ -57,8 +61,8 @@ pub(crate) fn run(subjects: &[Subject]) -> bool {
         print!("{:22}", subject.spec.name);
         for cipher in subject.ciphers(&vec![4; subject.spec.sizes[0]]) {
             let bytes = peak(&*cipher, subject);
-            let over =
-                budget(subject.spec.name, cipher.backend()).is_some_and(|budget| bytes >= budget);
+            let over = budget(subject.spec.name, cipher.backend())
+                .is_some_and(|budget| bytes >= budget + SCRUB_OVERSHOOT);
             print!("  {} {bytes}{}", cipher.backend(), if over { " (OVER BUDGET)" } else { "" });
             passed &= !over;
         }
