@@ -27,6 +27,7 @@ impl Masking for Doubling {
 /// The block `N ‖ BE31(number)`. The limits on lengths keep every number under 2^31.
 #[inline]
 pub(crate) fn nonce_block(nonce: &Nonce, number: usize) -> u128 {
+    assert!((number as u64) < 1 << 31);
     blocks::read_padded(nonce) | (number as u128) << 1
 }
 

@@ -9,11 +9,12 @@ use mode_kit::{SMALL_CPU, scrubbed};
 use spring_prf::material::Material;
 use spring_prf::{Keystream, Spr, Spring, SpringKeys, blocks};
 
-/// The periods of eight blocks that go to GHASH at once. Its widest back end takes 32 blocks for each
-/// reduction.
+/// How many periods, of 127 bytes or eight blocks, go to GHASH at once. Its widest back end takes 32
+/// blocks for each reduction.
 const PERIODS: usize = if SMALL_CPU { 1 } else { 4 };
 
-/// The stack that `hash` can leave secrets on: its own small frame, and GHASH under that.
+/// The stack that `hash` can leave secrets on: GHASH's, and a margin for its own frame.
+/// `scripts/dead-stack` fails if this is too little.
 pub(crate) const HASH_STACK: usize = 256 + GhashHasher::CALLEES;
 
 /// The key of SPR. The other key is H.

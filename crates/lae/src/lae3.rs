@@ -72,6 +72,7 @@ fn encrypt(spr: Spr<'_>, mut masks: Masks<'_>, mut text: Text<'_, '_>) -> u128 {
             l
         }
     };
+    text.finish();
     masks::of_tag(l_star, delta, last) ^ sigma
 }
 
@@ -98,6 +99,7 @@ fn decrypt(spr: Spr<'_>, mut masks: Masks<'_>, mut text: Text<'_, '_>) -> u128 {
             l
         }
     };
+    text.finish();
     masks::of_tag(l_star, delta, last) ^ sigma
 }
 
@@ -149,13 +151,15 @@ fn decrypt_pairs(spr: Spr<'_>, masks: &mut Masks<'_>, text: &mut Text<'_, '_>) -
 /// T = TE ⊕ TA. Both are sums of outputs of SPRING, so TE joins the first batch of TA.
 fn tag(spr: Spr<'_>, te_input: u128, delta_0: u128, associated_data: &[u8]) -> Tag {
     let (whole, rest) = blocks::whole_and_rest(associated_data.len());
-    // The appended one always ends a short block, which may hold nothing else.
+    // The appended one goes in the block after the whole ones, which may hold nothing else.
     let count = if associated_data.is_empty() { 0 } else { whole + 1 };
     let mut mask = delta_0;
     let ta_inputs = (0..count).map(|j| {
         let block = blocks::read(associated_data, j);
         mask = Doubling::alpha(&mask);
-        mask ^ if j < whole { block } else { pad(block, rest) } | 1
+        let block = if j < whole { block } else { pad(block, rest) };
+        // The last bit is the format's `‖ 1`, which sets these inputs apart from those of F.
+        (mask ^ block) | 1
     });
 
     let (mut batch, mut waiting, mut sum) = ([0; BATCH_LEN], 0, 0);

@@ -51,7 +51,8 @@ pub(crate) fn select<V: Vector>(
             make_sums::<V>(token, tables, index, half, sums);
             for (group, nibbles) in groups.iter().enumerate() {
                 let totals = add_selected::<V>(token, sums, nibbles);
-                // Until they are sorted, product b has byte b of each lane, for all the inputs.
+                // Until `sort_logarithms`, the products hold these totals transposed: the total
+                // for byte b of a lane, which covers all the inputs, is that lane of product b.
                 for byte in 0..8 {
                     totals[byte].store(&mut products[group][8 * half + byte].logarithms[index]);
                 }
@@ -64,7 +65,8 @@ pub(crate) fn select<V: Vector>(
     }
 }
 
-/// Transposes the bytes in each lane of `N` vectors: afterwards they run through all `N` first.
+/// Transposes the bytes of `N` vectors, lane by lane. Counting through the lane of one vector after
+/// another, byte b of vector v goes to the place `N`·b + v.
 #[cfg_attr(optimised, inline(always))]
 fn transpose<V: Vector, const N: usize>(vectors: &mut [V; N]) {
     for _ in 0..N.ilog2() {

@@ -19,6 +19,8 @@ pub(crate) struct Run {
     parities: [Lane; MAX_LANES],
     /// In the order of their counters.
     pub(crate) outputs: [u128; MAX_LANES],
+    /// The first counter, once there is a run.
+    pub(crate) first: Option<u32>,
 }
 
 #[cfg_attr(optimised, inline(always))]
@@ -46,9 +48,10 @@ impl Run {
         logarithms: [[[0; LANE]; MAX_LANES]; 8],
         parities: [[0; LANE]; MAX_LANES],
         outputs: [0; MAX_LANES],
+        first: None,
     };
 
-    /// Becomes the run that starts at the counter `first`. The low 32 bits of `nonce` are zero.
+    /// Makes the products of the run from the counter `first`. The low 32 bits of `nonce` are zero.
     #[cfg_attr(optimised, inline(always))]
     pub(crate) fn start<V: Vector>(
         &mut self,
@@ -66,32 +69,35 @@ impl Run {
         for lane in 1..V::LANES {
             lanes[lane] = flip(&lanes[lane - 1], tables, lane as u32);
         }
-        self.keep(&Elements::<V>::from_lanes(&lanes), first);
+        self.store(&Elements::<V>::from_lanes(&lanes), first);
     }
 
-    /// Moves on to the next run, which starts at the counter `first`.
+    /// Makes the outputs of the run from the counter `first`, which is this run or the next.
     #[cfg_attr(optimised, inline(always))]
-    pub(crate) fn step<V: Vector>(&mut self, cpu: Cpu<V>, tables: &Tables, first: u32) {
+    pub(crate) fn round<V: Vector>(&mut self, cpu: Cpu<V>, tables: &Tables, first: u32) {
         let parity: V = vector_at(cpu.token(), &self.parities, 0);
-        let mut logarithms = [parity; 8];
+        let mut products = Elements { logarithms: [parity; 8], parity };
         for index in 0..8 {
-            logarithms[index] = vector_at(cpu.token(), &self.logarithms[index], 0);
+            products.logarithms[index] = vector_at(cpu.token(), &self.logarithms[index], 0);
         }
-        self.keep(&flip(&Elements { logarithms, parity }, tables, first), first);
+        if self.first != Some(first) {
+            products = flip(&products, tables, first);
+            self.store(&products, first);
+        }
+        // A Gray code goes through its low bits backwards in every other run.
+        let reversal = if first & V::LANES as u32 == 0 { 0 } else { V::LANES - 1 };
+        let outputs = round(&products);
+        for lane in 0..V::LANES {
+            self.outputs[lane ^ reversal] = outputs[lane];
+        }
     }
 
-    /// Stores the products of the run from `first`, and rounds them.
     #[cfg_attr(optimised, inline(always))]
-    fn keep<V: Vector>(&mut self, products: &Elements<V>, first: u32) {
+    fn store<V: Vector>(&mut self, products: &Elements<V>, first: u32) {
         for index in 0..8 {
             set_vector(&mut self.logarithms[index], 0, products.logarithms[index]);
         }
         set_vector(&mut self.parities, 0, products.parity);
-        // A Gray code goes through its low bits backwards in every other run.
-        let reversal = if first & V::LANES as u32 == 0 { 0 } else { V::LANES - 1 };
-        let outputs = round(products);
-        for lane in 0..V::LANES {
-            self.outputs[lane ^ reversal] = outputs[lane];
-        }
+        self.first = Some(first);
     }
 }

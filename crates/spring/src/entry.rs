@@ -167,8 +167,8 @@ impl<'a> Spr<'a> {
         kernel!(self, |cpu| run.start(cpu, self.tables, nonce, first));
     }
 
-    pub(crate) fn step_run(self, run: &mut Run, first: u32) {
-        kernel!(self, |cpu| run.step(cpu, self.tables, first));
+    pub(crate) fn round_run(self, run: &mut Run, first: u32) {
+        kernel!(self, |cpu| run.round(cpu, self.tables, first));
     }
 }
 

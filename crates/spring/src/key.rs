@@ -24,13 +24,15 @@ const SET_UP_CALLEES: usize = 4096;
 /// `N` SPRING keys, and the `Other` key that a mode has beside them. Its owner must wipe it.
 ///
 /// They are one type so that one call can build them all in their final place, without a copy.
-/// That also needs this order: with a plain byte between the two, the compiler writes the blank
+/// That also needs this order: only with a plain byte after them does the compiler write the blank
 /// tables straight to that place.
 #[derive(Clone)]
 #[repr(C)]
 pub struct SpringKeys<const N: usize = 1, Other = ()> {
     pub(crate) tables: [Tables; N],
-    /// The back end that the tables were made for.
+    /// The name of the engine. Unlike the engine, it takes a byte on every target.
+    backend: Backend,
+    /// The engine that the tables were made for.
     pub(crate) engine: MixedEngine,
     /// The mode's own key.
     pub other: Other,
@@ -67,10 +69,10 @@ impl<const N: usize, Other> SpringKeys<N, Other> {
             SET_UP_CALLEES,
             #[inline(always)]
             |frames| {
-                let other = other();
+                let (backend, other) = (engine.backend(), other());
                 built_in_place(
                     #[inline(always)]
-                    || Self { tables: [const { Tables::BLANK }; N], engine, other },
+                    || Self { tables: [const { Tables::BLANK }; N], backend, engine, other },
                     |keys| fill(&mut keys.tables, engine, material, frames),
                 )
             },
@@ -79,7 +81,7 @@ impl<const N: usize, Other> SpringKeys<N, Other> {
 
     /// The back end that these keys run on.
     pub fn backend(&self) -> Backend {
-        self.engine.backend()
+        self.backend
     }
 }
 

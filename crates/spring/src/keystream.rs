@@ -1,6 +1,6 @@
 //! The keystream of counter mode, as blocks and as bytes.
 
-use crate::blocks::{self, Joiner, PERIOD};
+use crate::blocks::{self, BLOCK_BITS, Joiner, PERIOD};
 use crate::counter::Run;
 use crate::entry::{Spr, engine_for};
 use cipher::InOutBuf;
@@ -14,21 +14,19 @@ pub struct Keystream {
     run: Run,
     /// The engine whose lanes `run` fills.
     engine: MixedEngine,
-    /// The first counter of `run`, once there is one.
-    first: Option<u32>,
 }
 
 impl Keystream {
     /// The keystream for about `len` bytes. That figure only chooses the fastest way to make it.
     #[inline(always)]
     pub fn new(spr: Spr<'_>, nonce: &[u8; 12], len: usize) -> Self {
-        // Runs start at the counter 0, which is one before the first byte.
-        Self::on(engine_for(spr.engine, 1 + len.div_ceil(15)), nonce)
+        // Runs start at the counter 0, which is a block before the first byte.
+        Self::on(engine_for(spr.engine, 1 + len.div_ceil(BLOCK_BITS / 8)), nonce)
     }
 
     #[inline(always)]
     pub(crate) fn on(engine: MixedEngine, nonce: &[u8; 12]) -> Self {
-        Self { nonce: blocks::read_padded(nonce), run: Run::BLANK, engine, first: None }
+        Self { nonce: blocks::read_padded(nonce), run: Run::BLANK, engine }
     }
 
     /// SPR of the nonce and the Gray code of `counter`. Counters in a row cost the least.
@@ -36,12 +34,12 @@ impl Keystream {
     pub fn block(&mut self, spr: Spr<'_>, counter: u32) -> u128 {
         let (spr, lanes) = (spr.on(self.engine), self.engine.lanes() as u32);
         let first = counter & !(lanes - 1);
-        match self.first.replace(first) {
-            Some(current) if current == first => {}
-            Some(current) if current.checked_add(lanes) == Some(first) => {
-                spr.step_run(&mut self.run, first);
+        if self.run.first != Some(first) {
+            let is_next = self.run.first.and_then(|now| now.checked_add(lanes)) == Some(first);
+            if !is_next {
+                spr.start_run(&mut self.run, self.nonce, first);
             }
-            _ => spr.start_run(&mut self.run, self.nonce, first),
+            spr.round_run(&mut self.run, first);
         }
         self.run.outputs[(counter - first) as usize]
     }

@@ -15,8 +15,10 @@ use mode_kit::{Secret, scrubbed};
 ///
 /// Block i of the keystream, from 1, is the 127 bits at `nonce ‖ BE32(i ^ i >> 1)`. A nonce must
 /// never repeat under one key, and is public: the time taken depends on it and on the position.
-/// The `try_` methods of the traits report the end of the keystream;
-/// the others panic there, as the `cipher` crate defines them.
+/// At the end of the keystream, the `try_` methods of the traits give an error and the plain ones
+/// panic. The `unchecked_` methods go on and repeat the keystream, as the `cipher` crate lets them.
+///
+/// `write_keystream` zeroes its buffer before it writes the keystream there.
 pub struct SpringCtr<K = Spring> {
     key: K,
     place: Secret<Place>,
@@ -70,6 +72,7 @@ impl<K: Borrow<Spring>> StreamCipher for SpringCtr<K> {
 
 impl<K> StreamCipherSeek for SpringCtr<K> {
     fn try_current_pos<T: SeekNum>(&self) -> Result<T, OverflowError> {
+        // The stream counts in blocks of one byte, and has used all of the latest.
         T::from_block_byte(self.place.position, 1, 1)
     }
 

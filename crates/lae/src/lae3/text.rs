@@ -65,4 +65,9 @@ impl<'i, 'o> Text<'i, 'o> {
         self.write(first);
         self.write(second);
     }
+
+    /// Makes sure that no byte was left as it came.
+    pub(super) fn finish(self) {
+        assert!(self.bytes_written == self.buffer.len());
+    }
 }
