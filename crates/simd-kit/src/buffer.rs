@@ -14,6 +14,24 @@ pub fn take<'i, 'o>(buffer: &mut InOutBuf<'i, 'o, u8>, len: usize) -> InOutBuf<'
     front
 }
 
+/// `&bytes[count..]`. In a build for size that stays a call, even where `count` is a constant.
+#[allow(unsafe_code)]
+#[cfg_attr(optimised, inline(always))]
+pub fn skip(bytes: &[u8], count: usize) -> &[u8] {
+    assert!(count <= bytes.len());
+    // SAFETY: the assertion keeps this within the slice.
+    unsafe { core::slice::from_raw_parts(bytes.as_ptr().add(count), bytes.len() - count) }
+}
+
+/// As [`skip`], for writing.
+#[allow(unsafe_code)]
+#[cfg_attr(optimised, inline(always))]
+pub fn skip_mut(bytes: &mut [u8], count: usize) -> &mut [u8] {
+    assert!(count <= bytes.len());
+    // SAFETY: the assertion keeps this within the slice, which stays borrowed.
+    unsafe { core::slice::from_raw_parts_mut(bytes.as_mut_ptr().add(count), bytes.len() - count) }
+}
+
 /// Takes a vector, or the less that is left, off `buffer` and XORs `keystream` into it.
 #[cfg_attr(optimised, inline(always))]
 pub fn xor_front<V: Vector>(buffer: &mut InOutBuf<'_, '_, u8>, keystream: V) {

@@ -39,7 +39,7 @@ pub mod x86;
 pub use {
     absorb::{Absorb, STRIDE, Steps},
     baseline::{merge, prefetch},
-    buffer::{filled, take, xor_front},
+    buffer::{filled, skip, skip_mut, take, xor_front},
     cpu::{Cpu, Frames, scrubbed},
     in_place::built_in_place,
     passage::Passage,

@@ -116,14 +116,17 @@ macro_rules! memory_access {
 
         #[cfg_attr(optimised, inline(always))]
         fn load(token: Self::Token, bytes: &[u8]) -> Self {
-            let source = bytes[..size_of::<$register>()].as_ptr();
+            // Slicing would stay a call in a build for size, and spill every vector register.
+            assert!(bytes.len() >= size_of::<$register>());
+            let source = bytes.as_ptr();
             // SAFETY: the slice is as long as the register, and any bytes are a valid value.
             Self(unsafe { source.cast::<$register>().read_unaligned() }, token)
         }
 
         #[cfg_attr(optimised, inline(always))]
         fn store(self, bytes: &mut [u8]) {
-            let target = bytes[..size_of::<$register>()].as_mut_ptr();
+            assert!(bytes.len() >= size_of::<$register>());
+            let target = bytes.as_mut_ptr();
             // SAFETY: the slice is as long as the register, which has no padding.
             unsafe { target.cast::<$register>().write_unaligned(self.0) };
         }

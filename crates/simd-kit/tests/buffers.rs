@@ -28,3 +28,14 @@ fn merging_stops_at_the_shortest_slice() {
         assert_eq!((state[14], state[15]), (2, 1));
     }
 }
+
+#[test]
+fn skipping_is_slicing() {
+    let mut bytes = [1, 2, 3];
+    for count in 0..=3 {
+        assert_eq!(simd_kit::skip(&bytes, count), &[1, 2, 3][count..]);
+        assert_eq!(simd_kit::skip_mut(&mut bytes, count), &[1, 2, 3][count..]);
+    }
+    assert!(std::panic::catch_unwind(|| simd_kit::skip(&[0; 3], 4).len()).is_err());
+    assert!(std::panic::catch_unwind(|| simd_kit::skip_mut(&mut [0; 3], 4).len()).is_err());
+}
