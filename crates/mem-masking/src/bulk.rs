@@ -24,8 +24,8 @@ mod sum;
 mod vectors;
 
 pub use crate::enter;
-pub use engine::{CALLEES, Engine};
-pub use interface::{BLOCK_LEN, Block, Bulk, Words, read_words};
+pub use engine::Engine;
+pub use interface::{BLOCK_LEN, Block, Bulk, Map, Words, read_words};
 pub use masks::skip_masks;
 pub use scalar::Scalar;
 pub use sum::Sum;

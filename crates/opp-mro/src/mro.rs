@@ -5,6 +5,7 @@
 use crate::key::{MemKey, Nonce, Tag, tag_of};
 use crate::spread;
 use aead::inout::InOutBuf;
+use mem_masking::bulk::Map::{Beta, Gamma};
 use mem_masking::bulk::{Block, Bulk, Sum, enter};
 use mode_kit::buffer::verify;
 
@@ -75,10 +76,13 @@ fn mac<B: Bulk>(
     let mut sum = Sum::new(bulk);
     let mut mask = *base_mask; // (0, 0, 0)
     absorb_padded(bulk, key, &mut mask, associated_data, &mut sum);
-    mask = B::beta(base_mask); // (0, 1, 0)
+    mask = *base_mask;
+    bulk.step(Beta, &mut mask); // (0, 1, 0)
     absorb_padded(bulk, key, &mut mask, message, &mut sum);
 
-    mask = B::beta(&B::beta(base_mask)); // (0, 2, 0)
+    mask = *base_mask;
+    bulk.step(Beta, &mut mask);
+    bulk.step(Beta, &mut mask); // (0, 2, 0)
     let mut lengths = [0; 16];
     [lengths[14], lengths[15]] = [associated_data.len() as u64, message.len() as u64];
     let block = sum.finish();
@@ -113,5 +117,7 @@ pub(crate) fn apply_keystream<B: Bulk>(
     tag: &Tag,
     buffer: InOutBuf<'_, '_, u8>,
 ) {
-    spread::counter_mode(bulk, key, &B::gamma(base_mask), tag, buffer);
+    let mut mask = *base_mask;
+    bulk.step(Gamma, &mut mask);
+    spread::counter_mode(bulk, key, &mask, tag, buffer);
 }

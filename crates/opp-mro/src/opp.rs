@@ -6,6 +6,7 @@
 use crate::key::{MemKey, Nonce, Tag, tag_of};
 use crate::spread;
 use aead::inout::InOutBuf;
+use mem_masking::bulk::Map::{Beta, Gamma};
 use mem_masking::bulk::{Block, Bulk, Sum, enter};
 use mode_kit::buffer::verify;
 
@@ -38,25 +39,23 @@ fn seal<B: Bulk>(
     associated_data: &[u8],
     buffer: InOutBuf<'_, '_, u8>,
 ) -> Tag {
-    let mut mask = key.base_mask(bulk, nonce);
+    let base_mask = key.base_mask(bulk, nonce);
     let mut sum = Sum::new(bulk);
-    absorb_associated_data(bulk, key, &mask, associated_data, &mut sum);
+    let mut mask = base_mask; // (0, 0, 0)
+    absorb_associated_data(bulk, key, &mut mask, associated_data, &mut sum);
 
-    mask = B::gamma(&mask); // (0, 0, 1)
+    mask = base_mask;
+    bulk.step(Gamma, &mut mask); // (0, 0, 1)
     let mut checksum = bulk.block(&[0; 16]);
-    let mut tail = spread::encrypt_blocks(bulk, key, &mut mask, buffer, &mut checksum);
+    let tail = spread::encrypt_blocks(bulk, key, &mut mask, buffer, &mut checksum);
     if !tail.is_empty() {
-        mask = B::beta(&mask); // (m, 1, 1)
+        bulk.step(Beta, &mut mask); // (m, 1, 1)
         checksum.xor_padded(tail.get_in());
     }
 
     // The checksum goes in before the tail is encrypted, so that the two share a permutation call.
-    sum.add(&B::beta(&B::beta(&mask)), &checksum); // (m, 2, 1), or (m, 3, 1) after a tail
-    if !tail.is_empty() {
-        let block = sum.encrypt_zero_alongside(&mask);
-        block.xor_bytes(tail.get_in());
-        block.write(tail.get_out());
-    }
+    add_checksum(bulk, &mut { mask }, &checksum, &mut sum);
+    encrypt_tail(&mask, tail, &mut sum);
     tag_of(sum.finish())
 }
 
@@ -69,33 +68,39 @@ fn open<B: Bulk>(
     mut buffer: InOutBuf<'_, '_, u8>,
     tag: &Tag,
 ) -> aead::Result<()> {
-    let computed = {
-        let mut mask = key.base_mask(bulk, nonce);
-        let mut sum = Sum::new(bulk);
-        absorb_associated_data(bulk, key, &mask, associated_data, &mut sum);
+    let base_mask = key.base_mask(bulk, nonce);
+    let mut sum = Sum::new(bulk);
+    let mut mask = base_mask; // (0, 0, 0)
+    absorb_associated_data(bulk, key, &mut mask, associated_data, &mut sum);
 
-        mask = B::gamma(&mask); // (0, 0, 1)
-        let mut checksum = bulk.block(&[0; 16]);
-        let mut tail =
-            spread::decrypt_blocks(bulk, key, &mut mask, buffer.reborrow(), &mut checksum);
-        if !tail.is_empty() {
-            mask = B::beta(&mask); // (m, 1, 1)
-            let block = sum.encrypt_zero_alongside(&mask);
-            block.truncate(tail.len());
-            block.xor_padded(tail.get_in());
-            block.write(tail.get_out());
-            checksum.xor_with(block);
-        }
+    mask = base_mask;
+    bulk.step(Gamma, &mut mask); // (0, 0, 1)
+    let mut checksum = bulk.block(&[0; 16]);
+    let mut tail = spread::decrypt_blocks(bulk, key, &mut mask, buffer.reborrow(), &mut checksum);
+    if !tail.is_empty() {
+        bulk.step(Beta, &mut mask); // (m, 1, 1)
+        let block = sum.encrypt_zero_alongside(&mask);
+        block.truncate(tail.len());
+        block.xor_padded(tail.get_in());
+        checksum.xor_with(block);
+        block.write(tail.get_out());
+    }
 
-        sum.add(&B::beta(&B::beta(&mask)), &checksum); // (m, 2, 1), or (m, 3, 1) after a tail
-        tag_of(sum.finish())
-    };
+    add_checksum(bulk, &mut mask, &checksum, &mut sum);
+    let computed = tag_of(sum.finish());
     verify(
         &computed,
         tag,
         buffer,
         #[inline(always)]
-        |buffer| encrypt_again(bulk, key, nonce, buffer),
+        |plaintext| {
+            // The tag is wrong, so the caller gets the ciphertext back.
+            mask = base_mask;
+            bulk.step(Gamma, &mut mask);
+            let tail = spread::encrypt_blocks(bulk, key, &mut mask, plaintext, &mut checksum);
+            bulk.step(Beta, &mut mask);
+            encrypt_tail(&mask, tail, &mut sum);
+        },
     )
 }
 
@@ -104,26 +109,31 @@ fn open<B: Bulk>(
 fn absorb_associated_data<B: Bulk>(
     bulk: B,
     key: &MemKey,
-    base_mask: &B::Mask,
+    mask: &mut B::Mask,
     associated_data: &[u8],
     sum: &mut Sum<B>,
 ) {
-    let mut mask = *base_mask;
-    let tail = spread::absorb(bulk, key, &mut mask, associated_data, sum);
+    let tail = spread::absorb(bulk, key, mask, associated_data, sum);
     if !tail.is_empty() {
-        sum.add_padded(&B::beta(&mask), tail);
+        bulk.step(Beta, mask);
+        sum.add_padded(mask, tail);
     }
 }
 
-/// Turns the plaintext of a failed open back into its ciphertext. No tag is made.
+/// Adds the checksum under (m, 2, 1), or under (m, 3, 1) if a tail has moved `mask` to (m, 1, 1).
 #[inline(always)]
-fn encrypt_again<B: Bulk>(bulk: B, key: &MemKey, nonce: &Nonce, buffer: InOutBuf<'_, '_, u8>) {
-    let mut mask = B::gamma(&key.base_mask(bulk, nonce));
-    let mut tail = spread::encrypt_blocks(bulk, key, &mut mask, buffer, &mut bulk.block(&[0; 16]));
-    mask = B::beta(&mask);
-    let mut block = mask;
-    bulk.permute(&mut block);
-    block.xor_with(&mask);
-    block.xor_bytes(tail.get_in());
-    block.write(tail.get_out());
+fn add_checksum<B: Bulk>(bulk: B, mask: &mut B::Mask, checksum: &B::Mask, sum: &mut Sum<B>) {
+    bulk.step(Beta, mask);
+    bulk.step(Beta, mask);
+    sum.add(mask, checksum);
+}
+
+/// XORs a tail, if there is one, with E(`mask`; 0).
+#[inline(always)]
+fn encrypt_tail<B: Bulk>(mask: &B::Mask, mut tail: InOutBuf<'_, '_, u8>, sum: &mut Sum<B>) {
+    if !tail.is_empty() {
+        let block = sum.encrypt_zero_alongside(mask);
+        block.xor_bytes(tail.get_in());
+        block.write(tail.get_out());
+    }
 }

@@ -5,7 +5,7 @@
 //! and runs one. Loads come in bursts between long computations, so each step asks for the next
 //! one's bytes.
 
-use super::block::{VectorBlock, each_vector};
+use super::block::{VectorBlock, each, vectors};
 use super::interface::{Block, Words};
 use super::masks::{Masks, Ring};
 use super::sliced::{Batch, Column, batch_len, width};
@@ -14,7 +14,7 @@ use crate::word::{Wide, Word};
 use aead::inout::InOutBuf;
 use core::hint::black_box;
 use core::sync::atomic::{Ordering, compiler_fence};
-use simd_kit::{Cpu, Vector, prefetch, take, unroll};
+use simd_kit::{Cpu, Vector, prefetch, skip, skip_mut, take, unroll};
 
 /// Keeps loads on their side of this point. The compiler would sooner spill a mask than load it
 /// again, and would load every column before it transposes the first.
@@ -34,8 +34,8 @@ fn load_masked<V: Vector, const N: usize>(
     let mut batches = [[Wide(V::zero(token)); 16]; N];
     unroll!(number in [0, 1] {
         if let Some(batch) = batches.get_mut(number) {
-            each_vector!(index of V, {
-                let column = Column::load(token, &input[number * batch_len::<V>()..], index);
+            each!(index < vectors::<V>(), {
+                let column = Column::load(token, skip(input, number * batch_len::<V>()), index);
                 if let Some(checksum) = &mut checksum {
                     column.add_to(checksum);
                 }
@@ -77,13 +77,14 @@ fn absorb_by<V: Vector, const N: usize>(
         blake2b::permute(&mut batches, rounds);
         fence();
         // Adding the second batch to the first leaves only one to transpose.
-        each_vector!(index of V, {
+        each!(index < vectors::<V>(), {
             masks.apply(0, &mut batches[0], index);
             if const { N == 2 } {
                 masks.apply(1, &mut batches[0], index);
-                for word in index * width::<V>()..(index + 1) * width::<V>() {
+                each!(place < width::<V>(), {
+                    let word = index * width::<V>() + place;
                     batches[0][word] = batches[0][word].xor(batches[N - 1][word]);
-                }
+                });
             }
             Column::unslice(&batches[0], index).add_to(sum);
         });
@@ -124,9 +125,9 @@ fn encrypt_by<V: Vector, const N: usize>(
         // The last batch goes first, because it is the one that is still in the registers.
         unroll!(number in [1, 0] {
             if let Some(batch) = batches.get_mut(number) {
-                each_vector!(index of V, {
+                each!(index < vectors::<V>(), {
                     masks.apply(number, batch, index);
-                    Column::unslice(batch, index).store(&mut bytes.get_out()[number * batch_len::<V>()..]);
+                    Column::unslice(batch, index).store(skip_mut(bytes.get_out(), number * batch_len::<V>()));
                 });
             }
         });
@@ -150,7 +151,7 @@ pub(super) fn decrypt<V: Vector>(
         prefetch(buffer.get_in(), bytes.len());
         blake2b::invert(&mut batch, rounds);
         fence();
-        each_vector!(index of V, {
+        each!(index < vectors::<V>(), {
             masks.apply(0, &mut batch, index);
             let plaintext = Column::unslice(&batch, index);
             plaintext.add_to(checksum);
@@ -202,13 +203,13 @@ fn counter_mode_by<V: Vector, const N: usize>(
         unroll!(number in [1, 0] {
             if let Some(batch) = batches.get(number) {
                 let at = number * batch_len::<V>();
-                each_vector!(index of V, {
+                each!(index < vectors::<V>(), {
                     let keystream = Column::unslice(batch, index);
-                    let (mut text, mask) = (Column::<V>::load(token, &bytes.get_in()[at..], index), mask.get(index));
-                    for block in 0..width::<V>() {
+                    let (mut text, mask) = (Column::<V>::load(token, skip(bytes.get_in(), at), index), mask.get(index));
+                    each!(block < width::<V>(), {
                         text.vectors[block] = keystream.vectors[block] ^ mask ^ text.vectors[block];
-                    }
-                    text.store(&mut bytes.get_out()[at..]);
+                    });
+                    text.store(skip_mut(bytes.get_out(), at));
                 });
             }
         });

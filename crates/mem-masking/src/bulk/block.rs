@@ -4,7 +4,7 @@ use super::interface::{BLOCK_LEN, Block, Words, read_words};
 use crate::lfsr::Lfsr1024w64;
 use crate::masking::Xor;
 use crate::word::Wide;
-use simd_kit::{Vector, unroll};
+use simd_kit::{Vector, skip, skip_mut, unroll};
 
 /// Zeros with a 1 in the middle. A window of it has the padding of a tail.
 const PADDING: [u8; 2 * BLOCK_LEN] = {
@@ -16,15 +16,30 @@ const PADDING: [u8; 2 * BLOCK_LEN] = {
 /// A block of ones and a block of zeros. A window of it keeps the front of a block.
 const FRONT: [[u8; BLOCK_LEN]; 2] = [[0xff; BLOCK_LEN], [0; BLOCK_LEN]];
 
-/// Repeats a block for the index of each vector in a block of the cipher.
-macro_rules! each_vector {
-    ($index:ident of $vector:ty, $body:block) => {
-        simd_kit::unroll!($index in [0, 1, 2, 3, 4, 5, 6, 7] {
-            if $index < const { 8 / <$vector>::LANES } $body
-        })
-    };
+/// `for $index in 0..$count`, where the count is a constant up to 8. A build for size would keep the
+/// loop, and with it the vectors in memory, which takes more code than the copies do.
+macro_rules! each {
+    ($index:ident < $count:expr, $body:block) => {{
+        const { assert!($count <= 8) };
+        #[cfg(not(optimised))]
+        for $index in 0..$count $body
+        #[cfg(optimised)]
+        each!(@copies [0, 1, 2, 3, 4, 5, 6, 7] $index < $count, $body);
+    }};
+    (@copies [$($value:literal),+] $index:ident < $count:expr, $body:block) => {$(
+        #[allow(unconditional_panic, reason = "the lint does not see which copies are left out")]
+        if const { $value < $count } {
+            let $index: usize = $value;
+            $body
+        }
+    )+};
 }
-pub(super) use each_vector;
+pub(super) use each;
+
+/// The vectors in a block.
+pub(super) const fn vectors<V: Vector>() -> usize {
+    BLOCK_LEN / V::BYTES
+}
 
 /// A block that is only ever read and written in whole vectors, so that the compiler can keep it in
 /// registers. It is declared as bytes because an array's length cannot depend on `V`.
@@ -44,13 +59,13 @@ impl<V: Vector> VectorBlock<V> {
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn from_words(token: V::Token, words: &Words) -> Self {
         let mut block = Self::zero(token);
-        each_vector!(index of V, {
+        each!(index < vectors::<V>(), {
             let mut lanes = [V::Lane::zero(token); 4];
-            for lane in 0..V::LANES {
+            each!(lane < V::LANES, {
                 let at = 2 * (index * V::LANES + lane);
                 let pair = u128::from(words[at + 1]) << 64 | u128::from(words[at]);
                 lanes[lane] = V::Lane::constant(token, pair);
-            }
+            });
             block.set(index, V::from_lanes(lanes));
         });
         block
@@ -63,12 +78,12 @@ impl<V: Vector> VectorBlock<V> {
 
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn get(&self, index: usize) -> V {
-        V::load(self.token, &self.bytes[index * V::BYTES..])
+        V::load(self.token, skip(&self.bytes, index * V::BYTES))
     }
 
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn set(&mut self, index: usize, vector: V) {
-        vector.store(&mut self.bytes[index * V::BYTES..]);
+        vector.store(skip_mut(&mut self.bytes, index * V::BYTES));
     }
 
     #[cfg_attr(optimised, inline(always))]
@@ -88,7 +103,7 @@ impl<V: Vector> VectorBlock<V> {
             },
         );
         let mut next = *self;
-        each_vector!(index of V, {
+        each!(index < vectors::<V>(), {
             let is_last = (index + 1) * V::BYTES == BLOCK_LEN;
             let following = if is_last { feedback.0 } else { self.get(index + 1) };
             next.set(index, slide(self.get(index), following, 1));
@@ -138,18 +153,18 @@ impl<V: Vector> Block for VectorBlock<V> {
 
     #[cfg_attr(optimised, inline(always))]
     fn xor_with(&mut self, other: &Self) {
-        each_vector!(index of V, { self.xor_at(index, other.get(index)) });
+        each!(index < vectors::<V>(), { self.xor_at(index, other.get(index)) });
     }
 
     #[cfg_attr(optimised, inline(always))]
     fn xor_bytes(&mut self, bytes: &[u8]) {
         assert!(bytes.len() <= BLOCK_LEN);
         let (token, whole) = (self.token, bytes.len() / V::BYTES);
-        let rest = &bytes[whole * V::BYTES..];
+        let rest = skip(bytes, whole * V::BYTES);
         let last = if rest.is_empty() { V::zero(token) } else { V::load_partial(token, rest) };
-        each_vector!(index of V, {
+        each!(index < vectors::<V>(), {
             if bytes.len() >= (index + 1) * V::BYTES {
-                self.xor_at(index, V::load(token, &bytes[index * V::BYTES..]));
+                self.xor_at(index, V::load(token, skip(bytes, index * V::BYTES)));
             } else if index == whole {
                 self.xor_at(index, last);
             }
@@ -159,15 +174,17 @@ impl<V: Vector> Block for VectorBlock<V> {
     #[cfg_attr(optimised, inline(always))]
     fn xor_padded(&mut self, tail: &[u8]) {
         self.xor_bytes(tail);
-        let padding = &PADDING[BLOCK_LEN - tail.len()..][..BLOCK_LEN];
-        each_vector!(index of V, { self.xor_at(index, V::load(self.token, &padding[index * V::BYTES..])) });
+        let padding = skip(&PADDING, BLOCK_LEN - tail.len());
+        each!(index < vectors::<V>(), {
+            self.xor_at(index, V::load(self.token, skip(padding, index * V::BYTES)))
+        });
     }
 
     #[cfg_attr(optimised, inline(always))]
     fn truncate(&mut self, len: usize) {
-        let front = &FRONT.as_flattened()[BLOCK_LEN - len..][..BLOCK_LEN];
-        each_vector!(index of V, {
-            self.set(index, self.get(index) & V::load(self.token, &front[index * V::BYTES..]));
+        let front = skip(FRONT.as_flattened(), BLOCK_LEN - len);
+        each!(index < vectors::<V>(), {
+            self.set(index, self.get(index) & V::load(self.token, skip(front, index * V::BYTES)));
         });
     }
 
@@ -175,14 +192,14 @@ impl<V: Vector> Block for VectorBlock<V> {
     fn write(&self, bytes: &mut [u8]) {
         assert!(bytes.len() <= BLOCK_LEN);
         let (whole, mut last) = (bytes.len() / V::BYTES, V::zero(self.token));
-        each_vector!(index of V, {
+        each!(index < vectors::<V>(), {
             if bytes.len() >= (index + 1) * V::BYTES {
-                self.get(index).store(&mut bytes[index * V::BYTES..]);
+                self.get(index).store(skip_mut(bytes, index * V::BYTES));
             } else if index == whole {
                 last = self.get(index);
             }
         });
-        let rest = &mut bytes[whole * V::BYTES..];
+        let rest = skip_mut(bytes, whole * V::BYTES);
         if !rest.is_empty() {
             last.store_partial(rest);
         }

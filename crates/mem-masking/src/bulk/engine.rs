@@ -1,17 +1,12 @@
 //! The choice of a back end, and the one way into it.
 
-use super::batches;
 use crate::blake2b;
 use core::hint::black_box;
 use mode_kit::engine::{WORD_VECTORS_PAY, WordEngine};
 use mode_kit::{Backend, dispatch};
 
-/// The stack that is scrubbed under the deepest frame. Every frame of a back end is measured, so
-/// this is only for helpers from `core` that a build for size does not inline.
-pub const CALLEES: usize = 128;
-
 /// `enter!(engine, rounds, |bulk| body)` evaluates `body` with `bulk` as the engine's `Bulk`, and
-/// then scrubs the stack that it used.
+/// then scrubs the stack that it used. The back ends measure their own frames for that.
 ///
 /// `body` is compiled once for each back end. Whatever it passes `bulk` to must be marked
 /// `#[inline(always)]`, or it is compiled without that back end's instructions.
@@ -19,15 +14,15 @@ pub const CALLEES: usize = 128;
 #[macro_export]
 macro_rules! enter {
     ($engine:expr, $rounds:expr, |$bulk:ident| $body:expr) => {{
-        use $crate::bulk::{CALLEES, Cpu, Scalar, Vectors, dispatch};
+        use $crate::bulk::{Cpu, Scalar, Vectors, dispatch};
         match $engine.vectors() {
             Some(vectors) => dispatch!(WordEngine: vectors, |cpu| {
-                cpu.enter_measured(CALLEES, #[inline(always)] move |frames| {
+                cpu.enter_measured(0, #[inline(always)] move |frames| {
                     let $bulk = Vectors::new(cpu, frames, $rounds);
                     $body
                 })
             }),
-            None => Cpu::PORTABLE.enter_measured(CALLEES, #[inline(always)] move |frames| {
+            None => Cpu::PORTABLE.enter_measured(0, #[inline(always)] move |frames| {
                 let $bulk = Scalar::new(frames, $rounds);
                 $body
             }),
@@ -76,7 +71,7 @@ impl Engine {
     pub fn bare_permutation(self, rounds: usize, blocks: usize) {
         match self.0 {
             Some(vectors) => {
-                dispatch!(WordEngine: vectors, |cpu| batches::bare_rounds(cpu, rounds * blocks))
+                dispatch!(WordEngine: vectors, |cpu| super::batches::bare_rounds(cpu, rounds * blocks))
             }
             None => blake2b::permute(black_box(&mut [[0u64; 16]]), rounds * blocks),
         }

@@ -1,6 +1,6 @@
 //! The permutation of a few blocks, which are too few for a batch.
 
-use super::block::{VectorBlock, each_vector};
+use super::block::{VectorBlock, each, vectors};
 use super::sliced::{Batch, Column, width};
 use crate::blake2b::{self, Pairs};
 use crate::word::Wide;
@@ -19,15 +19,15 @@ pub(super) const fn group_len<V: Vector>() -> usize {
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn permute_one<V: Vector>(block: &mut VectorBlock<V>, rounds: usize) {
     let mut pairs = [Wide(V::Lane::zero(block.token())); 8];
-    for pair in 0..8 {
+    each!(pair < 8, {
         pairs[pair].0 = block.get(pair / V::LANES).lane(pair % V::LANES);
-    }
+    });
     blake2b::permute_pairs(&mut pairs, rounds);
-    each_vector!(index of V, {
+    each!(index < vectors::<V>(), {
         let mut lanes = [pairs[0].0; 4];
-        for lane in 0..V::LANES {
+        each!(lane < V::LANES, {
             lanes[lane] = pairs[index * V::LANES + lane].0;
-        }
+        });
         block.set(index, V::from_lanes(lanes).opaque());
     });
 }
@@ -72,49 +72,49 @@ fn fits_in_lanes<V: Vector>(count: usize) -> bool {
 #[cfg_attr(optimised, inline(always))]
 fn to_lanes<V: Vector>(group: &Group<V>) -> Pairs<V> {
     let mut pairs = [Wide(group[0].get(0)); 8];
-    each_vector!(index of V, {
+    each!(index < vectors::<V>(), {
         let [a, b, c, d] = group;
         let lanes = V::transpose_lanes([a.get(index), b.get(index), c.get(index), d.get(index)]);
-        for lane in 0..V::LANES {
+        each!(lane < V::LANES, {
             pairs[index * V::LANES + lane].0 = lanes[lane];
-        }
+        });
     });
     pairs
 }
 
 #[cfg_attr(optimised, inline(always))]
 fn from_lanes<V: Vector>(pairs: &Pairs<V>, group: &mut Group<V>) {
-    each_vector!(index of V, {
+    each!(index < vectors::<V>(), {
         let mut lanes = [pairs[0].0; 4];
-        for lane in 0..V::LANES {
+        each!(lane < V::LANES, {
             lanes[lane] = pairs[index * V::LANES + lane].0;
-        }
-        let vectors = V::transpose_lanes(lanes);
-        for block in 0..V::LANES {
-            group[block].set(index, vectors[block]);
-        }
+        });
+        let blocks = V::transpose_lanes(lanes);
+        each!(block < V::LANES, {
+            group[block].set(index, blocks[block]);
+        });
     });
 }
 
 #[cfg_attr(optimised, inline(always))]
 fn slice<V: Vector>(group: &Group<V>) -> Batch<V> {
     let mut batch = [Wide(group[0].get(0)); 16];
-    each_vector!(index of V, {
-        let mut vectors = [batch[0].0; 8];
-        for block in 0..group_len::<V>() {
-            vectors[block] = group[block].get(index);
-        }
-        Column { vectors, index }.slice_into(&mut batch);
+    each!(index < vectors::<V>(), {
+        let mut column = Column { vectors: [batch[0].0; 8], index };
+        each!(block < group_len::<V>(), {
+            column.vectors[block] = group[block].get(index);
+        });
+        column.slice_into(&mut batch);
     });
     batch
 }
 
 #[cfg_attr(optimised, inline(always))]
 fn unslice<V: Vector>(batch: &Batch<V>, group: &mut Group<V>) {
-    each_vector!(index of V, {
+    each!(index < vectors::<V>(), {
         let column = Column::unslice(batch, index);
-        for block in 0..group_len::<V>() {
+        each!(block < group_len::<V>(), {
             group[block].set(index, column.vectors[block]);
-        }
+        });
     });
 }

@@ -33,6 +33,29 @@ pub trait Block: Xor {
     fn write(&self, bytes: &mut [u8]);
 }
 
+/// One of the three maps of a [`Masking`].
+#[derive(Clone, Copy)]
+pub enum Map {
+    /// α, which leads to the mask of the next block.
+    Alpha,
+    /// β = α + 1.
+    Beta,
+    /// γ = α² + α + 1.
+    Gamma,
+}
+
+impl Map {
+    /// Applies this map of `M` in place.
+    #[cfg_attr(optimised, inline(always))]
+    pub(super) fn apply<M: Masking>(self, mask: &mut M::Mask) {
+        *mask = match self {
+            Self::Alpha => M::alpha(mask),
+            Self::Beta => M::beta(mask),
+            Self::Gamma => M::gamma(mask),
+        };
+    }
+}
+
 /// A back end, set to a number of rounds. Its [`Masking`] is the (1024, 64) LFSR.
 ///
 /// Every method has done all of its work when it returns, and writes only final bytes to a buffer.
@@ -52,6 +75,12 @@ pub trait Bulk: Copy + Masking<Mask: Block> {
 
     /// A sponge over P that starts from `state`, which it may overwrite.
     fn sponge(self, state: &mut Words) -> impl Sponge;
+
+    /// Applies `map` to `mask`.
+    #[cfg_attr(optimised, inline(always))]
+    fn step(self, map: Map, mask: &mut Self::Mask) {
+        map.apply::<Self>(mask);
+    }
 
     /// Applies P.
     fn permute(self, block: &mut Self::Mask);

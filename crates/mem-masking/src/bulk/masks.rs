@@ -3,12 +3,12 @@
 //! α drops a mask's first word and appends the feedback. So the masks of consecutive blocks are
 //! overlapping windows of one sequence of words, and word w of a batch's masks is one load from it.
 
-use super::block::{VectorBlock, each_vector};
-use super::interface::{Block, Words};
+use super::block::{VectorBlock, each, vectors};
+use super::interface::Words;
 use super::sliced::{Batch, width};
 use crate::lfsr::Lfsr1024w64;
 use crate::word::{Wide, Word};
-use simd_kit::{Vector, unroll};
+use simd_kit::{Vector, skip, skip_mut, unroll};
 
 /// Applies α `count` times, which must be a multiple of 16, without moving any word.
 #[inline(always)]
@@ -26,12 +26,13 @@ const READY: usize = 32;
 /// Those, and the words that are being made for the next two batches.
 const RING: usize = READY + 16;
 
-/// The ring twice over, so that no window wraps, and one vector's room for the last store.
+/// The ring, then its first [`READY`] words again so that no window wraps, and then room for one
+/// vector that is never read.
 #[cfg_attr(target_arch = "x86_64", repr(align(64)))]
-pub(super) struct Ring([[u8; 8]; 2 * RING + 8]);
+pub(super) struct Ring([u8; 8 * (RING + READY + 8)]);
 
 impl Ring {
-    pub(super) const EMPTY: Self = Self([[0; 8]; _]);
+    pub(super) const EMPTY: Self = Self([0; _]);
 }
 
 /// A stretch of the sequence. Words are made a step before they are read, because a load that spans
@@ -50,13 +51,16 @@ impl<'a, V: Vector> Masks<'a, V> {
         // If the compiler saw that nothing else reaches the ring, it would spill what it had loaded
         // from there, which is slower than loading it again.
         let ring = core::hint::black_box(ring);
-        mask.write(ring.0[..16].as_flattened_mut());
+        each!(index < vectors::<V>(), {
+            mask.get(index).store(skip_mut(&mut ring.0, index * V::BYTES))
+        });
+        let words = ring.0.as_chunks_mut().0;
         for oldest in 0..READY - 16 {
-            let word = Lfsr1024w64::feedback(
+            let fresh = Lfsr1024w64::feedback(
                 #[inline(always)]
-                |word| u64::from_le_bytes(ring.0[oldest + word]),
+                |word| u64::from_le_bytes(words[oldest + word]),
             );
-            ring.0[oldest + 16] = word.to_le_bytes();
+            words[oldest + 16] = fresh.to_le_bytes();
         }
         Self { ring, position: 0, token: mask.token() }
     }
@@ -65,15 +69,16 @@ impl<'a, V: Vector> Masks<'a, V> {
     #[cfg_attr(optimised, inline(always))]
     fn window(&self, number: usize, offset: usize) -> Wide<V> {
         let at = self.position + number * width::<V>() + offset;
-        Wide(V::load(self.token, self.ring.0[at..].as_flattened()))
+        Wide(V::load(self.token, skip(&self.ring.0, 8 * at)))
     }
 
     /// XORs the masks of batch `number`, which is 0 or 1, into the words of one column.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn apply(&self, number: usize, batch: &mut Batch<V>, column: usize) {
-        for word in column * width::<V>()..(column + 1) * width::<V>() {
+        each!(place < width::<V>(), {
+            let word = column * width::<V>() + place;
             batch[word] = batch[word].xor(self.window(number, word));
-        }
+        });
     }
 
     /// Makes as many new words as batch `number` uses up: α, on a vector of words.
@@ -84,8 +89,8 @@ impl<'a, V: Vector> Masks<'a, V> {
             |word| self.window(number, READY - 16 + word),
         );
         let at = (self.position + number * width::<V>() + READY) % RING;
-        fresh.0.store(self.ring.0[at..].as_flattened_mut());
-        fresh.0.store(self.ring.0[at + RING..].as_flattened_mut());
+        fresh.0.store(skip_mut(&mut self.ring.0, 8 * at));
+        fresh.0.store(skip_mut(&mut self.ring.0, 8 * (RING + at.min(READY))));
     }
 
     /// Moves on by `batches`, each of which has had its [`Self::refill`].
@@ -97,6 +102,6 @@ impl<'a, V: Vector> Masks<'a, V> {
     /// Sets `mask` to the first unused one.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn finish(self, mask: &mut VectorBlock<V>) {
-        each_vector!(index of V, { mask.set(index, self.window(0, index * width::<V>()).0) });
+        each!(index < vectors::<V>(), { mask.set(index, self.window(0, index * width::<V>()).0) });
     }
 }

@@ -1,6 +1,6 @@
 //! The portable back end. It does a block at a time, and holds as few on the stack as it can.
 
-use super::interface::{BLOCK_LEN, Block, Bulk, Words};
+use super::interface::{BLOCK_LEN, Block, Bulk, Map, Words};
 use crate::blake2b;
 use crate::lfsr::Lfsr1024w64;
 use crate::masking::Masking;
@@ -8,20 +8,21 @@ use aead::inout::InOutBuf;
 use mode_kit::sponge::{Input, Sponge};
 use simd_kit::{Cpu, Frames, Passage, SMALL_CPU, take};
 
+// These are left to the compiler to inline, so that firmware has one copy of each.
 impl Block for Words {
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn to_words(&self) -> Words {
         *self
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn xor_with(&mut self, other: &Self) {
         for index in 0..16 {
             self[index] ^= other[index];
         }
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn xor_bytes(&mut self, bytes: &[u8]) {
         let (words, rest) = bytes.as_chunks();
         for index in 0..words.len() {
@@ -32,13 +33,13 @@ impl Block for Words {
         }
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn xor_padded(&mut self, tail: &[u8]) {
         self.xor_bytes(tail);
         self[tail.len() / 8] ^= 1 << (8 * (tail.len() % 8));
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn truncate(&mut self, len: usize) {
         if let [last, rest @ ..] = &mut self[len / 8..] {
             *last &= (1 << (8 * (len % 8))) - 1;
@@ -46,7 +47,7 @@ impl Block for Words {
         }
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     fn write(&self, bytes: &mut [u8]) {
         let (words, rest) = bytes.as_chunks_mut();
         for index in 0..words.len() {
@@ -59,12 +60,12 @@ impl Block for Words {
 }
 
 /// Reads up to eight little-endian bytes.
-#[cfg_attr(optimised, inline(always))]
+#[inline]
 fn read_short(bytes: &[u8]) -> u64 {
     bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
 }
 
-#[cfg_attr(optimised, inline(always))]
+#[inline]
 fn write_short(mut word: u64, bytes: &mut [u8]) {
     for byte in bytes {
         (*byte, word) = (word as u8, word >> 8);
@@ -83,6 +84,13 @@ impl<'a> Scalar<'a> {
     #[inline(always)]
     pub fn new(frames: Frames<'a>, rounds: usize) -> Self {
         Self { frames, rounds }
+    }
+
+    /// On a microcontroller, gives `work` a function of its own. There is then one copy of it, and
+    /// its locals share their stack with the permutation's. Elsewhere it is faster inlined.
+    #[cfg_attr(optimised, inline(always))]
+    fn apart_if_small(self, work: impl FnOnce()) {
+        if const { SMALL_CPU } { Cpu::PORTABLE.apart_measured(self.frames, work) } else { work() }
     }
 
     #[cfg_attr(optimised, inline(always))]
@@ -125,6 +133,14 @@ impl Bulk for Scalar<'_> {
     }
 
     #[cfg_attr(optimised, inline(always))]
+    fn step(self, map: Map, mask: &mut Words) {
+        self.apart_if_small(
+            #[inline(always)]
+            move || map.apply::<Self>(mask),
+        );
+    }
+
+    #[cfg_attr(optimised, inline(always))]
     fn permute(self, block: &mut Words) {
         let (states, rounds) = (core::array::from_mut(block), self.rounds);
         Cpu::PORTABLE.apart_measured(
@@ -154,14 +170,13 @@ impl Bulk for Scalar<'_> {
     ) -> InOutBuf<'i, 'o, u8> {
         while buffer.len() >= BLOCK_LEN {
             let mut bytes = take(&mut buffer, BLOCK_LEN);
-            let mut block = [0; 16];
+            checksum.xor_bytes(bytes.get_in());
+            let mut block = *mask;
             block.xor_bytes(bytes.get_in());
-            checksum.xor_with(&block);
-            block.xor_with(mask);
             self.permute(&mut block);
             block.xor_with(mask);
             block.write(bytes.get_out());
-            *mask = Self::alpha(mask);
+            self.step(Map::Alpha, mask);
         }
         buffer
     }
@@ -181,7 +196,7 @@ impl Bulk for Scalar<'_> {
             block.xor_with(mask);
             checksum.xor_with(&block);
             block.write(bytes.get_out());
-            *mask = Self::alpha(mask);
+            self.step(Map::Alpha, mask);
         }
         buffer
     }
@@ -222,7 +237,11 @@ impl Sponge for ScalarSponge<'_, '_> {
 
     #[cfg_attr(optimised, inline(always))]
     fn exchange(&mut self, at: usize, piece: Passage<'_>, input: Input) {
-        exchange(self.state, at, piece, input);
+        let state = &mut *self.state;
+        self.scalar.apart_if_small(
+            #[inline(always)]
+            move || exchange(state, at, piece, input),
+        );
     }
 
     /// With the rounds inlined, a copy of the state stays in the registers from block to block.
@@ -241,7 +260,7 @@ impl Sponge for ScalarSponge<'_, '_> {
     }
 }
 
-/// [`Sponge::exchange`] on words: whole ones while they last, and otherwise a byte at a time.
+/// [`Sponge::exchange`] on words: first whole ones, which is the usual case, and then any parts.
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn exchange(state: &mut Words, mut at: usize, mut piece: Passage<'_>, input: Input) {
     if at == 0 {
@@ -255,13 +274,15 @@ pub(super) fn exchange(state: &mut Words, mut at: usize, mut piece: Passage<'_>,
             at += 8;
         }
     }
-    while let Some(&given) = piece.input().first() {
+    while !piece.is_empty() {
         let (word, shift) = (&mut state[at / 8], 8 * (at % 8));
-        let sum = (*word >> shift) as u8 ^ given;
-        if let Some(output) = piece.take(1).output() {
-            output[0] = sum;
+        let mut part = piece.take(8 - at % 8);
+        let given = read_short(part.input()) << shift;
+        let covered = u64::MAX >> (64 - 8 * part.len()) << shift;
+        if let Some(output) = part.output() {
+            write_short((*word ^ given) >> shift, output);
         }
-        *word ^= u64::from(if input == Input::Replaces { sum } else { given }) << shift;
-        at += 1;
+        *word = if input == Input::Replaces { *word & !covered | given } else { *word ^ given };
+        at += part.len();
     }
 }

@@ -3,10 +3,10 @@
 //! A batch is transposed a column at a time, a column being the same vector of every block. Each is
 //! dealt with before the next is loaded, because a whole batch would not fit in the registers.
 
-use super::block::VectorBlock;
+use super::block::{VectorBlock, each};
 use super::interface::BLOCK_LEN;
 use crate::word::Wide;
-use simd_kit::Vector;
+use simd_kit::{Vector, skip, skip_mut};
 
 /// As many blocks as a vector has words.
 pub(super) type Batch<V> = [Wide<V>; 16];
@@ -32,27 +32,27 @@ impl<V: Vector> Column<V> {
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn load(token: V::Token, bytes: &[u8], index: usize) -> Self {
         let mut vectors = [V::zero(token); 8];
-        for block in 0..width::<V>() {
-            vectors[block] = V::load(token, &bytes[block * BLOCK_LEN + index * V::BYTES..]);
-        }
+        each!(block < width::<V>(), {
+            vectors[block] = V::load(token, skip(bytes, block * BLOCK_LEN + index * V::BYTES));
+        });
         Self { vectors, index }
     }
 
     /// Writes to the batch at the front of `bytes`.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn store(&self, bytes: &mut [u8]) {
-        for block in 0..width::<V>() {
-            self.vectors[block].store(&mut bytes[block * BLOCK_LEN + self.index * V::BYTES..]);
-        }
+        each!(block < width::<V>(), {
+            self.vectors[block].store(skip_mut(bytes, block * BLOCK_LEN + self.index * V::BYTES));
+        });
     }
 
     /// XORs every vector into `sum`.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn add_to(&self, sum: &mut VectorBlock<V>) {
         let mut total = sum.get(self.index);
-        for block in 0..width::<V>() {
+        each!(block < width::<V>(), {
             total = total ^ self.vectors[block];
-        }
+        });
         sum.set(self.index, total);
     }
 
@@ -61,20 +61,20 @@ impl<V: Vector> Column<V> {
     pub(super) fn slice_into(&self, batch: &mut Batch<V>) {
         let [a, b, c, d, e, f, g, h] = self.vectors;
         let (even, odd) = (V::transpose_lanes([a, c, e, g]), V::transpose_lanes([b, d, f, h]));
-        for lane in 0..V::LANES {
+        each!(lane < V::LANES, {
             let word = self.index * width::<V>() + 2 * lane;
             [batch[word].0, batch[word + 1].0] = even[lane].zip64(odd[lane]);
-        }
+        });
     }
 
     /// Undoes [`Self::slice_into`].
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn unslice(batch: &Batch<V>, index: usize) -> Self {
         let (mut even, mut odd) = ([batch[0].0; 4], [batch[0].0; 4]);
-        for lane in 0..V::LANES {
+        each!(lane < V::LANES, {
             let word = index * width::<V>() + 2 * lane;
             [even[lane], odd[lane]] = batch[word].0.zip64(batch[word + 1].0);
-        }
+        });
         let ([a, c, e, g], [b, d, f, h]) = (V::transpose_lanes(even), V::transpose_lanes(odd));
         Self { vectors: [a, b, c, d, e, f, g, h], index }
     }

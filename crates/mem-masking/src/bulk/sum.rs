@@ -1,6 +1,6 @@
 //! The XOR of many encryptions, which both OPP's and MRO's tags are made from.
 
-use super::interface::{BLOCK_LEN, Block, Bulk};
+use super::interface::{BLOCK_LEN, Block, Bulk, Map};
 
 /// A running XOR of terms E(δ; X).
 ///
@@ -41,7 +41,7 @@ impl<B: Bulk> Sum<B> {
         let (blocks, tail) = rest.as_chunks::<BLOCK_LEN>();
         for block in blocks {
             self.new_term(mask).xor_bytes(block);
-            *mask = B::alpha(mask);
+            self.bulk.step(Map::Alpha, mask);
         }
         tail
     }

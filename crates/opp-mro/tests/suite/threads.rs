@@ -30,21 +30,10 @@ fn large_messages_equal_the_reference_on_any_number_of_threads() {
     }
 }
 
-/// Each watched write costs two signals, so this is one call on the fastest back end. The battery
-/// watches the code that the threads run, on every back end.
-#[cfg(all(target_arch = "x86_64", target_os = "linux", not(miri)))]
 #[test]
 fn no_thread_uses_the_output_as_scratch() {
-    use opp_mro::{AeadInOut, KeyInit};
-    let cipher = Opp4::new(&[7; 32].into());
-    let seal = |buffer: &mut [u8]| {
-        cipher.encrypt_inout_detached(&[8; 16].into(), b"", buffer.into()).unwrap();
-    };
-    let message = noise(7, (1 << 20) + 700);
-    let mut sealed = message.clone();
-    seal(&mut sealed);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
-    let seen = pool.install(|| testkit::watch::watch([&message, &sealed, &sealed], seal));
-    assert!(seen.writes >= message.len() / 64);
-    assert_eq!(seen.stray, None);
+    for subject in [Subject::of::<Opp4>("Opp4"), Subject::of::<Mro4>("Mro4")] {
+        pool.install(|| testkit::battery::output_is_not_scratch_at(&subject, &[(1 << 20) + 700]));
+    }
 }
