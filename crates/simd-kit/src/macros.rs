@@ -18,13 +18,19 @@ macro_rules! token {
 
             #[cfg_attr(optimised, inline(always))]
             fn call<R>(self, work: impl FnOnce() -> R) -> R {
-                #[inline(never)]
                 $(#[target_feature(enable = $feature)])+
                 fn with_features<R>(work: impl FnOnce() -> R) -> R {
                     work()
                 }
-                // SAFETY: `detect` made this token, so the CPU has these same features.
-                unsafe { with_features(work) }
+                // The compiler ignores `inline(never)` beside `target_feature`, and inlines such
+                // a function into a caller that has the features, as all do under
+                // `-Ctarget-cpu=native`. The scrub would then miss the frame.
+                #[inline(never)]
+                fn never_inlined<R>(_proof: $name, work: impl FnOnce() -> R) -> R {
+                    // SAFETY: `detect` made the token, so the CPU has these same features.
+                    unsafe { with_features(work) }
+                }
+                never_inlined(self, work)
             }
         }
     };
