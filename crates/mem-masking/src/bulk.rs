@@ -6,7 +6,7 @@
 //! | blocks at once | layout | used for |
 //! |---|---|---|
 //! | one | eight 128-bit vectors | a block that the next step waits for, and the sponge |
-//! | a *group*, up to four | a block in each 128-bit lane | tails, tags and what fills no batch |
+//! | a *group*, up to four | a block in each 128-bit lane, or a row in each vector | tails, tags and what fills no batch |
 //! | a *batch*, or two | *sliced*: a vector for each word | long inputs |
 //!
 //! E(δ; X) stands for P(X ⊕ δ) ⊕ δ throughout.
@@ -25,7 +25,7 @@ mod vectors;
 
 pub use crate::enter;
 pub use engine::Engine;
-pub use interface::{BLOCK_LEN, Block, Bulk, Map, Words, read_words};
+pub use interface::{BLOCK_LEN, Block, Bulk, Map, SMALL_CODE, Words, read_words};
 pub use masks::skip_masks;
 pub use scalar::Scalar;
 pub use sum::Sum;

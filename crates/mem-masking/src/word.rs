@@ -1,6 +1,6 @@
 //! Words, and vectors of words, as one trait. The rounds and the LFSRs are written over it.
 
-use simd_kit::Vector;
+use simd_kit::{Vector, unroll};
 
 /// An unsigned integer, or several side by side. Arithmetic wraps.
 pub(crate) trait Word: Copy {
@@ -54,6 +54,28 @@ impl<V: Vector> Wide<V> {
     #[cfg_attr(optimised, inline(always))]
     pub(crate) fn splat(token: V::Token, word: u64) -> Self {
         Self(V::constant(token, u128::from(word) << 64 | u128::from(word)))
+    }
+
+    /// The vector that starts `words` words into this one, and goes on into `next`.
+    #[cfg_attr(optimised, inline(always))]
+    pub(crate) fn slide(self, next: Self, words: usize) -> Self {
+        let start = self.slide_lanes(next, words / 2);
+        let is_aligned = words.is_multiple_of(2);
+        Self(if is_aligned {
+            start
+        } else {
+            start.straddle64(self.slide_lanes(next, words / 2 + 1))
+        })
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn slide_lanes(self, next: Self, count: usize) -> V {
+        let mut lanes = [self.0.lane(0); 4];
+        unroll!(lane in [0, 1, 2, 3] {
+            let source = if lane + count < V::LANES { self } else { next };
+            lanes[lane] = source.0.lane((lane + count) % V::LANES);
+        });
+        V::from_lanes(lanes)
     }
 }
 

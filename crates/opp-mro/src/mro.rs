@@ -16,7 +16,8 @@ pub(crate) fn enter_seal(
     associated_data: &[u8],
     buffer: InOutBuf<'_, '_, u8>,
 ) -> Tag {
-    enter!(key.engine, key.rounds, |bulk| seal(bulk, key, nonce, associated_data, buffer))
+    let engine = key.engine.for_len(associated_data.len().max(buffer.len()));
+    enter!(engine, key.rounds, |bulk| seal(bulk, key, nonce, associated_data, buffer))
 }
 
 #[inline(never)]
@@ -27,7 +28,8 @@ pub(crate) fn enter_open(
     buffer: InOutBuf<'_, '_, u8>,
     tag: &Tag,
 ) -> aead::Result<()> {
-    enter!(key.engine, key.rounds, |bulk| open(bulk, key, nonce, associated_data, buffer, tag))
+    let engine = key.engine.for_len(associated_data.len().max(buffer.len()));
+    enter!(engine, key.rounds, |bulk| open(bulk, key, nonce, associated_data, buffer, tag))
 }
 
 #[inline(always)]

@@ -6,8 +6,9 @@
 use crate::key::{MemKey, Nonce, Tag, tag_of};
 use crate::spread;
 use aead::inout::InOutBuf;
+use mem_masking::Xor;
 use mem_masking::bulk::Map::{Beta, Gamma};
-use mem_masking::bulk::{Block, Bulk, Sum, enter};
+use mem_masking::bulk::{BLOCK_LEN, Block, Bulk, SMALL_CODE, Sum, enter};
 use mode_kit::buffer::verify;
 
 #[inline(never)]
@@ -17,7 +18,8 @@ pub(crate) fn enter_seal(
     associated_data: &[u8],
     buffer: InOutBuf<'_, '_, u8>,
 ) -> Tag {
-    enter!(key.engine, key.rounds, |bulk| seal(bulk, key, nonce, associated_data, buffer))
+    let engine = key.engine.for_len(associated_data.len().max(buffer.len()));
+    enter!(engine, key.rounds, |bulk| seal(bulk, key, nonce, associated_data, buffer))
 }
 
 #[inline(never)]
@@ -28,7 +30,18 @@ pub(crate) fn enter_open(
     buffer: InOutBuf<'_, '_, u8>,
     tag: &Tag,
 ) -> aead::Result<()> {
-    enter!(key.engine, key.rounds, |bulk| open(bulk, key, nonce, associated_data, buffer, tag))
+    let engine = key.engine.for_len(associated_data.len().max(buffer.len()));
+    if !SMALL_CODE && is_short(associated_data, buffer.get_in()) {
+        return enter!(engine, key.rounds, |bulk| open_short(
+            bulk,
+            key,
+            nonce,
+            associated_data,
+            buffer,
+            tag
+        ));
+    }
+    enter!(engine, key.rounds, |bulk| open(bulk, key, nonce, associated_data, buffer, tag))
 }
 
 #[inline(always)]
@@ -101,6 +114,58 @@ fn open<B: Bulk>(
             bulk.step(Beta, &mut mask);
             encrypt_tail(&mask, tail, &mut sum);
         },
+    )
+}
+
+#[inline(always)]
+fn is_short(associated_data: &[u8], message: &[u8]) -> bool {
+    associated_data.len() < BLOCK_LEN && (1..BLOCK_LEN).contains(&message.len())
+}
+
+/// [`open`] for a message that is only a tail, with less than a block of associated data.
+///
+/// Opening it waits for three permutations in a row. Here nothing goes through memory between them,
+/// and there is little stack to scrub, which together save a fifth of the time.
+#[inline(always)]
+fn open_short<B: Bulk>(
+    bulk: B,
+    key: &MemKey,
+    nonce: &Nonce,
+    associated_data: &[u8],
+    mut tail: InOutBuf<'_, '_, u8>,
+    tag: &Tag,
+) -> aead::Result<()> {
+    if !is_short(associated_data, tail.get_in()) {
+        // The caller has checked this. Refusing here lets the compiler drop every panic below.
+        return Err(aead::Error);
+    }
+    let data_mask = B::beta(&key.base_mask(bulk, nonce)); // (0, 1, 0)
+    let tail_mask = B::gamma(&data_mask); // (0, 1, 1), because β and γ commute
+    let tag_mask = B::beta(&B::beta(&tail_mask)); // (0, 3, 1)
+
+    let (mut data_term, mut keystream) = (data_mask, tail_mask);
+    data_term.xor_padded(associated_data);
+    bulk.permute_two(&mut data_term, &mut keystream);
+    data_term.xor_with(&data_mask);
+    keystream.xor_with(&tail_mask);
+    keystream.truncate(tail.len());
+
+    let mut plaintext = keystream;
+    plaintext.xor_padded(tail.get_in());
+    plaintext.write(tail.get_out());
+
+    let mut sum = plaintext.xor(&tag_mask);
+    bulk.permute(&mut sum);
+    sum.xor_with(&tag_mask);
+    if !associated_data.is_empty() {
+        sum.xor_with(&data_term);
+    }
+    verify(
+        &tag_of(&sum),
+        tag,
+        tail,
+        #[inline(always)]
+        |mut tail| plaintext.xor(&keystream).write(tail.get_out()),
     )
 }
 

@@ -1,4 +1,4 @@
-//! The loops over whole batches. Each takes every batch off the front of its input.
+//! The loops over whole batches, of which their input must be made.
 //!
 //! Each instruction of G waits for the one before, and a batch has only four G at a time. So the
 //! forward loops run `N` = 2 batches side by side while they can. The inverse has shorter chains,
@@ -6,7 +6,7 @@
 //! one's bytes.
 
 use super::block::{VectorBlock, each, vectors};
-use super::interface::{Block, Words};
+use super::interface::{Block, SMALL_CODE, Words};
 use super::masks::{Masks, Ring};
 use super::sliced::{Batch, Column, batch_len, width};
 use crate::blake2b;
@@ -59,7 +59,9 @@ pub(super) fn absorb<V: Vector>(
 ) {
     let mut ring = Ring::EMPTY;
     let mut masks = Masks::new(&mut ring, mask);
-    absorb_by::<V, 2>(rounds, &mut masks, &mut bytes, sum);
+    if const { !SMALL_CODE } {
+        absorb_by::<V, 2>(rounds, &mut masks, &mut bytes, sum);
+    }
     absorb_by::<V, 1>(rounds, &mut masks, &mut bytes, sum);
     masks.finish(mask);
 }
@@ -103,7 +105,9 @@ pub(super) fn encrypt<V: Vector>(
 ) {
     let mut ring = Ring::EMPTY;
     let mut masks = Masks::new(&mut ring, mask);
-    encrypt_by::<V, 2>(rounds, &mut masks, &mut buffer, checksum);
+    if const { !SMALL_CODE } {
+        encrypt_by::<V, 2>(rounds, &mut masks, &mut buffer, checksum);
+    }
     encrypt_by::<V, 1>(rounds, &mut masks, &mut buffer, checksum);
     masks.finish(mask);
 }
@@ -174,7 +178,9 @@ pub(super) fn counter_mode<V: Vector>(
     // As with the ring of masks, these words are to be loaded again for each batch, not spilled.
     let input = &input.to_words();
     let input = black_box(input);
-    counter_mode_by::<V, 2>(rounds, mask, input, &mut count, &mut buffer);
+    if const { !SMALL_CODE } {
+        counter_mode_by::<V, 2>(rounds, mask, input, &mut count, &mut buffer);
+    }
     counter_mode_by::<V, 1>(rounds, mask, input, &mut count, &mut buffer);
 }
 

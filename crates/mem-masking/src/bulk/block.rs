@@ -4,7 +4,7 @@ use super::interface::{BLOCK_LEN, Block, Words, read_words};
 use crate::lfsr::Lfsr1024w64;
 use crate::masking::Xor;
 use crate::word::Wide;
-use simd_kit::{Vector, skip, skip_mut, unroll};
+use simd_kit::{Vector, skip, skip_mut};
 
 /// Zeros with a 1 in the middle. A window of it has the padding of a tail.
 const PADDING: [u8; 2 * BLOCK_LEN] = {
@@ -99,39 +99,29 @@ impl<V: Vector> VectorBlock<V> {
             #[inline(always)]
             |word| {
                 let index = word / Wide::<V>::LEN;
-                Wide(slide(self.get(index), self.get(index + 1), word % Wide::<V>::LEN))
+                slide(self.get(index), self.get(index + 1), word % Wide::<V>::LEN)
             },
         );
         let mut next = *self;
         each!(index < vectors::<V>(), {
             let is_last = (index + 1) * V::BYTES == BLOCK_LEN;
             let following = if is_last { feedback.0 } else { self.get(index + 1) };
-            next.set(index, slide(self.get(index), following, 1));
+            next.set(index, slide(self.get(index), following, 1).0);
         });
         next
     }
 }
 
-/// The vector that starts `words` words into `first`, and goes on into `second`.
+/// [`Wide::slide`]. AVX-512 does it in one instruction. For AVX2 the compiler would try, and take
+/// three where two do.
 #[cfg_attr(optimised, inline(always))]
-fn slide<V: Vector>(first: V, second: V, words: usize) -> V {
-    let start = slide_lanes(first, second, words / 2);
-    if words.is_multiple_of(2) {
-        return start;
+fn slide<V: Vector>(first: V, second: V, words: usize) -> Wide<V> {
+    let (first, second) = (Wide(first), Wide(second));
+    if V::LANES != 2 || words.is_multiple_of(2) {
+        return first.slide(second, words);
     }
-    let ahead = slide_lanes(first, second, words / 2 + 1);
-    // AVX-512 does all this in one instruction. For AVX2 the compiler would try, and take three.
-    if V::LANES == 2 { start.opaque().straddle64(ahead.opaque()) } else { start.straddle64(ahead) }
-}
-
-#[cfg_attr(optimised, inline(always))]
-fn slide_lanes<V: Vector>(first: V, second: V, count: usize) -> V {
-    let mut lanes = [first.lane(0); 4];
-    unroll!(lane in [0, 1, 2, 3] {
-        let source = if lane + count < V::LANES { first } else { second };
-        lanes[lane] = source.lane((lane + count) % V::LANES);
-    });
-    V::from_lanes(lanes)
+    let (before, after) = (first.slide(second, words - 1), first.slide(second, words + 1));
+    Wide(before.0.opaque().straddle64(after.0.opaque()))
 }
 
 impl<V: Vector> Xor for VectorBlock<V> {
@@ -189,19 +179,19 @@ impl<V: Vector> Block for VectorBlock<V> {
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn write(&self, bytes: &mut [u8]) {
+    fn write(&self, mut bytes: &mut [u8]) {
         assert!(bytes.len() <= BLOCK_LEN);
         let (whole, mut last) = (bytes.len() / V::BYTES, V::zero(self.token));
         each!(index < vectors::<V>(), {
-            if bytes.len() >= (index + 1) * V::BYTES {
-                self.get(index).store(skip_mut(bytes, index * V::BYTES));
+            if bytes.len() >= V::BYTES {
+                self.get(index).store(bytes);
+                bytes = skip_mut(bytes, V::BYTES);
             } else if index == whole {
                 last = self.get(index);
             }
         });
-        let rest = skip_mut(bytes, whole * V::BYTES);
-        if !rest.is_empty() {
-            last.store_partial(rest);
+        if !bytes.is_empty() {
+            last.store_partial(bytes);
         }
     }
 }

@@ -48,6 +48,7 @@ impl Engine {
     }
 
     /// The name by which users know it.
+    #[inline]
     pub fn backend(self) -> Backend {
         self.0.map_or(Backend::Portable, WordEngine::backend)
     }
@@ -56,6 +57,18 @@ impl Engine {
     #[inline]
     pub fn vectors(self) -> Option<WordEngine> {
         self.0
+    }
+
+    /// The engine for inputs of up to `len` bytes. What fills no batch waits for each step in turn,
+    /// and the steps across a 512-bit vector take longer, so AVX-512 hands such inputs to AVX2.
+    #[inline]
+    pub fn for_len(self, len: usize) -> Self {
+        /// Eight blocks, one for each word of a 512-bit vector.
+        const AVX512_BATCH_LEN: usize = 1024;
+        if len < AVX512_BATCH_LEN && self.backend() == Backend::Avx512 {
+            return Self(WordEngine::new(Backend::Avx2));
+        }
+        self
     }
 
     /// This engine if it is AVX2, and otherwise the portable one. A sponge waits for every

@@ -1,18 +1,17 @@
 //! The permutation of a few blocks, which are too few for a batch.
 
 use super::block::{VectorBlock, each, vectors};
-use super::sliced::{Batch, Column, width};
-use crate::blake2b::{self, Pairs};
+use crate::blake2b::{self, Pairs, Rows};
 use crate::word::Wide;
 use simd_kit::Vector;
 
-/// Room for a group. Four blocks take the three that end an OPP message, and fill the lanes of the
-/// widest vector. More would make every short message scrub more stack.
+/// Room for a group. Four blocks fill the lanes of the widest vector.
 pub(super) type Group<V> = [VectorBlock<V>; 4];
 
-/// The most blocks in a group: four, or a batch where that is less.
+/// The most blocks in a group. That is one for each lane, except that with two lanes the three
+/// blocks that end an OPP message fit in the registers as rows.
 pub(super) const fn group_len<V: Vector>() -> usize {
-    if width::<V>() < 4 { width::<V>() } else { 4 }
+    if V::LANES == 2 { 3 } else { V::LANES }
 }
 
 /// Permutes one block in vectors of one lane, which have the least latency.
@@ -32,6 +31,24 @@ pub(super) fn permute_one<V: Vector>(block: &mut VectorBlock<V>, rounds: usize) 
     });
 }
 
+/// Permutes two blocks, side by side if there are lanes for both.
+#[cfg_attr(optimised, inline(always))]
+pub(super) fn permute_two<V: Vector>(
+    first: &mut VectorBlock<V>,
+    second: &mut VectorBlock<V>,
+    rounds: usize,
+) {
+    if const { V::LANES == 1 } {
+        permute_one(first, rounds);
+        return permute_one(second, rounds);
+    }
+    let mut group = [*first, *second, *first, *second];
+    let mut pairs = to_lanes(&group);
+    blake2b::permute_pairs(&mut pairs, rounds);
+    from_lanes(&pairs, &mut group);
+    (*first, *second) = (group[0], group[1]);
+}
+
 /// Permutes the first `count` blocks, and perhaps the others.
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn permute<V: Vector>(group: &mut Group<V>, count: usize, rounds: usize) {
@@ -42,9 +59,9 @@ pub(super) fn permute<V: Vector>(group: &mut Group<V>, count: usize, rounds: usi
         blake2b::permute_pairs(&mut pairs, rounds);
         from_lanes(&pairs, group);
     } else {
-        let mut batches = [slice(group)];
-        blake2b::permute(&mut batches, rounds);
-        unslice(&batches[0], group);
+        let mut blocks = to_rows(group);
+        blake2b::permute_rows(&mut blocks, rounds);
+        from_rows(&blocks, group);
     }
 }
 
@@ -56,13 +73,13 @@ pub(super) fn invert<V: Vector>(group: &mut Group<V>, count: usize, rounds: usiz
         blake2b::invert_pairs(&mut pairs, rounds);
         from_lanes(&pairs, group);
     } else {
-        let mut batch = slice(group);
-        blake2b::invert(&mut batch, rounds);
-        unslice(&batch, group);
+        let mut blocks = to_rows(group);
+        blake2b::invert_rows(&mut blocks, rounds);
+        from_rows(&blocks, group);
     }
 }
 
-/// Where every group fits, the constant keeps the sliced form out of the program.
+/// Where every group fits, the constant keeps the rows out of the program.
 #[cfg_attr(optimised, inline(always))]
 fn fits_in_lanes<V: Vector>(count: usize) -> bool {
     (const { group_len::<V>() <= V::LANES }) || count <= V::LANES
@@ -97,24 +114,13 @@ fn from_lanes<V: Vector>(pairs: &Pairs<V>, group: &mut Group<V>) {
 }
 
 #[cfg_attr(optimised, inline(always))]
-fn slice<V: Vector>(group: &Group<V>) -> Batch<V> {
-    let mut batch = [Wide(group[0].get(0)); 16];
-    each!(index < vectors::<V>(), {
-        let mut column = Column { vectors: [batch[0].0; 8], index };
-        each!(block < group_len::<V>(), {
-            column.vectors[block] = group[block].get(index);
-        });
-        column.slice_into(&mut batch);
-    });
-    batch
+fn to_rows<V: Vector>(group: &Group<V>) -> [Rows<V>; 3] {
+    let mut blocks = [[Wide(group[0].get(0)); 4]; 3];
+    each!(block < 3, { each!(row < 4, { blocks[block][row].0 = group[block].get(row) }) });
+    blocks
 }
 
 #[cfg_attr(optimised, inline(always))]
-fn unslice<V: Vector>(batch: &Batch<V>, group: &mut Group<V>) {
-    each!(index < vectors::<V>(), {
-        let column = Column::unslice(batch, index);
-        each!(block < group_len::<V>(), {
-            group[block].set(index, column.vectors[block]);
-        });
-    });
+fn from_rows<V: Vector>(blocks: &[Rows<V>; 3], group: &mut Group<V>) {
+    each!(block < 3, { each!(row < 4, { group[block].set(row, blocks[block][row].0) }) });
 }

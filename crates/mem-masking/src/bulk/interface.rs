@@ -6,6 +6,8 @@ use mode_kit::sponge::Sponge;
 
 /// The bytes in a block.
 pub const BLOCK_LEN: usize = 128;
+/// Whether to leave out the paths that only add speed: on a microcontroller, or in a build for size.
+pub const SMALL_CODE: bool = simd_kit::SMALL_CPU || cfg!(for_size);
 /// A block or a mask, as the paper writes it.
 pub type Words = [u64; 16];
 
@@ -84,6 +86,13 @@ pub trait Bulk: Copy + Masking<Mask: Block> {
 
     /// Applies P.
     fn permute(self, block: &mut Self::Mask);
+
+    /// Applies P to both. Unlike a group, they need not pass through memory.
+    #[cfg_attr(optimised, inline(always))]
+    fn permute_two(self, first: &mut Self::Mask, second: &mut Self::Mask) {
+        self.permute(first);
+        self.permute(second);
+    }
 
     /// Applies P to the first `count` blocks of `group`, and perhaps to the others.
     fn permute_group(self, group: &mut Self::Group, count: usize);

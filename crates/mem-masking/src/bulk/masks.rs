@@ -39,8 +39,8 @@ impl Ring {
 /// two recent stores would stall.
 pub(super) struct Masks<'a, V: Vector> {
     ring: &'a mut Ring,
-    /// Where in the ring the first unused mask starts.
-    position: usize,
+    /// The number of blocks so far. Modulo [`RING`], it is where the first unused mask starts.
+    used: usize,
     token: V::Token,
 }
 
@@ -62,13 +62,13 @@ impl<'a, V: Vector> Masks<'a, V> {
             );
             words[oldest + 16] = fresh.to_le_bytes();
         }
-        Self { ring, position: 0, token: mask.token() }
+        Self { ring, used: 0, token: mask.token() }
     }
 
     /// The words from `offset` on, counted from the first mask of batch `number`.
     #[cfg_attr(optimised, inline(always))]
     fn window(&self, number: usize, offset: usize) -> Wide<V> {
-        let at = self.position + number * width::<V>() + offset;
+        let at = self.used % RING + number * width::<V>() + offset;
         Wide(V::load(self.token, skip(&self.ring.0, 8 * at)))
     }
 
@@ -88,7 +88,7 @@ impl<'a, V: Vector> Masks<'a, V> {
             #[inline(always)]
             |word| self.window(number, READY - 16 + word),
         );
-        let at = (self.position + number * width::<V>() + READY) % RING;
+        let at = (self.used + number * width::<V>() + READY) % RING;
         fresh.0.store(skip_mut(&mut self.ring.0, 8 * at));
         fresh.0.store(skip_mut(&mut self.ring.0, 8 * (RING + at.min(READY))));
     }
@@ -96,7 +96,7 @@ impl<'a, V: Vector> Masks<'a, V> {
     /// Moves on by `batches`, each of which has had its [`Self::refill`].
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn advance(&mut self, batches: usize) {
-        self.position = (self.position + batches * width::<V>()) % RING;
+        self.used += batches * width::<V>();
     }
 
     /// Sets `mask` to the first unused one.

@@ -1,45 +1,46 @@
 //! The portable back end. It does a block at a time, and holds as few on the stack as it can.
 
-use super::interface::{BLOCK_LEN, Block, Bulk, Map, Words};
+use super::interface::{BLOCK_LEN, Block, Bulk, Map, SMALL_CODE, Words};
 use crate::blake2b;
 use crate::lfsr::Lfsr1024w64;
 use crate::masking::Masking;
 use aead::inout::InOutBuf;
 use mode_kit::sponge::{Input, Sponge};
-use simd_kit::{Cpu, Frames, Passage, SMALL_CPU, take};
+use simd_kit::{Cpu, Frames, Passage, take};
 
-// These are left to the compiler to inline, so that firmware has one copy of each.
+// A build for size has one copy of each of these.
 impl Block for Words {
-    #[inline]
+    #[cfg_attr(all(optimised, not(for_size)), inline(always))]
     fn to_words(&self) -> Words {
         *self
     }
 
-    #[inline]
+    #[cfg_attr(all(optimised, not(for_size)), inline(always))]
     fn xor_with(&mut self, other: &Self) {
         for index in 0..16 {
             self[index] ^= other[index];
         }
     }
 
-    #[inline]
+    #[cfg_attr(all(optimised, not(for_size)), inline(always))]
     fn xor_bytes(&mut self, bytes: &[u8]) {
+        assert!(bytes.len() <= BLOCK_LEN);
         let (words, rest) = bytes.as_chunks();
         for index in 0..words.len() {
             self[index] ^= u64::from_le_bytes(words[index]);
         }
-        if !rest.is_empty() {
+        if words.len() < 16 {
             self[words.len()] ^= read_short(rest);
         }
     }
 
-    #[inline]
+    #[cfg_attr(all(optimised, not(for_size)), inline(always))]
     fn xor_padded(&mut self, tail: &[u8]) {
         self.xor_bytes(tail);
         self[tail.len() / 8] ^= 1 << (8 * (tail.len() % 8));
     }
 
-    #[inline]
+    #[cfg_attr(all(optimised, not(for_size)), inline(always))]
     fn truncate(&mut self, len: usize) {
         if let [last, rest @ ..] = &mut self[len / 8..] {
             *last &= (1 << (8 * (len % 8))) - 1;
@@ -47,25 +48,26 @@ impl Block for Words {
         }
     }
 
-    #[inline]
+    #[cfg_attr(all(optimised, not(for_size)), inline(always))]
     fn write(&self, bytes: &mut [u8]) {
+        assert!(bytes.len() <= BLOCK_LEN);
         let (words, rest) = bytes.as_chunks_mut();
         for index in 0..words.len() {
             words[index] = self[index].to_le_bytes();
         }
-        if !rest.is_empty() {
+        if words.len() < 16 {
             write_short(self[words.len()], rest);
         }
     }
 }
 
 /// Reads up to eight little-endian bytes.
-#[inline]
+#[cfg_attr(all(optimised, not(for_size)), inline(always))]
 fn read_short(bytes: &[u8]) -> u64 {
     bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
 }
 
-#[inline]
+#[cfg_attr(all(optimised, not(for_size)), inline(always))]
 fn write_short(mut word: u64, bytes: &mut [u8]) {
     for byte in bytes {
         (*byte, word) = (word as u8, word >> 8);
@@ -86,11 +88,11 @@ impl<'a> Scalar<'a> {
         Self { frames, rounds }
     }
 
-    /// On a microcontroller, gives `work` a function of its own. There is then one copy of it, and
+    /// Where code is to be small, gives `work` a function of its own. There is then one copy of it, and
     /// its locals share their stack with the permutation's. Elsewhere it is faster inlined.
     #[cfg_attr(optimised, inline(always))]
     fn apart_if_small(self, work: impl FnOnce()) {
-        if const { SMALL_CPU } { Cpu::PORTABLE.apart_measured(self.frames, work) } else { work() }
+        if const { SMALL_CODE } { Cpu::PORTABLE.apart_measured(self.frames, work) } else { work() }
     }
 
     #[cfg_attr(optimised, inline(always))]
@@ -247,7 +249,7 @@ impl Sponge for ScalarSponge<'_, '_> {
     /// With the rounds inlined, a copy of the state stays in the registers from block to block.
     #[cfg_attr(optimised, inline(always))]
     fn whole_blocks(&mut self, rate: usize, data: &mut Passage<'_>, input: Input) {
-        if const { SMALL_CPU } {
+        if const { SMALL_CODE } {
             self.permute();
             return self.exchange(0, data.take(rate), input);
         }
@@ -263,6 +265,7 @@ impl Sponge for ScalarSponge<'_, '_> {
 /// [`Sponge::exchange`] on words: first whole ones, which is the usual case, and then any parts.
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn exchange(state: &mut Words, mut at: usize, mut piece: Passage<'_>, input: Input) {
+    assert!(at <= BLOCK_LEN && piece.len() <= BLOCK_LEN - at);
     if at == 0 {
         for word in &mut *state {
             let Some(given) = piece.input().first_chunk() else { break };
@@ -274,8 +277,11 @@ pub(super) fn exchange(state: &mut Words, mut at: usize, mut piece: Passage<'_>,
             at += 8;
         }
     }
-    while !piece.is_empty() {
-        let (word, shift) = (&mut state[at / 8], 8 * (at % 8));
+    for word in state.iter_mut().skip(at / 8) {
+        if piece.is_empty() {
+            break;
+        }
+        let shift = 8 * (at % 8);
         let mut part = piece.take(8 - at % 8);
         let given = read_short(part.input()) << shift;
         let covered = u64::MAX >> (64 - 8 * part.len()) << shift;

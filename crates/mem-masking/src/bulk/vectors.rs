@@ -1,10 +1,11 @@
 //! The back end on vectors. Whole batches go to `batches`, and the rest is done in groups.
 
+use super::batches;
 use super::block::VectorBlock;
 use super::groups::{self, Group, group_len};
-use super::interface::{BLOCK_LEN, Block, Bulk, Words, read_words};
+use super::interface::{BLOCK_LEN, Block, Bulk, SMALL_CODE, Words, read_words};
 use super::sliced::batch_len;
-use super::{batches, sponge::VectorSponge};
+use super::sponge::VectorSponge;
 use crate::masking::{Masking, Xor};
 use aead::inout::InOutBuf;
 use mode_kit::sponge::Sponge;
@@ -32,7 +33,7 @@ impl<'a, V: Vector> Vectors<'a, V> {
         self.cpu.apart_measured(self.frames, work);
     }
 
-    /// Encrypts whole blocks, a group at a time.
+    /// Encrypts whole blocks, a group at a time. Making each mask twice is cheaper than keeping it.
     #[cfg_attr(optimised, inline(always))]
     fn encrypt_groups(
         self,
@@ -40,7 +41,7 @@ impl<'a, V: Vector> Vectors<'a, V> {
         mut buffer: InOutBuf<'_, '_, u8>,
         checksum: &mut VectorBlock<V>,
     ) {
-        let (mut group, mut masks) = (self.group(), self.group());
+        let (mut group, mut outer_mask) = (self.group(), *mask);
         while !buffer.is_empty() {
             let mut bytes = take(&mut buffer, Self::GROUP_LEN * BLOCK_LEN);
             let inputs = bytes.get_in().as_chunks::<BLOCK_LEN>().0;
@@ -48,13 +49,14 @@ impl<'a, V: Vector> Vectors<'a, V> {
                 let mut block = self.block(&[0; 16]);
                 block.xor_bytes(&inputs[place]);
                 checksum.xor_with(&block);
-                (group[place], masks[place]) = (block.xor(mask), *mask);
+                group[place] = block.xor(mask);
                 *mask = mask.alpha();
             }
             self.permute_group(&mut group, inputs.len());
             let outputs = bytes.get_out().as_chunks_mut::<BLOCK_LEN>().0;
             for place in 0..outputs.len() {
-                group[place].xor(&masks[place]).write(&mut outputs[place]);
+                group[place].xor(&outer_mask).write(&mut outputs[place]);
+                outer_mask = outer_mask.alpha();
             }
         }
     }
@@ -67,19 +69,20 @@ impl<'a, V: Vector> Vectors<'a, V> {
         mut buffer: InOutBuf<'_, '_, u8>,
         checksum: &mut VectorBlock<V>,
     ) {
-        let (mut group, mut masks) = (self.group(), self.group());
+        let (mut group, mut outer_mask) = (self.group(), *mask);
         while !buffer.is_empty() {
             let mut bytes = take(&mut buffer, Self::GROUP_LEN * BLOCK_LEN);
             let inputs = bytes.get_in().as_chunks::<BLOCK_LEN>().0;
             for place in 0..inputs.len() {
-                (group[place], masks[place]) = (*mask, *mask);
+                group[place] = *mask;
                 group[place].xor_bytes(&inputs[place]);
                 *mask = mask.alpha();
             }
             groups::invert(&mut group, inputs.len(), self.rounds);
             let outputs = bytes.get_out().as_chunks_mut::<BLOCK_LEN>().0;
             for place in 0..outputs.len() {
-                let plaintext = group[place].xor(&masks[place]);
+                let plaintext = group[place].xor(&outer_mask);
+                outer_mask = outer_mask.alpha();
                 checksum.xor_with(&plaintext);
                 plaintext.write(&mut outputs[place]);
             }
@@ -171,6 +174,11 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
     }
 
     #[cfg_attr(optimised, inline(always))]
+    fn permute_two(self, first: &mut Self::Mask, second: &mut Self::Mask) {
+        groups::permute_two(first, second, self.rounds);
+    }
+
+    #[cfg_attr(optimised, inline(always))]
     fn permute_group(self, group: &mut Group<V>, count: usize) {
         self.apart(
             #[inline(always)]
@@ -252,7 +260,7 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
         let mut words = [0; 16];
         read_words(&mut words, tag);
         let (input, mut count) = (self.block(&words).xor(mask), first);
-        if (1..=BLOCK_LEN).contains(&buffer.len()) {
+        if !SMALL_CODE && (1..=BLOCK_LEN).contains(&buffer.len()) {
             // A short message spends a quarter of its time on this block, so it stays in registers.
             let mut block = input.xor(&self.count_block(count));
             self.permute(&mut block);
