@@ -23,7 +23,8 @@ impl<const ROUNDS: usize> Permutation for Blake2b<ROUNDS> {
 }
 
 /// The words that each G mixes: four columns, then four diagonals. A G finishes its second word
-/// last, so the diagonals come in the order of theirs.
+/// last, so the diagonals are ordered by that word. They are independent, so any order gives the
+/// result of the RFC's.
 const QUARTERS: [[usize; 4]; 8] = [
     [0, 4, 8, 12],
     [1, 5, 9, 13],
@@ -84,7 +85,7 @@ pub(crate) fn invert<W: Word>(state: &mut [W; 16], rounds: usize) {
 }
 
 /// A block in each 128-bit lane, with vector p holding words 2p and 2p + 1. One G then mixes two
-/// columns. Beside a vector for each word, this takes a third less time for half as many blocks.
+/// columns. Compared with a vector for each word, it takes a third less time for half the blocks.
 pub(crate) type Pairs<V> = [Wide<V>; 8];
 
 /// Permutes the block in each lane.

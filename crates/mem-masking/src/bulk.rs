@@ -22,6 +22,7 @@ mod sliced;
 mod sponge;
 mod sum;
 mod vectors;
+mod whole;
 
 pub use crate::enter;
 pub use engine::Engine;

@@ -87,7 +87,7 @@ fn mac<B: Bulk>(
     bulk.step(Beta, &mut mask); // (0, 2, 0)
     let mut lengths = [0; 16];
     [lengths[14], lengths[15]] = [associated_data.len() as u64, message.len() as u64];
-    let block = sum.finish();
+    let block = sum.total();
     block.xor_with(&bulk.block(&lengths));
     block.xor_with(&mask);
     bulk.permute(block);

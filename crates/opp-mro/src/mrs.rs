@@ -77,8 +77,9 @@ pub(crate) fn mac<B: Bulk>(
     let mut state = key.start(nonce, MAC_PHASE);
     let mut sponge = bulk.sponge(&mut state);
     for string in [associated_data, message] {
-        // Calling the rate used up makes each string start with a permutation.
-        sponge.duplex(BLOCK_LEN, BLOCK_LEN, string.into(), Input::Mixes);
+        // A full state is permuted before it takes data, which gives S = P(S) ⊕ B for every block.
+        let used = BLOCK_LEN;
+        sponge.duplex(used, BLOCK_LEN, string.into(), Input::Mixes);
     }
 
     let lengths = (message.len() as u128) << 64 | associated_data.len() as u128;
@@ -102,5 +103,7 @@ fn duplex_message<B: Bulk>(
     input: Input,
 ) {
     let mut state = key.start(&tag.0, ENCRYPTION_PHASE);
-    bulk.sponge(&mut state).duplex(MESSAGE_RATE, MESSAGE_RATE, buffer.into(), input);
+    // As in the first pass, the state starts out full.
+    let used = MESSAGE_RATE;
+    bulk.sponge(&mut state).duplex(used, MESSAGE_RATE, buffer.into(), input);
 }

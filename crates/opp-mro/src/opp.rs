@@ -69,7 +69,7 @@ fn seal<B: Bulk>(
     // The checksum goes in before the tail is encrypted, so that the two share a permutation call.
     add_checksum(bulk, &mut { mask }, &checksum, &mut sum);
     encrypt_tail(&mask, tail, &mut sum);
-    tag_of(sum.finish())
+    tag_of(sum.total())
 }
 
 #[inline(always)]
@@ -100,7 +100,7 @@ fn open<B: Bulk>(
     }
 
     add_checksum(bulk, &mut mask, &checksum, &mut sum);
-    let computed = tag_of(sum.finish());
+    let computed = tag_of(sum.total());
     verify(
         &computed,
         tag,
@@ -109,9 +109,9 @@ fn open<B: Bulk>(
         |plaintext| {
             // The tag is wrong, so the caller gets the ciphertext back.
             mask = base_mask;
-            bulk.step(Gamma, &mut mask);
+            bulk.step(Gamma, &mut mask); // (0, 0, 1)
             let tail = spread::encrypt_blocks(bulk, key, &mut mask, plaintext, &mut checksum);
-            bulk.step(Beta, &mut mask);
+            bulk.step(Beta, &mut mask); // (m, 1, 1)
             encrypt_tail(&mask, tail, &mut sum);
         },
     )

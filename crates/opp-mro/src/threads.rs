@@ -33,7 +33,7 @@ fn absorb_part(key: &MemKey, part: Passage<'_>, progress: &mut Progress) {
     enter!(key.engine, key.rounds, |bulk| {
         let mut sum = Sum::new(bulk);
         assert!(sum.absorb(&mut bulk.block(&progress.mask), part.input()).is_empty());
-        progress.sum.xor_with(&sum.finish().to_words());
+        progress.sum.xor_with(&sum.total().to_words());
     });
 }
 
@@ -55,6 +55,7 @@ pub(crate) fn decrypt_part(key: &MemKey, part: Passage<'_>, progress: &mut Progr
     });
 }
 
+/// Whether threads make `len` bytes faster.
 #[inline]
 pub(crate) fn pay_for(len: usize) -> bool {
     // Asking for the thread count starts the pool, which a short message should not do.
@@ -74,7 +75,7 @@ pub(crate) fn absorb<'a, B: Bulk>(
         return bytes;
     }
     let (parts, rest) = bytes.split_at(bytes.len() - bytes.len() % PART_LEN);
-    run_parts(bulk, key, mask, parts.into(), sum.finish(), absorb_part);
+    run_parts(bulk, key, mask, parts.into(), sum.total(), absorb_part);
     rest
 }
 

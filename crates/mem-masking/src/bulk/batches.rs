@@ -1,4 +1,4 @@
-//! The loops over whole batches, of which their input must be made.
+//! The loops over whole batches.
 //!
 //! Each instruction of G waits for the one before, and a batch has only four G at a time. So the
 //! forward loops run `N` = 2 batches side by side while they can. The inverse has shorter chains,
@@ -9,6 +9,7 @@ use super::block::{VectorBlock, each, vectors};
 use super::interface::{Block, SMALL_CODE, Words};
 use super::masks::{Masks, Ring};
 use super::sliced::{Batch, Column, batch_len, width};
+use super::whole::{Whole, WholeBuffer};
 use crate::blake2b;
 use crate::word::{Wide, Word};
 use aead::inout::InOutBuf;
@@ -54,9 +55,10 @@ fn load_masked<V: Vector, const N: usize>(
 pub(super) fn absorb<V: Vector>(
     rounds: usize,
     mask: &mut VectorBlock<V>,
-    mut bytes: &[u8],
+    bytes: Whole<&[u8], Batch<V>>,
     sum: &mut VectorBlock<V>,
 ) {
+    let mut bytes = bytes.into_bytes();
     let mut ring = Ring::EMPTY;
     let mut masks = Masks::new(&mut ring, mask);
     if const { !SMALL_CODE } {
@@ -100,9 +102,10 @@ fn absorb_by<V: Vector, const N: usize>(
 pub(super) fn encrypt<V: Vector>(
     rounds: usize,
     mask: &mut VectorBlock<V>,
-    mut buffer: InOutBuf<'_, '_, u8>,
+    buffer: WholeBuffer<'_, '_, Batch<V>>,
     checksum: &mut VectorBlock<V>,
 ) {
+    let mut buffer = buffer.into_bytes();
     let mut ring = Ring::EMPTY;
     let mut masks = Masks::new(&mut ring, mask);
     if const { !SMALL_CODE } {
@@ -144,9 +147,10 @@ fn encrypt_by<V: Vector, const N: usize>(
 pub(super) fn decrypt<V: Vector>(
     rounds: usize,
     mask: &mut VectorBlock<V>,
-    mut buffer: InOutBuf<'_, '_, u8>,
+    buffer: WholeBuffer<'_, '_, Batch<V>>,
     checksum: &mut VectorBlock<V>,
 ) {
+    let mut buffer = buffer.into_bytes();
     let mut ring = Ring::EMPTY;
     let mut masks = Masks::new(&mut ring, mask);
     while buffer.len() >= batch_len::<V>() {
@@ -173,8 +177,9 @@ pub(super) fn counter_mode<V: Vector>(
     mask: &VectorBlock<V>,
     input: &VectorBlock<V>,
     mut count: u64,
-    mut buffer: InOutBuf<'_, '_, u8>,
+    buffer: WholeBuffer<'_, '_, Batch<V>>,
 ) {
+    let mut buffer = buffer.into_bytes();
     // As with the ring of masks, these words are to be loaded again for each batch, not spilled.
     let input = &input.to_words();
     let input = black_box(input);
@@ -225,7 +230,7 @@ fn counter_mode_by<V: Vector, const N: usize>(
 /// The number of each block within its batch.
 const BLOCK_NUMBERS: Words = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
-/// Spreads `rounds` rounds of one block over two batches, and does nothing else.
+/// For benchmarks: does the work of `rounds` rounds of one block, two batches at a time.
 #[allow(dead_code, reason = "some targets have no vectors")]
 pub(super) fn bare_rounds<V: Vector>(cpu: Cpu<V>, rounds: usize) {
     cpu.apart(

@@ -8,8 +8,9 @@ use simd_kit::Vector;
 /// Room for a group. Four blocks fill the lanes of the widest vector.
 pub(super) type Group<V> = [VectorBlock<V>; 4];
 
-/// The most blocks in a group. That is one for each lane, except that with two lanes the three
-/// blocks that end an OPP message fit in the registers as rows.
+/// The most blocks in a group. That is one for each lane, except that with two lanes three
+/// blocks fit in the registers as rows. OPP ends with three: the tail of the associated data, the
+/// checksum, and the keystream of the message's tail.
 pub(super) const fn group_len<V: Vector>() -> usize {
     if V::LANES == 2 { 3 } else { V::LANES }
 }

@@ -5,7 +5,7 @@ use super::interface::{BLOCK_LEN, Block, Bulk, Map};
 /// A running XOR of terms E(δ; X).
 ///
 /// The terms do not depend on each other, so their permutations wait until they can share one
-/// [`Bulk::permute_group`]. The only way to the total is [`Self::finish`], which runs those first.
+/// [`Bulk::permute_group`]. The only way to the total is [`Self::total`], which runs those first.
 pub struct Sum<B: Bulk> {
     bulk: B,
     /// It already has the outer δ of each term that waits.
@@ -61,7 +61,7 @@ impl<B: Bulk> Sum<B> {
 
     /// The XOR of all terms so far.
     #[cfg_attr(optimised, inline(always))]
-    pub fn finish(&mut self) -> &mut B::Mask {
+    pub fn total(&mut self) -> &mut B::Mask {
         if self.waiting > 0 {
             self.bulk.permute_group(&mut self.group, self.waiting);
             self.collect();
@@ -85,7 +85,7 @@ impl<B: Bulk> Sum<B> {
         if self.waiting < B::GROUP_LEN {
             return self.waiting;
         }
-        self.finish();
+        self.total();
         0
     }
 

@@ -4,8 +4,8 @@ use super::batches;
 use super::block::VectorBlock;
 use super::groups::{self, Group, group_len};
 use super::interface::{BLOCK_LEN, Block, Bulk, SMALL_CODE, Words, read_words};
-use super::sliced::batch_len;
 use super::sponge::VectorSponge;
+use super::whole::{Whole, WholeBuffer};
 use crate::masking::{Masking, Xor};
 use aead::inout::InOutBuf;
 use mode_kit::sponge::Sponge;
@@ -38,9 +38,10 @@ impl<'a, V: Vector> Vectors<'a, V> {
     fn encrypt_groups(
         self,
         mask: &mut VectorBlock<V>,
-        mut buffer: InOutBuf<'_, '_, u8>,
+        blocks: WholeBuffer<'_, '_, VectorBlock<V>>,
         checksum: &mut VectorBlock<V>,
     ) {
+        let mut buffer = blocks.into_bytes();
         let (mut group, mut outer_mask) = (self.group(), *mask);
         while !buffer.is_empty() {
             let mut bytes = take(&mut buffer, Self::GROUP_LEN * BLOCK_LEN);
@@ -66,9 +67,10 @@ impl<'a, V: Vector> Vectors<'a, V> {
     fn decrypt_groups(
         self,
         mask: &mut VectorBlock<V>,
-        mut buffer: InOutBuf<'_, '_, u8>,
+        blocks: WholeBuffer<'_, '_, VectorBlock<V>>,
         checksum: &mut VectorBlock<V>,
     ) {
+        let mut buffer = blocks.into_bytes();
         let (mut group, mut outer_mask) = (self.group(), *mask);
         while !buffer.is_empty() {
             let mut bytes = take(&mut buffer, Self::GROUP_LEN * BLOCK_LEN);
@@ -128,17 +130,6 @@ fn xor_into<V: Vector>(mut keystream: VectorBlock<V>, mut bytes: InOutBuf<'_, '_
     keystream.write(bytes.get_out());
 }
 
-/// Takes the most whole `unit`s that there are off the front of `buffer`, if there are any.
-#[cfg_attr(optimised, inline(always))]
-fn take_whole<'i, 'o>(
-    buffer: &mut InOutBuf<'i, 'o, u8>,
-    unit: usize,
-) -> Option<InOutBuf<'i, 'o, u8>> {
-    let len = buffer.len() - buffer.len() % unit;
-    let front = take(buffer, len);
-    if len > 0 { Some(front) } else { None }
-}
-
 impl<V: Vector> Masking for Vectors<'_, V> {
     type Mask = VectorBlock<V>;
 
@@ -180,6 +171,7 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
 
     #[cfg_attr(optimised, inline(always))]
     fn permute_group(self, group: &mut Group<V>, count: usize) {
+        debug_assert!(count <= Self::GROUP_LEN);
         self.apart(
             #[inline(always)]
             move || groups::permute(group, count, self.rounds),
@@ -193,8 +185,8 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
         bytes: &'a [u8],
         sum: &mut Self::Mask,
     ) -> &'a [u8] {
-        let (bytes, rest) = bytes.split_at(bytes.len() - bytes.len() % batch_len::<V>());
-        if !bytes.is_empty() {
+        let (whole, rest) = Whole::split(bytes);
+        if let Some(bytes) = whole {
             self.apart(
                 #[inline(always)]
                 move || batches::absorb(self.rounds, mask, bytes, sum),
@@ -210,14 +202,14 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
         mut buffer: InOutBuf<'i, 'o, u8>,
         checksum: &mut Self::Mask,
     ) -> InOutBuf<'i, 'o, u8> {
-        if let Some(bytes) = take_whole(&mut buffer, batch_len::<V>()) {
+        if let Some(bytes) = WholeBuffer::take(&mut buffer) {
             let (mask, checksum) = (&mut *mask, &mut *checksum);
             self.apart(
                 #[inline(always)]
                 move || batches::encrypt(self.rounds, mask, bytes, checksum),
             );
         }
-        if let Some(bytes) = take_whole(&mut buffer, BLOCK_LEN) {
+        if let Some(bytes) = WholeBuffer::take(&mut buffer) {
             self.apart(
                 #[inline(always)]
                 move || self.encrypt_groups(mask, bytes, checksum),
@@ -233,14 +225,14 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
         mut buffer: InOutBuf<'i, 'o, u8>,
         checksum: &mut Self::Mask,
     ) -> InOutBuf<'i, 'o, u8> {
-        if let Some(bytes) = take_whole(&mut buffer, batch_len::<V>()) {
+        if let Some(bytes) = WholeBuffer::take(&mut buffer) {
             let (mask, checksum) = (&mut *mask, &mut *checksum);
             self.apart(
                 #[inline(always)]
                 move || batches::decrypt(self.rounds, mask, bytes, checksum),
             );
         }
-        if let Some(bytes) = take_whole(&mut buffer, BLOCK_LEN) {
+        if let Some(bytes) = WholeBuffer::take(&mut buffer) {
             self.apart(
                 #[inline(always)]
                 move || self.decrypt_groups(mask, bytes, checksum),
@@ -266,9 +258,10 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
             self.permute(&mut block);
             return xor_into(block.xor(mask), buffer);
         }
-        let (mask, input) = (&{ *mask }, &{ input });
-        if let Some(bytes) = take_whole(&mut buffer, batch_len::<V>()) {
-            count += (bytes.len() / BLOCK_LEN) as u64;
+        // Lending out copies lets the block above keep the originals in registers.
+        let (mask, input, len) = (&{ *mask }, &{ input }, buffer.len());
+        if let Some(bytes) = WholeBuffer::take(&mut buffer) {
+            count += ((len - buffer.len()) / BLOCK_LEN) as u64;
             self.apart(
                 #[inline(always)]
                 move || batches::counter_mode(self.rounds, mask, input, first, bytes),
