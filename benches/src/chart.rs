@@ -62,8 +62,9 @@ fn lines(times: &Times) -> Vec<Line> {
 fn grid(speeds: impl Iterator<Item = f64> + Clone) -> Vec<f64> {
     let slowest = speeds.clone().fold(f64::INFINITY, f64::min);
     let fastest = speeds.fold(0.0, f64::max);
+    // From 10^-5 to 10^10, which also holds the dummy times of the pass that only collects cases.
     let series: Vec<f64> =
-        (0..9).flat_map(|power| [1.0, 3.0].map(|digit| digit * 10f64.powi(power) / 1e5)).collect();
+        (0..16).flat_map(|power| [1.0, 3.0].map(|digit| digit * 10f64.powi(power) / 1e5)).collect();
     let first = series.partition_point(|&mark| mark <= slowest) - 1;
     series[first..=series.partition_point(|&mark| mark <= fastest)].to_vec()
 }
