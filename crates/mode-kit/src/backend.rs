@@ -17,12 +17,14 @@ pub enum Backend {
     Avx512,
     /// aarch64 with NEON, and with AES or PMULL where the primitive uses them.
     Neon,
+    /// WebAssembly, built with `-Ctarget-feature=+simd128`.
+    Simd128,
 }
 
 impl Backend {
     /// Every back end, whether or not this CPU has it.
     pub const ALL: &'static [Self] =
-        &[Self::Portable, Self::Avx2, Self::Vaes, Self::Avx512, Self::Neon];
+        &[Self::Portable, Self::Avx2, Self::Vaes, Self::Avx512, Self::Neon, Self::Simd128];
 }
 
 impl fmt::Display for Backend {
@@ -33,6 +35,7 @@ impl fmt::Display for Backend {
             Self::Vaes => "vaes",
             Self::Avx512 => "avx512",
             Self::Neon => "neon",
+            Self::Simd128 => "simd128",
         })
     }
 }

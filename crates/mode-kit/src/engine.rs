@@ -3,7 +3,7 @@
 //! An engine is chosen once for a key, and is one byte. [`dispatch`] is the one `match` between an
 //! algorithm and its kernels.
 //!
-//! | engine | needs, beside AVX2 or NEON | has a portable form |
+//! | engine | needs, beside AVX2, NEON or simd128 | has a portable form |
 //! |---|---|---|
 //! | [`AesEngine`] | AES and carry-less multiplication | no: the `aes` crate serves |
 //! | [`WordEngine`] | nothing | no: scalar code serves |
@@ -25,6 +25,10 @@ mod define;
         target_endian = "little"
     ),
     path = "engine/neon.rs"
+)]
+#[cfg_attr(
+    all(not(aead_backend = "portable"), target_arch = "wasm32", target_feature = "simd128"),
+    path = "engine/wasm.rs"
 )]
 mod target;
 

@@ -31,6 +31,9 @@ mod vector;
 ))]
 #[doc(hidden)]
 pub mod neon;
+#[cfg(all(not(aead_backend = "portable"), target_arch = "wasm32", target_feature = "simd128"))]
+#[doc(hidden)]
+pub mod wasm;
 #[cfg(all(not(aead_backend = "portable"), target_arch = "x86_64", target_feature = "sse2"))]
 #[doc(hidden)]
 pub mod x86;

@@ -11,6 +11,7 @@ pub const SMALL_CPU: bool = cfg!(all(
 ));
 
 /// The lanes of the widest tuned vector of this target, or 0 if it has only portable code.
+/// WebAssembly counts as 0, because its vector serves only MEM, which sizes nothing by this.
 pub const TUNED_LANES: usize = if cfg!(aead_backend = "portable") {
     0
 } else if cfg!(all(target_arch = "x86_64", target_feature = "sse2")) {
