@@ -46,7 +46,7 @@ impl<P, T> OnBackend<P, T> {
 
 /// The stack that the `aes`, `polyval` and `ghash` crates take under the entry. The deepest is the
 /// `aes` crate's AVX-512 code, which keeps 64 blocks and 15 wide round keys there.
-pub const PORTABLE_CALLEES: usize = 4096;
+pub const PORTABLE_CALLEES: usize = 4864;
 
 /// Up to this many bytes, wide vectors take longer to set up than they save.
 pub const SHORT_LEN: usize = 128;
@@ -94,13 +94,21 @@ macro_rules! enter_tuned {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! enter_measured {
-    ($key:expr, |$aes:ident, $frames:ident| $body:expr) => {
+    ($key:expr, $(longest: $longest:expr,)? |$aes:ident, $frames:ident| $body:expr) => {
         match $key.on_backend() {
             $crate::OnBackend::Portable(key) => $crate::Cipher::cpu(&key.view()).enter_measured(
                 $crate::PORTABLE_CALLEES,
                 #[inline(always)]
                 |$frames| { let $aes = key.view(); $body },
             ),
+            $($crate::OnBackend::Tuned(engine, _key) if $longest <= $crate::SHORT_LEN => {
+                ::mode_kit::dispatch!(AesEngine: *engine, |cpu| cpu.narrow().enter_measured(0, #[inline(always)] |$frames| {
+                    // Knowing this, the compiler leaves out the hash's code for long strings.
+                    assert!($longest <= $crate::SHORT_LEN);
+                    let $aes = _key.short_view(cpu);
+                    $body
+                }))
+            })?
             $crate::OnBackend::Tuned(engine, _key) => ::mode_kit::dispatch!(AesEngine: *engine, |cpu| {
                 cpu.enter_measured(0, #[inline(always)] |$frames| { let $aes = _key.view(cpu); $body })
             }),
