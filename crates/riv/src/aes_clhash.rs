@@ -28,7 +28,7 @@ impl<const M: usize, N: ArraySize> AesClhash<M, N> {
     fn on(engine: Engine, key: &Key<Self>) -> Self {
         // A block of eight words holds the widest vector.
         const { assert!(M >= 8 && M.is_power_of_two() && matches!(N::USIZE, 0 | 16)) };
-        Self(Secret::new(Keys::derive(engine, &key.0)), PhantomData)
+        Self(Keys::derive(engine, &key.0), PhantomData)
     }
 
     /// N and A from a user's `context`, which is refused if F could confuse it with another.

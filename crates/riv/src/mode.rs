@@ -25,6 +25,14 @@ pub struct Inputs<'a> {
     pub(crate) associated_data: &'a [u8],
 }
 
+impl Inputs<'_> {
+    /// The length of the longest string that F hashes, with a text of `text_len` bytes.
+    #[inline(always)]
+    pub(crate) fn longest(&self, text_len: usize) -> usize {
+        self.nonce.len().max(self.associated_data.len()).max(text_len)
+    }
+}
+
 /// The PRF F and the stream cipher, for the [`Inputs`] of one message.
 pub(crate) trait Functions {
     /// A block in the form that these functions compute with.

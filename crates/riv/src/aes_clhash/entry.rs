@@ -8,17 +8,18 @@ use aes_polyval::{Aes, Cipher, enter, enter_measured};
 use core::any::Any;
 
 /// Defines functions of the keys, the [`Inputs`] and the listed arguments. Each evaluates its body
-/// on the keys' back end, with `f` as the [`Instance`].
+/// on the keys' back end, with `f` as the [`Instance`]. With `short_if`, it gets a second, faster copy
+/// for when that text and the inputs are short.
 ///
 /// The two block lengths of the named types go through functions that are not generic, so their
 /// kernels are compiled here and not in the user's crate.
 macro_rules! entries {
-    ($(fn $name:ident($($argument:ident: $type:ty),+) -> $output:ty = |$f:ident| $body:expr;)+) => {$(
+    ($(fn $name:ident($($argument:ident: $type:ty),+) -> $output:ty $(, short_if: $text:ident)? = |$f:ident| $body:expr;)+) => {$(
         #[inline(always)]
         pub(super) fn $name<const M: usize>(keys: &Keys<M>, inputs: &Inputs<'_>, $($argument: $type),+) -> $output {
             #[inline(always)]
             fn any<const M: usize>(keys: &Keys<M>, inputs: &Inputs<'_>, $($argument: $type),+) -> $output {
-                enter_measured!(keys.ke, |aes, frames| {
+                enter_measured!(keys.ke, $(longest: inputs.longest($text.len()),)? |aes, frames| {
                     let $f = &Instance::new(aes, &keys.kh, frames, *inputs);
                     $body
                 })
@@ -50,15 +51,15 @@ fn same_keys<const M: usize, const NAMED: usize>(keys: &Keys<M>) -> &Keys<NAMED>
 }
 
 entries! {
-    fn seal(buffer: &mut Buffer<'_>) -> Block =
+    fn seal(buffer: &mut Buffer<'_>) -> Block, short_if: buffer =
         |f| mode::seal(f, buffer.reborrow());
-    fn open(buffer: &mut Buffer<'_>, tag: &Block) -> Result<()> =
+    fn open(buffer: &mut Buffer<'_>, tag: &Block) -> Result<()>, short_if: buffer =
         |f| mode::open(f, buffer.reborrow(), tag);
     fn open_and_release(buffer: &mut Buffer<'_>, tag: &Block) -> bool =
         |f| mode::open_and_release(f, buffer.reborrow(), tag);
-    fn seal_two_pass(buffer: &mut Buffer<'_>) -> Block =
+    fn seal_two_pass(buffer: &mut Buffer<'_>) -> Block, short_if: buffer =
         |f| mode::seal_two_pass(f, buffer.reborrow());
-    fn open_two_pass(buffer: &mut Buffer<'_>, tag: &Block) -> Result<()> =
+    fn open_two_pass(buffer: &mut Buffer<'_>, tag: &Block) -> Result<()>, short_if: buffer =
         |f| mode::open_two_pass(f, buffer.reborrow(), tag);
 
     // These two and `stream` serve a user who takes the parts one at a time.

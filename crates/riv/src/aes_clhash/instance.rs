@@ -4,6 +4,7 @@ use crate::mode::{Block, Buffer, Functions, Inputs};
 use aes::Aes128;
 use aes_polyval::{Absorb, Aes, Block as Value, Cipher, Engine, LittleEndian32, Xor64, enter};
 use clhash::{Frames, Running};
+use mode_kit::Secret;
 
 /// F hashes its domain in the top four bits of the 64 that hold the length of A.
 pub(super) const DOMAIN_SHIFT: u32 = 60;
@@ -17,12 +18,14 @@ pub(super) struct Keys<const M: usize> {
 impl<const M: usize> Keys<M> {
     /// Ke ‖ Kh = AES(K, 0) ‖ AES(K, 1) ‖ …. This leaves keys in its caller's frame, to be scrubbed.
     #[inline(always)]
-    pub(super) fn derive(engine: Engine, key: &Block) -> Self {
-        let k = Aes::<Aes128>::new(engine, key.into());
-        let (mut ke, mut kh): (Block, clhash::Key<M, 2>) = ([0; 16], clhash::Key::ZERO);
+    pub(super) fn derive(engine: Engine, key: &Block) -> Secret<Self> {
+        let (k, mut ke) = (Aes::<Aes128>::new(engine, key.into()), Block::default());
         encrypt_counters(&k, 0, &mut ke);
-        kh.fill(|offset, part| encrypt_counters(&k, 1 + offset / size_of::<Block>(), part));
-        Self { kh, ke: Aes::new(engine, (&ke).into()) }
+        // Kh is filled in place, because each move of it would take as much stack again.
+        let mut keys =
+            Secret::new(Self { kh: clhash::Key::ZERO, ke: Aes::new(engine, (&ke).into()) });
+        keys.kh.fill(|offset, part| encrypt_counters(&k, 1 + offset / size_of::<Block>(), part));
+        keys
     }
 }
 
