@@ -5,7 +5,7 @@ use crate::running::{Running, Saved};
 use core::any::Any;
 use mode_kit::dispatch;
 use mode_kit::engine::ClmulEngine;
-use simd_kit::{Absorb, Vector};
+use simd_kit::{Absorb, LANE, Vector};
 
 /// The stack that portable multiplication takes where it is not inlined. `scripts/dead-stack`
 /// checks that this is enough.
@@ -14,8 +14,8 @@ const CALLEES: usize = 128;
 /// The two calls of CLHASH\[`M`, `T`\].
 pub(crate) struct Entries<const M: usize, const T: usize> {
     /// Hashes whole pairs of words.
-    pub(crate) update: fn(ClmulEngine, &Key<M, T>, &mut Saved<T>, &[u8]),
-    /// Hashes the last bytes of an input, whose whole length comes after them.
+    pub(crate) update: fn(ClmulEngine, &Key<M, T>, &mut Saved<T>, &[[u8; LANE]]),
+    /// Hashes the last bytes and finishes. The last argument is the length of the whole input.
     pub(crate) finish: fn(ClmulEngine, &Key<M, T>, &Saved<T>, &[u8], u64) -> [u64; T],
 }
 
@@ -57,11 +57,11 @@ fn update<const M: usize, const T: usize>(
     engine: ClmulEngine,
     key: &Key<M, T>,
     saved: &mut Saved<T>,
-    pairs: &[u8],
+    pairs: &[[u8; LANE]],
 ) {
     enter!(engine, key, |mut hash| {
         hash.restore(saved);
-        hash.absorb_padded(pairs);
+        hash.absorb_padded(pairs.as_flattened());
         hash.save(saved);
     });
 }

@@ -72,6 +72,7 @@ impl<const M: usize, const T: usize> ClHash<M, T> {
 
     #[inline(always)]
     fn on(engine: ClmulEngine, bytes: &[u8]) -> Result<Self, Error> {
+        // This calls only `memcpy`, so nothing under its own frame needs scrubbing.
         scrubbed(
             0,
             #[inline(always)]
@@ -107,7 +108,7 @@ impl<const M: usize, const T: usize> ClHash<M, T> {
     }
 
     #[inline]
-    fn update(&self, saved: &mut Saved<T>, pairs: &[u8]) {
+    fn update(&self, saved: &mut Saved<T>, pairs: &[[u8; LANE]]) {
         (Entries::get().update)(self.0.engine, &self.0.key, saved, pairs);
     }
 
@@ -144,11 +145,11 @@ impl<'k, const M: usize, const T: usize> ClHasher<'k, M, T> {
             let completion: &[u8];
             (completion, bytes) = bytes.split_at(LANE - held);
             pending[held..].copy_from_slice(completion);
-            key.update(saved, pending);
+            key.update(saved, core::slice::from_ref(pending));
         }
         let (pairs, rest) = bytes.as_chunks::<LANE>();
         if !pairs.is_empty() {
-            key.update(saved, pairs.as_flattened());
+            key.update(saved, pairs);
         }
         pending[..rest.len()].copy_from_slice(rest);
     }

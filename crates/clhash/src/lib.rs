@@ -15,9 +15,9 @@ pub use mode_kit::Backend;
 #[doc(hidden)]
 pub use {key::Key, running::Running, simd_kit::Frames};
 
-/// CLHASH\[128, 1\].
+/// CLHASH\[128, 1\]: 64-bit outputs, and blocks of 1024 bytes.
 pub type ClHash64 = ClHash<128, 1>;
-/// CLHASH\[128, 2\].
+/// CLHASH\[128, 2\]: 128-bit outputs, and blocks of 1024 bytes.
 pub type ClHash128 = ClHash<128, 2>;
-/// CLHASH\[32, 2\].
+/// CLHASH\[32, 2\]: 128-bit outputs, and blocks of 256 bytes, which need a smaller key.
 pub type ClHash128Small = ClHash<32, 2>;

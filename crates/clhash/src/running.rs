@@ -104,7 +104,7 @@ impl<'a, V: Vector, const M: usize, const T: usize> Running<'a, V, M, T> {
 
     /// Hashes one pair of words.
     #[cfg_attr(optimised, inline(always))]
-    pub fn absorb_pair(&mut self, pair: V::Lane) {
+    fn absorb_pair(&mut self, pair: V::Lane) {
         let kn = self.key.kn(self.position(), LANE);
         add_products(&mut self.state.sums, pair, kn, 0);
         self.advance(LANE);
@@ -186,9 +186,25 @@ impl<'a, V: Vector, const M: usize, const T: usize> Running<'a, V, M, T> {
 }
 
 impl<V: Vector, const M: usize> Running<'_, V, M, 2> {
-    /// The 16 bytes of the hash, for an input of which the padding is a part.
+    /// Hashes one last pair and gives the hash as 16 bytes. The zeros that padding added count in
+    /// the length, as RIV's PRF requires.
     #[cfg_attr(optimised, inline(always))]
-    pub fn finish_padded(self) -> V::Lane {
+    pub fn finish_with(&mut self, last: V::Lane) -> V::Lane {
+        if const { V::IS_TUNED } {
+            self.last_steps(last)
+        } else {
+            // Portable products take much stack, which in the caller's frame would add to AES's.
+            self.cpu.apart_measured(
+                self.frames,
+                #[inline(always)]
+                || self.last_steps(last),
+            )
+        }
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn last_steps(&mut self, last: V::Lane) -> V::Lane {
+        self.absorb_pair(last);
         let [first, second] = self.finish(self.state.len);
         first.zip64(second)[0]
     }
@@ -199,7 +215,14 @@ impl<'a, V: Vector, const M: usize, const T: usize> Absorb<V> for Running<'a, V,
 
     #[cfg_attr(optimised, inline(always))]
     fn absorb_padded(&mut self, bytes: &[u8]) {
-        if V::IS_TUNED && bytes.len() <= SHORT_LEN {
+        if const { !V::IS_TUNED } {
+            // Firmware has room for only one copy of the loop, and none for a copy of the state.
+            self.cpu.apart_measured(
+                self.frames,
+                #[inline(always)]
+                || self.absorb_by_vectors(bytes),
+            );
+        } else if bytes.len() <= SHORT_LEN {
             self.absorb_by_pairs(bytes);
         } else {
             // The vector loop has one copy, in a frame of its own. If it borrowed `self`, the
@@ -253,13 +276,14 @@ impl<V: Vector, const M: usize, const T: usize> Steps for Interleaved<'_, V, M, 
     #[cfg_attr(optimised, inline(always))]
     fn step(&mut self, step: usize, stride: &[u8]) {
         let Self { hash, wide_sums } = self;
+        // The position is already a multiple of a run. Rounding it removes the bounds checks.
         let kn = hash.key.kn(hash.position() / Self::RUN_LEN * Self::RUN_LEN, Self::RUN_LEN);
         let offset: usize = step * V::BYTES % Self::RUN_LEN;
         let pairs = V::load(hash.cpu.token(), &stride[step * V::BYTES..]);
         add_products(wide_sums, pairs, kn, offset);
         if offset + V::BYTES == Self::RUN_LEN {
             hash.state.len += Self::RUN_LEN as u64;
-            if hash.position() < Self::RUN_LEN {
+            if hash.position() == 0 {
                 hash.gather(wide_sums);
                 hash.end_block();
             }

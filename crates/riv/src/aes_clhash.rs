@@ -24,6 +24,7 @@ use mode_kit::{Backend, Secret, WithBackend, scrubbed};
 pub struct AesClhash<const M: usize, N>(Secret<Keys<M>>, PhantomData<N>);
 
 impl<const M: usize, N: ArraySize> AesClhash<M, N> {
+    /// The caller scrubs its own frame, and nothing under it: the calls of AES scrub themselves.
     #[inline(always)]
     fn on(engine: Engine, key: &Key<Self>) -> Self {
         // A block of eight words holds the widest vector.

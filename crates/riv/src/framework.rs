@@ -43,11 +43,13 @@ use mode_kit::{Backend, LengthLimits, WithBackend, check_slices, scrubbed};
 /// impl Stream for HashStream {
 ///     const MAX_STREAM_LEN: u64 = u64::MAX;
 ///
-///     fn apply(&self, iv: &Block, buffer: InOutBuf<'_, '_, u8>) {
+///     fn apply(&self, iv: &Block, mut buffer: InOutBuf<'_, '_, u8>) {
 ///         let keyed = Blake2b512::new_with_prefix(self.0).chain_update(iv);
-///         for (index, chunk) in (0u64..).zip(buffer.into_out_with_copied_in().chunks_mut(64)) {
-///             let keystream = keyed.clone().chain_update(index.to_le_bytes()).finalize();
-///             chunk.iter_mut().zip(keystream).for_each(|(byte, key)| *byte ^= key);
+///         for start in (0..buffer.len()).step_by(64) {
+///             let keystream = keyed.clone().chain_update((start as u64).to_le_bytes()).finalize();
+///             for at in start..buffer.len().min(start + 64) {
+///                 buffer.get_out()[at] = buffer.get_in()[at] ^ keystream[at - start];
+///             }
 ///         }
 ///     }
 /// }
@@ -186,7 +188,8 @@ macro_rules! traits_from_parts {
             type KeySize = P::KeySize;
         }
 
-        // Wrapping the parts may move their keys, so that happens in a scrubbed frame too.
+        // Wrapping the parts may move their keys, so that happens in a scrubbed frame too. The 0
+        // adds nothing under that frame, because the parts scrub their own.
         impl<P: KeyInit> KeyInit for $name<P> {
             fn new(key: &Key<Self>) -> Self {
                 scrubbed(0, #[inline(always)] || Self(P::new(key)))

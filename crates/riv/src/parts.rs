@@ -42,7 +42,8 @@ pub trait Stream {
     /// The length of a keystream in bytes.
     const MAX_STREAM_LEN: u64;
 
-    /// XORs `buffer` with the keystream of `iv`.
+    /// Writes the input of `buffer`, XORed with the keystream of `iv`, to its output. The two may be
+    /// different memory, and each byte of the output should be written only once.
     fn apply(&self, iv: &Block, buffer: InOutBuf<'_, '_, u8>);
 }
 

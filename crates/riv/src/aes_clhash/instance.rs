@@ -29,19 +29,22 @@ impl<const M: usize> Keys<M> {
     }
 }
 
-/// Replaces `zeros` with AES(K, `first`) ‖ AES(K, `first` + 1) ‖ ….
+/// Replaces `zeros` with AES(K, `first`) ‖ AES(K, `first` + 1) ‖ …. A key has far fewer than 2^32
+/// blocks, so a 32-bit counter gives the bytes of `le128`.
 #[inline(never)]
 fn encrypt_counters(k: &Aes<Aes128>, first: usize, zeros: &mut [u8]) {
     enter!(k, |aes| aes.counter_mode::<LittleEndian32>(aes.block(first as u128), zeros.into()));
 }
 
-/// Stream(IV, X): V = AES(Ke, IV), and block i of the keystream is AES(Ke, V ⊕ i).
+/// Stream(IV, X): V = AES(Ke, IV), and block i of the keystream is AES(Ke, V ⊕ i). A text has
+/// fewer than 2^64 blocks, so i changes only the first eight bytes.
 #[inline(always)]
 pub(super) fn stream<C: Cipher>(aes: &C, iv: Value<C>, buffer: Buffer<'_>) {
     aes.counter_mode::<Xor64>(aes.encrypt(iv), buffer);
 }
 
-/// F(d, X) = AES(Ke, CLHASH(Kh, A ‖ N ‖ X ‖ lengths)) and the stream cipher, for one message.
+/// The stream cipher and F for one message, where
+/// F(d, X) = AES(Ke, CLHASH(Kh, zeros(A, 16) ‖ N ‖ zeros(X, 16) ‖ d and the lengths)).
 pub(super) struct Instance<'a, C: Cipher, const M: usize> {
     aes: C,
     /// The hash after A and N. The domain comes last, so both calls of F go on from here.
@@ -65,12 +68,11 @@ impl<'a, C: Cipher, const M: usize> Instance<'a, C, M> {
 
     /// The rest of F, once `hash` has taken in a text of `len` bytes.
     #[inline(always)]
-    fn finish(&self, mut hash: Running<'a, C::Vector, M, 2>, domain: u8, len: usize) -> Value<C> {
+    fn finish(&self, hash: &mut Running<'a, C::Vector, M, 2>, domain: u8, len: usize) -> Value<C> {
         // These are be64(d · 2^60 + len(A)) ‖ be64(len(X)), as one little-endian integer.
         let first = u64::from(domain) << DOMAIN_SHIFT | self.associated_data_len;
         let lengths = (u128::from(first) << 64 | len as u128).swap_bytes();
-        hash.absorb_pair(self.aes.block(lengths));
-        self.aes.encrypt(hash.finish_padded())
+        self.aes.encrypt(hash.finish_with(self.aes.block(lengths)))
     }
 }
 
@@ -91,7 +93,7 @@ impl<C: Cipher, const M: usize> Functions for Instance<'_, C, M> {
     fn prf(&self, domain: u8, text: &[u8]) -> Value<C> {
         let mut hash = self.prefix;
         hash.absorb_padded(text);
-        self.finish(hash, domain, text.len())
+        self.finish(&mut hash, domain, text.len())
     }
 
     #[inline(always)]
@@ -103,6 +105,6 @@ impl<C: Cipher, const M: usize> Functions for Instance<'_, C, M> {
     fn stream_then_prf(&self, iv: Value<C>, buffer: Buffer<'_>, domain: u8) -> Value<C> {
         let (mut hash, len) = (self.prefix, buffer.len());
         self.aes.counter_mode_then_hash::<Xor64>(self.aes.encrypt(iv), buffer, &mut hash);
-        self.finish(hash, domain, len)
+        self.finish(&mut hash, domain, len)
     }
 }
