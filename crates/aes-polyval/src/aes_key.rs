@@ -25,16 +25,28 @@ impl<C: KeyInit + 'static> Aes<C> {
     /// Expands `key`, for `engine` if `C` has kernels, and otherwise for the portable back end.
     #[inline(always)]
     pub fn new(engine: Engine, key: &Key<C>) -> Self {
+        Self::new_inside(
+            engine,
+            key,
+            #[inline(always)]
+            |aes| aes,
+        )
+    }
+
+    /// [`Self::new`] inside whatever `wrap` makes of it. Wrapping moves the key, which must happen
+    /// before the scrub.
+    #[inline(always)]
+    pub fn new_inside<T>(engine: Engine, key: &Key<C>, wrap: impl FnOnce(Self) -> T) -> T {
         match engine.0.filter(|_| Self::has_kernels()) {
             Some(engine) => scrubbed(
                 RoundKeys::EXPANSION_FRAME,
                 #[inline(always)]
-                || Self(Secret::new(OnBackend::Tuned(engine, TunedKey::new(engine, key)))),
+                || wrap(Self(Secret::new(OnBackend::Tuned(engine, TunedKey::new(engine, key))))),
             ),
             None => scrubbed(
                 PORTABLE_CALLEES,
                 #[inline(always)]
-                || Self::from(C::new(key)),
+                || wrap(Self::from(C::new(key))),
             ),
         }
     }

@@ -46,10 +46,15 @@ impl<P, T> OnBackend<P, T> {
 
 /// The stack that the `aes`, `polyval` and `ghash` crates take under the entry. The deepest is the
 /// `aes` crate's AVX-512 code, which keeps 64 blocks and 15 wide round keys there.
-pub const PORTABLE_CALLEES: usize = 4864;
+/// `scripts/dead-stack` finds this depth, and the others in this crate.
+pub const PORTABLE_CALLEES: usize = 6144;
 
-/// Up to this many bytes, wide vectors take longer to set up than they save.
-pub const SHORT_LEN: usize = 128;
+/// Whether wide vectors would take longer to set up than they save, for strings of up to `longest`
+/// bytes. The two measured level just over 128 on Zen 4. A build for size has only the wide code.
+#[inline(always)]
+pub fn is_short(longest: usize) -> bool {
+    !cfg!(for_size) && longest <= 128
+}
 
 /// `enter!(key, |view| body)` runs `body` on the back end of `key`, and scrubs the stack afterwards.
 ///
@@ -69,7 +74,7 @@ macro_rules! enter {
                 || { let $view = keys.view(); $body },
             ),
             $(
-                $crate::OnBackend::Tuned(engine, _keys) if $longest <= $crate::SHORT_LEN => {
+                $crate::OnBackend::Tuned(engine, _keys) if $crate::is_short($longest) => {
                     $crate::enter_tuned!(*engine, 0, |cpu| { let $view = _keys.short_view(cpu); $body })
                 }
             )?
@@ -101,10 +106,10 @@ macro_rules! enter_measured {
                 #[inline(always)]
                 |$frames| { let $aes = key.view(); $body },
             ),
-            $($crate::OnBackend::Tuned(engine, _key) if $longest <= $crate::SHORT_LEN => {
+            $($crate::OnBackend::Tuned(engine, _key) if $crate::is_short($longest) => {
                 ::mode_kit::dispatch!(AesEngine: *engine, |cpu| cpu.narrow().enter_measured(0, #[inline(always)] |$frames| {
                     // Knowing this, the compiler leaves out the hash's code for long strings.
-                    assert!($longest <= $crate::SHORT_LEN);
+                    assert!($crate::is_short($longest));
                     let $aes = _key.short_view(cpu);
                     $body
                 }))

@@ -25,7 +25,7 @@ mod variant;
 pub use {
     aes_key::Aes,
     counter::{BigEndian32, Counter, LittleEndian32, Xor64},
-    entry::{Engine, OnBackend, PORTABLE_CALLEES, SHORT_LEN},
+    entry::{Engine, OnBackend, PORTABLE_CALLEES, is_short},
     ghash_key::{Ghash, GhashAndAes, GhashHasher},
     operations::{AesPolyval, Bits, Block, Cipher, Hash, MasterKey},
     portable::PortableAes,

@@ -97,6 +97,7 @@ where
 {
     #[cfg_attr(optimised, inline(always))]
     fn aes(&self, key: [Soft; 2]) -> impl Cipher<Vector = Soft> {
+        const { assert!(matches!(Self::KEY_LEN, 16 | 32), "the key must have 16 or 32 bytes") };
         let mut bytes = Key::<D>::default();
         for index in 0..Self::KEY_LEN / LANE {
             key[index].store(&mut bytes[LANE * index..]);

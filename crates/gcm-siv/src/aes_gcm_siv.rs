@@ -1,6 +1,7 @@
 //! The type of RFC 8452, and its way into a back end.
 
-use crate::{A_MAX, Nonce, P_MAX, Tag, rfc8452};
+use crate::rfc8452;
+use crate::sizes::{A_MAX, Nonce, P_MAX, Tag};
 use aead::array::typenum::Unsigned;
 use aead::consts::{U12, U16};
 use aead::inout::InOutBuf;
@@ -19,6 +20,12 @@ use mode_kit::{Backend, LengthLimits, WithBackend, scrubbed};
 /// ```compile_fail
 /// use gcm_siv::{AesGcmSiv, KeyInit, aes::Aes192};
 /// AesGcmSiv::<Aes192>::new(&[0; 24].into());
+/// ```
+///
+/// ```compile_fail
+/// use gcm_siv::{AeadInOut, AesGcmSiv, KeyInit, aes::Aes192};
+/// let cipher = AesGcmSiv::from(Aes192::new(&[0; 24].into()));
+/// let _ = cipher.encrypt_inout_detached(&[0; 12].into(), b"", [0; 5].as_mut_slice().into());
 /// ```
 #[derive(Clone)]
 pub struct AesGcmSiv<A> {
@@ -81,9 +88,14 @@ entries!(Aes128, Aes256);
 
 impl<A: BlockCipherEncrypt<BlockSize = U16> + KeyInit + 'static> AesGcmSiv<A> {
     #[inline(always)]
-    fn on(engine: Engine, key: &Key<Self>) -> Self {
+    fn on<T>(engine: Engine, key: &Key<Self>, wrap: impl FnOnce(Self) -> T) -> T {
         const { assert!(matches!(A::KeySize::USIZE, 16 | 32), "the key must have 16 or 32 bytes") };
-        Self { key_generating_key: Aes::new(engine, key) }
+        Aes::new_inside(
+            engine,
+            key,
+            #[inline(always)]
+            |key_generating_key| wrap(Self { key_generating_key }),
+        )
     }
 
     fn users_cipher(&self) -> PortableAes<&A, A> {
@@ -144,7 +156,7 @@ impl<A: KeySizeUser> KeySizeUser for AesGcmSiv<A> {
 impl<A: BlockCipherEncrypt<BlockSize = U16> + KeyInit + 'static> KeyInit for AesGcmSiv<A> {
     #[inline]
     fn new(key: &Key<Self>) -> Self {
-        Self::on(Engine::best(), key)
+        Self::on(Engine::best(), key, core::convert::identity)
     }
 }
 
@@ -154,12 +166,7 @@ impl<A: BlockCipherEncrypt<BlockSize = U16> + KeyInit + 'static> WithBackend for
         if backend != Backend::Portable && !Aes::<A>::has_kernels() {
             return None;
         }
-        // Wrapping the cipher in `Some` may move it, so that happens in a scrubbed frame too.
-        scrubbed(
-            0,
-            #[inline(always)]
-            || Some(Self::on(engine, key)),
-        )
+        Self::on(engine, key, Some)
     }
 
     fn backend(&self) -> Backend {

@@ -8,6 +8,7 @@ mod batch;
 mod paper;
 mod paper_types;
 mod rfc8452;
+mod sizes;
 
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser};
 pub use aes;
@@ -15,22 +16,9 @@ pub use aes_gcm_siv::AesGcmSiv;
 pub use batch::{ToOpen, ToSeal};
 pub use mode_kit::{Backend, LengthLimits, WithBackend};
 pub use paper_types::GcmSiv;
+pub use sizes::{A_MAX, C_MAX, Nonce, P_MAX, Tag};
 
-use aead::array::Array;
-use aead::consts::{U12, U16};
 use paper_types::{OneKey, ThreeKeys, TwoKeys};
-
-/// The longest associated data of RFC 8452, in bytes.
-pub const A_MAX: u64 = 1 << 36;
-/// The longest plaintext of RFC 8452, in bytes.
-pub const P_MAX: u64 = 1 << 36;
-/// The longest ciphertext of RFC 8452 with its tag, in bytes.
-pub const C_MAX: u64 = P_MAX + 16;
-
-/// A nonce of RFC 8452. For the paper's types, use [`aead::Nonce`].
-pub type Nonce = Array<u8, U12>;
-/// A tag of any type in this crate.
-pub type Tag = Array<u8, U16>;
 
 /// AES-128-GCM-SIV, of RFC 8452.
 pub type Aes128GcmSiv = AesGcmSiv<aes::Aes128>;

@@ -2,7 +2,7 @@
 //!
 //! Blocks are written here as big-endian integers, as in the paper.
 
-use crate::Tag;
+use crate::sizes::Tag;
 use aead::Result;
 use aead::inout::InOutBuf;
 use aes_polyval::{BigEndian32, Bits, Block, Cipher, Hash};
@@ -13,12 +13,12 @@ const INDEX_BITS: u128 = u32::MAX as u128;
 /// The top bit of a block's first byte.
 pub(crate) const TOP_BIT: u128 = 1 << 127;
 
-/// The paper's K2 and K3 on one back end.
+/// AES under the tag key Kt and under the keystream key Ks, on one back end.
 pub(crate) struct Ciphers<C> {
     pub(crate) tag: C,
     pub(crate) keystream: C,
     /// Where both have one key, [`TOP_BIT`], which keeps their inputs apart. Otherwise zero.
-    pub(crate) separator: u128,
+    pub(crate) flag: u128,
 }
 
 impl<C: Cipher> Ciphers<C> {
@@ -64,12 +64,12 @@ impl<C: Cipher> Ciphers<C> {
     #[inline(always)]
     fn tag_of(&self, sum: Block<C>, nonce: u128) -> Block<C> {
         let input = sum ^ self.tag.block(nonce.swap_bytes());
-        self.tag.encrypt(input.clear_bits(self.separator.swap_bytes()))
+        self.tag.encrypt(input.clear_bits(self.flag.swap_bytes()))
     }
 
     #[inline(always)]
     fn first_counter(&self, tag: Block<C>) -> Block<C> {
-        tag.clear_bits(INDEX_BITS.swap_bytes()).set_bits(self.separator.swap_bytes())
+        tag.clear_bits(INDEX_BITS.swap_bytes()).set_bits(self.flag.swap_bytes())
     }
 
     /// The lengths of the two in bits. The length limits keep each within its 64 bits.

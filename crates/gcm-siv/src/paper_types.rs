@@ -1,7 +1,7 @@
 //! The 2015 paper's three ways to key its construction, and their way into a back end.
 
-use crate::Tag;
 use crate::paper::{Ciphers, TOP_BIT};
+use crate::sizes::Tag;
 use aead::array::ArraySize;
 use aead::array::typenum::Unsigned;
 use aead::consts::{U15, U16, U32, U48};
@@ -51,22 +51,23 @@ pub struct GcmSiv<K> {
     keying: PhantomData<K>,
 }
 
-/// Sets up K1, K2 and K3 from a key of one, two or three blocks.
+/// Sets up Kh, Kt and Ks from a key of one, two or three blocks.
 #[inline(never)]
 fn set_up(engine: Engine, key: &[[u8; 16]]) -> GhashAndAes {
-    let [k1, k2, k3] = match *key {
-        [k1, k2, k3] => [k1, k2, k3],
-        [k1, k2] => [k1, k2, k2],
-        _ => {
-            let master = Aes::<Aes128>::new(engine, (&key[0]).into());
-            let [k1, k2] = enter!(master, |aes| {
+    let [kh, kt, ks] = match *key {
+        [kh, kt, ks] => [kh, kt, ks],
+        [kh, kt] => [kh, kt, kt],
+        [master] => {
+            let master = Aes::<Aes128>::new(engine, (&master).into());
+            let [kh, kt] = enter!(master, |aes| {
                 let (zero, one) = (aes.load(&0u128.to_be_bytes()), aes.load(&1u128.to_be_bytes()));
                 [aes.bytes(aes.encrypt(zero)), aes.bytes(aes.encrypt(one))]
             });
-            [k1, k2, k2]
+            [kh, kt, kt]
         }
+        _ => unreachable!("each keying has one, two or three blocks"),
     };
-    GhashAndAes::new(engine, &k1, [&k2, &k3])
+    GhashAndAes::new(engine, &kh, [&kt, &ks])
 }
 
 /// The stack that [`set_up`] takes: room to build each of its keys, and what the crates under it need.
@@ -75,27 +76,27 @@ const SET_UP_CALLEES: usize = 3 * size_of::<GhashAndAes>() + PORTABLE_CALLEES;
 #[inline(never)]
 fn seal(
     keys: &GhashAndAes,
-    separator: u128,
+    flag: u128,
     nonce: u128,
     associated_data: &[u8],
     buffer: &mut InOutBuf<'_, '_, u8>,
 ) -> Tag {
     enter!(keys, |(hash, [tag, keystream])| {
-        Ciphers { tag, keystream, separator }.seal(hash, nonce, associated_data, buffer.reborrow())
+        Ciphers { tag, keystream, flag }.seal(hash, nonce, associated_data, buffer.reborrow())
     })
 }
 
 #[inline(never)]
 fn open(
     keys: &GhashAndAes,
-    separator: u128,
+    flag: u128,
     nonce: u128,
     associated_data: &[u8],
     buffer: &mut InOutBuf<'_, '_, u8>,
     received: &Tag,
 ) -> Result<()> {
     enter!(keys, |(hash, [tag, keystream])| {
-        let ciphers = Ciphers { tag, keystream, separator };
+        let ciphers = Ciphers { tag, keystream, flag };
         ciphers.open(hash, nonce, associated_data, buffer.reborrow(), received)
     })
 }
@@ -109,7 +110,8 @@ fn nonce_value(nonce: &[u8]) -> u128 {
 }
 
 impl<K: Keying> GcmSiv<K> {
-    const SEPARATOR: u128 = if K::KeySize::USIZE == 48 { 0 } else { TOP_BIT };
+    /// Only with three keys does the keystream have one of its own.
+    const FLAG: u128 = if K::KeySize::USIZE == 3 * 16 { 0 } else { TOP_BIT };
 
     #[inline(always)]
     fn on(engine: Engine, key: &Key<Self>) -> Self {
@@ -123,7 +125,7 @@ impl<K: Keying> GcmSiv<K> {
         associated_data: &[u8],
         mut buffer: InOutBuf<'_, '_, u8>,
     ) -> Tag {
-        seal(&self.keys, Self::SEPARATOR, nonce_value(nonce), associated_data, &mut buffer)
+        seal(&self.keys, Self::FLAG, nonce_value(nonce), associated_data, &mut buffer)
     }
 
     #[inline]
@@ -134,14 +136,14 @@ impl<K: Keying> GcmSiv<K> {
         mut buffer: InOutBuf<'_, '_, u8>,
         tag: &Tag,
     ) -> Result<()> {
-        open(&self.keys, Self::SEPARATOR, nonce_value(nonce), associated_data, &mut buffer, tag)
+        open(&self.keys, Self::FLAG, nonce_value(nonce), associated_data, &mut buffer, tag)
     }
 }
 
 mode_kit::aead_traits!([K: Keying] GcmSiv<K>, nonce: K::NonceSize, tag: U16);
 mode_kit::opaque_debug!([K] GcmSiv<K>);
 
-/// The index of a counter block has 32 bits, and GHASH takes each length as 64 bits of bits.
+/// The index of a counter block has 32 bits, and GHASH takes each length as a 64-bit count of bits.
 impl<K: Keying> LengthLimits for GcmSiv<K> {
     const MAX_MESSAGE_LEN: u64 = (1 << 36) - 16;
     const MAX_ASSOCIATED_DATA_LEN: u64 = (1 << 61) - 1;

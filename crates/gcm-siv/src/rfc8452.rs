@@ -1,6 +1,6 @@
 //! AES-GCM-SIV, in the order of sections 4 and 5 of RFC 8452.
 
-use crate::{Nonce, Tag};
+use crate::sizes::{Nonce, Tag};
 use aead::Result;
 use aead::inout::InOutBuf;
 use aes_polyval::{Absorb, AesPolyval, Bits, Cipher, Hash, LittleEndian32, MasterKey};
@@ -79,9 +79,11 @@ pub(crate) fn check_tag(
 }
 
 /// The message-authentication key and the message-encryption key: the first halves of the
-/// encryptions of `first` and the blocks after it. AES-128 uses only one block of its key.
+/// encryptions of `first` and the blocks after it. For AES-128 the second block of the latter is
+/// a copy, and is not used.
 #[inline(always)]
 pub(crate) fn derive_keys<M: MasterKey>(master: &M, first: M::Block) -> (M::Block, [M::Block; 2]) {
+    const { assert!(matches!(M::KEY_LEN, 16 | 32), "the key must have 16 or 32 bytes") };
     if const { M::KEY_LEN == 16 } {
         let [a, b, c, d] = master.encrypt_counters(first);
         (a.first_halves(b), [c.first_halves(d); 2])

@@ -1,5 +1,11 @@
 //! Loads and stores of less than a lane, which touch no other memory and call no `memcpy`.
 
+/// The 16 bytes from index n on are the indices of a shuffle that shifts a lane down by n bytes.
+pub(crate) const SHIFT_DOWN: &[u8] =
+    [[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], [0; 16]].as_flattened();
+/// The 16 bytes from index n on are the mask that then clears the top n bytes.
+pub(crate) const KEEP: &[u8] = [[0xff; 16], [0; 16]].as_flattened();
+
 /// Reads under 16 bytes, in the pieces that `write_short` writes, so that stores are forwarded.
 #[cfg_attr(optimised, inline(always))]
 pub(crate) fn read_short(bytes: &[u8]) -> u128 {

@@ -1,7 +1,7 @@
 //! The operations that kernels are written in.
 
 use crate::clmul;
-use crate::partial::{read_short, write_short};
+use crate::partial::{KEEP, SHIFT_DOWN, read_short, write_short};
 use crate::token::Token;
 use core::ops::{BitAnd, BitOr, BitXor};
 
@@ -164,6 +164,26 @@ pub trait Vector:
                     break;
                 }
             }
+        }
+        Self::from_lanes(lanes)
+    }
+
+    /// The vector at `start` in `bytes`, with zeros for what lies past their end. With 16 bytes or
+    /// more it takes no branch on the length, which a CPU would often guess wrongly.
+    #[cfg_attr(optimised, inline(always))]
+    fn load_padded(token: Self::Token, bytes: &[u8], start: usize) -> Self {
+        let Some(last_lane) = bytes.len().checked_sub(LANE) else {
+            return Self::widen(Self::Lane::load_partial(token, &bytes[start.min(bytes.len())..]));
+        };
+        let mut lanes = [Self::Lane::zero(token); 4];
+        for index in 0..Self::LANES {
+            // A lane that would pass the end is read from further back, and shifted down.
+            let wanted = start + LANE * index;
+            let at = wanted.min(last_lane);
+            let shift = (wanted - at).min(LANE);
+            let lane = Self::Lane::load(token, &bytes[at..]);
+            lanes[index] = lane.shuffle8(Self::Lane::load(token, &SHIFT_DOWN[shift..]))
+                & Self::Lane::load(token, &KEEP[shift..]);
         }
         Self::from_lanes(lanes)
     }

@@ -111,6 +111,13 @@ fn check<V: Vector>(token: V::Token, seed: u64) {
                 .collect::<Vec<u8>>()
         );
     }
+    let long = [input(seed), input(seed + 1)].concat();
+    for (len, start) in (0..=100).flat_map(|len| [0, 5, 16, 32, 96, 200].map(|start| (len, start)))
+    {
+        let padded: Vec<u8> =
+            (start..start + V::BYTES).map(|at| *long[..len].get(at).unwrap_or(&0)).collect();
+        assert_eq!(bytes(V::load_padded(token, &long[..len], start)), padded);
+    }
     for len in 0..V::BYTES {
         let padded = [&x[..len], &vec![0; V::BYTES - len]].concat();
         assert_eq!(bytes(V::load_partial(token, &x[..len])), padded);

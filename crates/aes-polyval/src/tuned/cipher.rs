@@ -91,7 +91,7 @@ impl<'a, A: Variant, V: TunedBackend, const KEYS: usize> Rounds<'a, A, V, KEYS> 
         (front.into_out(), rest)
     }
 
-    /// Counter mode four vectors at a time, for as long as there are four.
+    /// Counter mode over all of `buffer`: four vectors at a time, and then the rest.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn by_fours<N: Counter>(
         &self,

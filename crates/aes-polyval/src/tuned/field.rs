@@ -57,7 +57,7 @@ impl<V: Vector> Factor<V> {
 #[derive(Clone, Copy)]
 pub(super) struct Products<V> {
     low: V,
-    /// It also holds the other two, until the reduction.
+    /// Karatsuba's middle products, from which `reduce` subtracts `low` and `high`.
     middle: V,
     high: V,
 }

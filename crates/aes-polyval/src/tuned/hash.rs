@@ -49,14 +49,7 @@ impl<V: Vector, K: HashKey<V>> Hasher<V, K> {
     #[cfg_attr(optimised, inline(always))]
     fn absorb_vectors<'a>(&mut self, bytes: &'a [u8]) -> &'a [u8] {
         let by_lane = self.key.by_lane(self.cpu.token());
-        let stride_len = STRIDE * V::BYTES;
-        let (mut sums, mut rest) =
-            if K::HAS_STRIDES && bytes.len() >= K::FEWEST_STRIDES * stride_len {
-                let (strides, rest) = bytes.split_at(bytes.len() - bytes.len() % stride_len);
-                (self.sums_of_strides(strides), rest)
-            } else {
-                (V::widen(self.state) ^ self.load(bytes), &bytes[V::BYTES..])
-            };
+        let (mut sums, mut rest) = (V::widen(self.state) ^ self.load(bytes), &bytes[V::BYTES..]);
         if rest.len() >= V::BYTES {
             let k = Factor::new(V::splat(by_lane.lane(0)));
             if rest.len() / V::BYTES % 2 == 1 {
@@ -76,30 +69,9 @@ impl<V: Vector, K: HashKey<V>> Hasher<V, K> {
         rest
     }
 
-    /// This has a frame of its own, so it has one copy however often a mode hashes.
+    /// Hashes `bytes` without the loop over strides.
     #[cfg_attr(optimised, inline(always))]
-    fn sums_of_strides(self, strides: &[u8]) -> V {
-        self.cpu.enter(
-            0,
-            #[inline(always)]
-            move || {
-                let (mut steps, mut rest) = (self.to_steps(), strides);
-                while let Some((stride, after)) = rest.split_at_checked(STRIDE * V::BYTES) {
-                    steps.absorb_stride(stride);
-                    rest = after;
-                }
-                steps.sums
-            },
-        )
-    }
-}
-
-impl<V: Vector, K: HashKey<V>> Absorb<V> for Hasher<V, K> {
-    type Steps = Strides<V, K>;
-    const FEWEST_STRIDES: usize = K::FEWEST_STRIDES;
-
-    #[cfg_attr(optimised, inline(always))]
-    fn absorb_padded(&mut self, mut bytes: &[u8]) {
+    fn absorb_short(&mut self, mut bytes: &[u8]) {
         let token = self.cpu.token();
         if bytes.len() >= V::BYTES {
             bytes = self.absorb_vectors(bytes);
@@ -110,6 +82,47 @@ impl<V: Vector, K: HashKey<V>> Absorb<V> for Hasher<V, K> {
         }
         if !bytes.is_empty() {
             self.absorb_block(V::Lane::load_partial(token, bytes));
+        }
+    }
+
+    /// The state after `bytes`. This has a frame of its own, so it has one copy however often a
+    /// mode hashes.
+    #[cfg_attr(optimised, inline(always))]
+    fn state_after_long(mut self, mut bytes: &[u8]) -> V::Lane {
+        self.cpu.enter(
+            0,
+            #[inline(always)]
+            move || {
+                if Self::has_enough_strides(bytes) {
+                    let mut steps = self.to_steps();
+                    while let Some((stride, rest)) = bytes.split_at_checked(STRIDE * V::BYTES) {
+                        steps.absorb_stride(stride);
+                        bytes = rest;
+                    }
+                    self.resume(steps);
+                }
+                self.absorb_short(bytes);
+                self.state
+            },
+        )
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn has_enough_strides(bytes: &[u8]) -> bool {
+        bytes.len() >= K::FEWEST_STRIDES * STRIDE * V::BYTES
+    }
+}
+
+impl<V: Vector, K: HashKey<V>> Absorb<V> for Hasher<V, K> {
+    type Steps = Strides<V, K>;
+    const FEWEST_STRIDES: usize = K::FEWEST_STRIDES;
+
+    #[cfg_attr(optimised, inline(always))]
+    fn absorb_padded(&mut self, bytes: &[u8]) {
+        if cfg!(for_size) || K::HAS_STRIDES && Self::has_enough_strides(bytes) {
+            self.state = self.state_after_long(bytes);
+        } else {
+            self.absorb_short(bytes);
         }
     }
 

@@ -40,8 +40,14 @@ impl<V: Vector> Hashes<V> {
         }
         while done < longest {
             let mut vectors = [V::zero(token); MESSAGES];
-            for message in 0..MESSAGES {
-                vectors[message] = load_padded(token, strings[message], done);
+            if done + V::BYTES <= shortest {
+                for message in 0..MESSAGES {
+                    vectors[message] = V::load(token, &strings[message][done..]);
+                }
+            } else {
+                for message in 0..MESSAGES {
+                    vectors[message] = V::load_padded(token, strings[message], done);
+                }
             }
             let vectors = transpose(vectors);
             for block in 0..(longest - done).div_ceil(LANE).min(V::LANES) {
@@ -95,16 +101,4 @@ impl<V: Vector> Hashes<V> {
 #[cfg_attr(optimised, inline(always))]
 fn in_both_halves<V: Vector>(token: V::Token, value: usize) -> V {
     V::constant(token, (value as u128) << 64 | value as u128)
-}
-
-/// The vector at `start` in `string`, with zeros for what lies past the end.
-#[cfg_attr(optimised, inline(always))]
-fn load_padded<V: Vector>(token: V::Token, string: &[u8], start: usize) -> V {
-    if string.len() >= start + V::BYTES {
-        V::load(token, &string[start..])
-    } else if string.len() > start {
-        V::load_partial(token, &string[start..])
-    } else {
-        V::zero(token)
-    }
 }

@@ -49,21 +49,33 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
     /// Makes the other round keys from the first one, or for AES-256 from the first two.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn expand<A: Variant, V: Aes>(&mut self, token: V::Token) {
-        let given: usize = if A::ROUNDS == 10 { 1 } else { 2 };
-        unroll!(round in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14] {
-            if given <= round && round <= A::ROUNDS {
-                let (pick, round_constant) = match round % given {
-                    0 => (LAST_WORD_ROTATED, ROUND_CONSTANTS[round / given - 1]),
-                    _ => (LAST_WORD, 0),
-                };
-                for vector in 0..KEYS / V::LANES {
-                    let key = vector * V::LANES;
-                    let earlier: V = self.get(token, round - given, key);
-                    let latest: V = self.get(token, round - 1, key);
-                    self.set(round, key, next_key::<A, V>(earlier, latest, pick, round_constant));
-                }
+        if cfg!(for_size) {
+            for round in 1..A::ROUNDS + 1 {
+                self.make_round_key::<A, V>(token, round);
             }
-        });
+        } else {
+            unroll!(round in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14] {
+                self.make_round_key::<A, V>(token, round);
+            });
+        }
+    }
+
+    /// Makes the keys for `round`, if `A` has that round and it was not given.
+    #[cfg_attr(optimised, inline(always))]
+    fn make_round_key<A: Variant, V: Aes>(&mut self, token: V::Token, round: usize) {
+        let given: usize = if A::ROUNDS == 10 { 1 } else { 2 };
+        if given <= round && round <= A::ROUNDS {
+            let (pick, round_constant) = match round % given {
+                0 => (LAST_WORD_ROTATED, ROUND_CONSTANTS[round / given - 1]),
+                _ => (LAST_WORD, 0),
+            };
+            for vector in 0..KEYS / V::LANES {
+                let key = vector * V::LANES;
+                let earlier: V = self.get(token, round - given, key);
+                let latest: V = self.get(token, round - 1, key);
+                self.set(round, key, next_key::<A, V>(earlier, latest, pick, round_constant));
+            }
+        }
     }
 }
 
@@ -101,7 +113,8 @@ fn next_key<A: Variant, V: Aes>(earlier: V, latest: V, pick: u128, round_constan
     if A::ROUNDS == 10 {
         pairs ^ shifted ^ word.aes_substitute(constant)
     } else {
-        // AES-256 has `earlier` a step ahead, so its XOR can go into the substitution for free.
+        // In AES-256, `earlier` is ready a round before `latest`. So it can join the key of the
+        // substitution, which takes one XOR off the chain of steps.
         word.aes_substitute(pairs ^ shifted ^ constant)
     }
 }

@@ -4,25 +4,26 @@ pub use super::blocks::{Blocks, MESSAGES};
 pub use super::hashes::Hashes;
 
 use super::blocks::{each_vector, gather, transpose};
-use super::cipher::{TunedBackend, aes_round};
+use super::cipher::{Rounds, TunedBackend, aes_round};
 use super::schedule::RoundKeys;
 use super::view::TunedAes;
+use crate::counter::{Counters, LittleEndian32};
 use crate::operations::MasterKey;
 use crate::variant::Variant;
 use cipher::inout::InOutBuf;
 use cipher::typenum::Unsigned;
 use core::marker::PhantomData;
 use mode_kit::engine::AesEngine;
-use simd_kit::{Cpu, Vector, unroll, xor_front};
+use simd_kit::{Cpu, Vector, unroll};
 
 /// The stack that the operations here take under the entry. Each of the large ones has a frame of
 /// its own, so that it has one copy.
 pub const CALLEES: usize = 2048;
 
 /// Up to how many bytes a message does better in a lane, on `engine`, than with all lanes to itself.
+/// These are where the two measured level on Zen 4.
 #[inline(always)]
 pub fn short_len(engine: AesEngine) -> usize {
-    // With one lane, nothing is shared but the waiting.
     if engine.lanes() == 1 { 48 } else { 400 }
 }
 
@@ -163,38 +164,54 @@ impl<'a, A: Variant, V: TunedBackend> Ciphers<'a, A, V> {
         each_vector!(self.cpu.token(), |index| vectors[index])
     }
 
-    /// XORs each buffer with its encrypted counter blocks, which count as
-    /// [`LittleEndian32`](crate::LittleEndian32). It takes as long as if all were the longest.
+    /// XORs each buffer with its encrypted counter blocks, which count as [`LittleEndian32`].
     #[cfg_attr(optimised, inline(always))]
     pub fn counter_mode(&self, first: Blocks<V>, mut buffers: [InOutBuf<'_, '_, u8>; MESSAGES]) {
-        let (token, buffers) = (self.cpu.token(), &mut buffers);
-        let ciphers = Self { ..*self };
+        let (ciphers, buffers) = (Self { ..*self }, &mut buffers);
         self.cpu.apart(
             #[inline(always)]
             move || {
-                let (mut counters, mut is_unfinished) = (first, true);
-                while is_unfinished {
-                    let mut vectors = [V::zero(token); MESSAGES];
-                    for at in 0..MESSAGES {
-                        vectors[at] = counters
-                            .get(at / V::LANES)
-                            .add32(V::constant(token, (at % V::LANES) as u128));
-                    }
-                    counters = each_vector!(token, |index| counters
-                        .get(index)
-                        .add32(V::constant(token, V::LANES as u128)));
-                    ciphers.encrypt_vectors(&mut vectors);
-                    let keystreams = transpose(vectors);
-                    is_unfinished = false;
-                    for message in 0..MESSAGES {
-                        if !buffers[message].is_empty() {
-                            xor_front(&mut buffers[message], keystreams[message]);
-                            is_unfinished |= !buffers[message].is_empty();
-                        }
-                    }
+                let done = ciphers.shared_vectors(first, buffers);
+                // Past the end of the shortest, each goes on alone, so that no lane works for nothing.
+                for message in 0..MESSAGES {
+                    let (_, rest) = buffers[message].reborrow().split_at(done);
+                    let first = V::Lane::load(ciphers.cpu.token(), &first.bytes()[message]);
+                    Rounds::<A, V, MESSAGES>::new(ciphers.cpu, ciphers.keys, message)
+                        .one_by_one::<LittleEndian32>(Counters::new(first, done), rest);
                 }
             },
         );
+    }
+
+    /// Counter mode over the whole vectors that every buffer has. Returns their length.
+    #[cfg_attr(optimised, inline(always))]
+    fn shared_vectors(
+        &self,
+        mut counters: Blocks<V>,
+        buffers: &mut [InOutBuf<'_, '_, u8>; MESSAGES],
+    ) -> usize {
+        let token = self.cpu.token();
+        let shortest =
+            buffers.iter().fold(usize::MAX, |shortest, buffer| shortest.min(buffer.len()));
+        let mut done: usize = 0;
+        while done + V::BYTES <= shortest {
+            let mut vectors = [V::zero(token); MESSAGES];
+            for at in 0..MESSAGES {
+                vectors[at] =
+                    counters.get(at / V::LANES).add32(V::constant(token, (at % V::LANES) as u128));
+            }
+            counters = each_vector!(token, |index| counters
+                .get(index)
+                .add32(V::constant(token, V::LANES as u128)));
+            self.encrypt_vectors(&mut vectors);
+            let keystreams = transpose(vectors);
+            for message in 0..MESSAGES {
+                let input = V::load(token, &buffers[message].get_in()[done..]);
+                (input ^ keystreams[message]).store(&mut buffers[message].get_out()[done..]);
+            }
+            done += V::BYTES;
+        }
+        done
     }
 
     /// The cipher of one message, which has all lanes to itself.

@@ -6,7 +6,11 @@ use super::cipher::{Rounds, TunedBackend};
 use crate::counter::{Counter, Counters};
 use crate::variant::Variant;
 use cipher::inout::InOutBuf;
-use simd_kit::{Absorb, STRIDE, Steps};
+use simd_kit::{Absorb, STRIDE, Steps, prefetch};
+
+/// A hash that runs beside AES reads too slowly for the CPU to fetch far enough ahead by itself.
+/// This is about what it reads in the time that RAM takes to answer.
+const PREFETCH_DISTANCE: usize = 1024;
 
 impl<A: Variant, V: TunedBackend, const KEYS: usize> Rounds<'_, A, V, KEYS> {
     pub(super) const STRIDE_LEN: usize = STRIDE * V::BYTES;
@@ -42,6 +46,7 @@ impl<A: Variant, V: TunedBackend, const KEYS: usize> Rounds<'_, A, V, KEYS> {
         mut hash: H,
         mut other: &[u8],
     ) -> H {
+        assert!(buffer.len() == other.len());
         self.cpu.enter(
             0,
             #[inline(always)]
@@ -50,6 +55,7 @@ impl<A: Variant, V: TunedBackend, const KEYS: usize> Rounds<'_, A, V, KEYS> {
                 while !buffer.is_empty() {
                     let hashed: &[u8];
                     (hashed, other) = other.split_at(Self::STRIDE_LEN);
+                    prefetch(&other[other.len().min(PREFETCH_DISTANCE)..], Self::STRIDE_LEN);
                     (_, buffer) =
                         self.whole_vectors::<N, STRIDE>(&mut counters, buffer, &mut steps, hashed);
                 }

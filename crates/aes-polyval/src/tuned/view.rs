@@ -16,7 +16,8 @@ use simd_kit::{Absorb, Cpu, STRIDE, Vector, take};
 /// The variant `A` of AES on vectors `V`. `K` holds or borrows `KEYS` keys, and it uses one of them.
 ///
 /// Without `LONG` it is still right for every length, but leaves out the loops over strides. It then
-/// makes no calls, so its frame is small and soon scrubbed.
+/// makes no calls, so its frame is small and soon scrubbed. A build for size does the opposite: it
+/// always calls those loops, and opens in two passes.
 pub struct TunedAes<A, V: Vector, K, const KEYS: usize, const LONG: bool> {
     cpu: Cpu<V>,
     keys: K,
@@ -49,7 +50,7 @@ impl<A: Variant, V: TunedBackend, K: Borrow<RoundKeys<KEYS>>, const KEYS: usize,
     ) {
         if !LONG {
             self.rounds().by_fours::<N>(Counters::new(first, done), buffer);
-        } else if buffer.len() >= Self::STRIDE_LEN {
+        } else if cfg!(for_size) || buffer.len() > Self::STRIDE_LEN {
             self.rounds().strides::<N>(first, done, buffer);
         } else {
             self.rounds().one_by_one::<N>(Counters::new(first, done), buffer);
@@ -113,7 +114,7 @@ impl<A: Variant, V: TunedBackend, K: Borrow<RoundKeys<KEYS>>, const KEYS: usize,
     ) {
         let after_lead = buffer.len().saturating_sub(hash.lead());
         let mut done: usize = 0;
-        if LONG && after_lead >= fewest_strides(hash) * Self::STRIDE_LEN {
+        if LONG && !cfg!(for_size) && after_lead >= fewest_strides(hash) * Self::STRIDE_LEN {
             done = buffer.len() - after_lead % Self::STRIDE_LEN;
             let front = take(&mut buffer, done);
             *hash = self.rounds().strides_then_hash::<N, _>(first, front, hash.clone());

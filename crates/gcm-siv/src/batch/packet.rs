@@ -1,7 +1,7 @@
 //! The messages of a batch.
 
 use crate::aes_gcm_siv::{AesGcmSiv, Entries};
-use crate::{Nonce, Tag};
+use crate::sizes::{Nonce, Tag};
 use aead::inout::InOutBuf;
 use aead::{Error, Result};
 

@@ -123,6 +123,18 @@ impl<T: HasAvx512> Vector for Zmm<T> {
     }
 
     #[cfg_attr(optimised, inline(always))]
+    fn load_padded(token: T, bytes: &[u8], start: usize) -> Self {
+        // An empty slice may point at no page, and a masked load from there is very slow.
+        if bytes.is_empty() {
+            return Self::zero(token);
+        }
+        let rest = &bytes[start.min(bytes.len())..];
+        let mask = byte_mask(rest.len()) | 0u64.wrapping_sub(u64::from(rest.len() >= Self::BYTES));
+        // SAFETY: the token proves AVX-512 BW, and the mask selects only bytes of the slice.
+        Self(unsafe { _mm512_maskz_loadu_epi8(mask, rest.as_ptr().cast()) }, token)
+    }
+
+    #[cfg_attr(optimised, inline(always))]
     fn store_partial(self, bytes: &mut [u8]) {
         let mask = byte_mask(bytes.len());
         // SAFETY: the token proves AVX-512 BW, and the mask selects only bytes of the slice.
