@@ -26,28 +26,19 @@ use group::{Group, Kind, is_worth_grouping};
 use mode_kit::check_slices;
 use packet::Packet;
 
-/// Works every waiting packet. The first of each tuned back end takes all the others of that back
-/// end along, in groups that go to `$short` or `$long`.
-macro_rules! work_waiting {
+/// Works the waiting packets that are on tuned back ends. The first of each back end takes all the
+/// others of that back end along, in groups that go to `$short` or `$long`.
+macro_rules! work_in_groups {
     ($packets:expr, $short:path, $long:path) => {
-        let bytes = $packets
-            .iter()
-            .fold(0usize, |sum, packet| sum.saturating_add(packet.message.buffer.len()));
-        let may_group = is_worth_grouping($packets.len(), bytes);
         for first in 0..$packets.len() {
             let rest = &mut $packets[first..];
-            if !rest[0].message.is_waiting {
-                continue;
-            }
-            match rest[0].message.cipher.key_generating_key.tuned() {
-                Some((engine, _)) if may_group => enter_tuned!(engine, CALLEES, |cpu| {
+            let tuned = rest[0].message.cipher.key_generating_key.tuned();
+            if let (true, Some((engine, _))) = (rest[0].message.is_waiting, tuned) {
+                let (backend, short_len) = (engine.backend(), short_len(engine));
+                let [short, long] =
+                    [true, false].map(|is_short| Kind { backend, short_len, is_short });
+                enter_tuned!(engine, CALLEES, |cpu| {
                     let all = &mut SideBySide::new(cpu);
-                    let short = Kind {
-                        backend: engine.backend(),
-                        short_len: short_len(engine),
-                        is_short: true,
-                    };
-                    let long = Kind { is_short: false, ..short };
                     Group::for_each(
                         rest,
                         short,
@@ -60,11 +51,25 @@ macro_rules! work_waiting {
                         #[inline(always)]
                         |group| $long(all, group),
                     );
-                }),
-                _ => rest[0].work_alone(),
+                })
             }
         }
     };
+}
+
+/// Works every waiting packet: by `in_groups` if that is worth it, and what is left one at a time.
+#[inline(always)]
+fn work_waiting<'a, A: 'a, P: Packet<'a, A>>(packets: &mut [P], in_groups: fn(&mut [P])) {
+    let lengths = packets.iter_mut().map(|packet| packet.message().buffer.len());
+    let bytes = lengths.fold(0, usize::saturating_add);
+    if is_worth_grouping(packets.len(), bytes) {
+        in_groups(packets);
+    }
+    for packet in packets {
+        if packet.message().is_waiting {
+            packet.work_alone();
+        }
+    }
 }
 
 /// Defines the two calls for one of the built-in ciphers. They are not generic, so their kernels
@@ -79,12 +84,12 @@ macro_rules! batch_calls {
             ///
             /// # Errors
             /// If any packet is over a length limit. Then no packet is touched.
-            #[inline(never)]
+            #[inline]
             pub fn encrypt_batch(packets: &mut [ToSeal<'_, $aes>]) -> Result<()> {
                 for ToSeal { message, .. } in packets.iter() {
                     check_slices::<Self>(message.associated_data, message.buffer.get_in())?;
                 }
-                work_waiting!(packets, short::seal, long::seal);
+                work_waiting(packets, Self::seal_in_groups);
                 Ok(())
             }
 
@@ -97,7 +102,7 @@ macro_rules! batch_calls {
             /// If any packet failed. The others are open all the same. A failed packet has its
             /// ciphertext back if it was opened in place, and otherwise zeros in its output. One
             /// that is over a length limit is not touched.
-            #[inline(never)]
+            #[inline]
             pub fn decrypt_batch(packets: &mut [ToOpen<'_, $aes>]) -> Result<()> {
                 for packet in packets.iter_mut() {
                     let message = &packet.message;
@@ -107,8 +112,18 @@ macro_rules! batch_calls {
                         packet.settle(fits);
                     }
                 }
-                work_waiting!(packets, short::open, long::open);
+                work_waiting(packets, Self::open_in_groups);
                 packets.iter().try_for_each(|packet| packet.plaintext().map(drop))
+            }
+
+            #[inline(never)]
+            fn seal_in_groups(packets: &mut [ToSeal<'_, $aes>]) {
+                work_in_groups!(packets, short::seal, long::seal);
+            }
+
+            #[inline(never)]
+            fn open_in_groups(packets: &mut [ToOpen<'_, $aes>]) {
+                work_in_groups!(packets, short::open, long::open);
             }
         }
     };
