@@ -36,10 +36,6 @@ fn seal_and_open<A: AeadInOut>(
 
 #[unsafe(no_mangle)]
 extern "C" fn main() -> i32 {
-    black_box(each_type! { enabled |A, name| {
-        // These two keep the bounds check of a split, where opening decrypts and hashes in one pass.
-        let keeps_an_assertion = matches!(name, "Aes128GcmSiv" | "Aes256GcmSiv");
-        if keeps_an_assertion { core::ptr::null() } else { seal_and_open::<A> as *const () }
-    }});
+    black_box(each_type! { enabled |A, _name| seal_and_open::<A> as *const () });
     0
 }
