@@ -8,7 +8,7 @@ use aead::{Key, KeyInit, KeySizeUser, Nonce, Result};
 use mode_kit::engine::MixedEngine;
 use mode_kit::{Backend, LengthLimits, Secret, WithBackend, scrubbed};
 use spring_prf::material::Material;
-use spring_prf::{Spring, SpringCtr, enter};
+use spring_prf::{Spring, SpringCtr, built_in_place, enter};
 
 macro_rules! cipher {
     ($(#[$doc:meta])+ $name:ident: $mode:ident, label: $label:literal, material: $len:expr, callees: $callees:expr) => {
@@ -25,12 +25,17 @@ macro_rules! cipher {
                 Self::set_up(MixedEngine::default(), Material::Given(material))
             }
 
+            /// The scrub here is for a copy of the cipher, should the compiler make one.
             #[inline(never)]
             fn set_up(engine: MixedEngine, material: Material<'_>) -> Self {
                 scrubbed(
                     0,
                     #[inline(always)]
-                    || Self(Secret::new($mode::set_up(engine, material))),
+                    || built_in_place(
+                        #[inline(always)]
+                        || const { Self(Secret::new($mode::Keys::BLANK)) },
+                        |cipher| $mode::set_up(&mut cipher.0, engine, material),
+                    ),
                 )
             }
 
@@ -53,7 +58,7 @@ macro_rules! cipher {
                 mut buffer: InOutBuf<'_, '_, u8>,
                 tag: &Tag,
             ) -> Result<()> {
-                // A returned byte would keep the rest of its register, and a secret in it, from the scrub.
+                // A returned byte would carry the rest of its register past the scrub.
                 let (keys, mut verdict) = (&*self.0, Err(aead::Error));
                 enter!(keys, $callees, |spr| {
                     verdict = $mode::open(spr, keys, &nonce.0, associated_data, buffer.reborrow(), tag);
@@ -81,11 +86,20 @@ macro_rules! cipher {
         impl WithBackend for $name {
             fn with_backend(key: &Key<Self>, backend: Backend) -> Option<Self> {
                 let engine = MixedEngine::new(backend)?;
-                // Moving the keys into the `Option` can leave a copy, so that is scrubbed as well.
+                let material = Material::Expanded($label, &key.0);
+                // The `Option` is built in place too, since moving a cipher into it makes a copy.
+                let fill = |cipher: &mut Option<Self>| {
+                    let cipher = cipher.as_mut().expect("the blank is `Some`");
+                    $mode::set_up(&mut cipher.0, engine, material);
+                };
                 scrubbed(
                     0,
                     #[inline(always)]
-                    || Some(Self::set_up(engine, Material::Expanded($label, &key.0))),
+                    || built_in_place(
+                        #[inline(always)]
+                        || const { Some(Self(Secret::new($mode::Keys::BLANK))) },
+                        fill,
+                    ),
                 )
             }
 

@@ -11,10 +11,9 @@ use spring_prf::{Keystream, Spr, Spring, SpringKeys, blocks};
 /// The keys of SPR, for counter mode, and of SPR2, for the MAC. The other key is K3.
 pub(crate) type Keys = SpringKeys<2, u128>;
 
-#[inline(always)]
-pub(crate) fn set_up(engine: MixedEngine, material: Material<'_>) -> Keys {
+pub(crate) fn set_up(keys: &mut Keys, engine: MixedEngine, material: Material<'_>) {
     let k3 = || u128::from_be_bytes(material.block_at(2 * Spring::MATERIAL_LEN)) & !1;
-    Keys::new(engine, material, k3)
+    keys.fill(engine, material, k3);
 }
 
 pub(crate) fn seal(
@@ -24,7 +23,7 @@ pub(crate) fn seal(
     associated_data: &[u8],
     buffer: InOutBuf<'_, '_, u8>,
 ) -> Tag {
-    let tag = mac(spr.second(keys), keys.other, nonce, associated_data, buffer.get_in());
+    let tag = mac(spr.second(keys), *keys.other(), nonce, associated_data, buffer.get_in());
     counter_mode(spr, nonce, buffer);
     tag
 }
@@ -38,7 +37,7 @@ pub(crate) fn open(
     tag: &Tag,
 ) -> aead::Result<()> {
     counter_mode(spr, nonce, buffer.reborrow());
-    let computed = mac(spr.second(keys), keys.other, nonce, associated_data, buffer.get_out());
+    let computed = mac(spr.second(keys), *keys.other(), nonce, associated_data, buffer.get_out());
     verify(&computed, tag, buffer, |plaintext| counter_mode(spr, nonce, plaintext))
 }
 

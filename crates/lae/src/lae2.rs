@@ -20,9 +20,8 @@ pub(crate) const HASH_STACK: usize = 256 + GhashHasher::CALLEES;
 /// The key of SPR. The other key is H.
 pub(crate) type Keys = SpringKeys<1, Ghash>;
 
-#[inline(always)]
-pub(crate) fn set_up(engine: MixedEngine, material: Material<'_>) -> Keys {
-    Keys::new(engine, material, || hash_key(engine, material.block_at(Spring::MATERIAL_LEN)))
+pub(crate) fn set_up(keys: &mut Keys, engine: MixedEngine, material: Material<'_>) {
+    keys.fill(engine, material, || hash_key(engine, material.block_at(Spring::MATERIAL_LEN)));
 }
 
 /// LAE2's hash is GHASH under another key. On big-endian numbers in LAE2's field, GHASH multiplies
@@ -48,7 +47,7 @@ pub(crate) fn seal(
     let mut keystream = Keystream::new(spr, nonce, buffer.len());
     let tag_mask = keystream.block(spr, 0);
     keystream.apply(spr, 0, buffer.reborrow());
-    tag_of(hash(&keys.other, associated_data, buffer.get_out()) ^ tag_mask)
+    tag_of(hash(keys.other(), associated_data, buffer.get_out()) ^ tag_mask)
 }
 
 pub(crate) fn open(
@@ -61,7 +60,7 @@ pub(crate) fn open(
 ) -> aead::Result<()> {
     let mut keystream = Keystream::new(spr, nonce, buffer.len());
     let tag_mask = keystream.block(spr, 0);
-    let computed = tag_of(hash(&keys.other, associated_data, buffer.get_in()) ^ tag_mask);
+    let computed = tag_of(hash(keys.other(), associated_data, buffer.get_in()) ^ tag_mask);
     // Nothing has been decrypted yet, so there is nothing to put back.
     verify(&computed, tag, buffer.reborrow(), |_| {})?;
     keystream.apply(spr, 0, buffer);

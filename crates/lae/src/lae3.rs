@@ -18,9 +18,8 @@ use text::{LastGroup, Text};
 
 pub(crate) type Keys = SpringKeys;
 
-#[inline(always)]
-pub(crate) fn set_up(engine: MixedEngine, material: Material<'_>) -> Keys {
-    Keys::new(engine, material, || ())
+pub(crate) fn set_up(keys: &mut Keys, engine: MixedEngine, material: Material<'_>) {
+    keys.fill(engine, material, || ());
 }
 
 pub(crate) fn seal(

@@ -70,14 +70,14 @@ impl<'a> Spr<'a> {
         Cpu::PORTABLE.enter_measured(
             callees.max(KERNEL_CALLEES),
             #[inline(always)]
-            |frames| work(Spr { tables: &keys.tables[0], engine: keys.engine, frames }),
+            |frames| work(Spr { tables: &keys.tables()[0], engine: keys.engine, frames }),
         )
     }
 
     /// SPR under the second of two keys, during the same call.
     #[inline]
     pub fn second<Other>(self, keys: &'a SpringKeys<2, Other>) -> Self {
-        Self { tables: &keys.tables[1], engine: keys.engine, ..self }
+        Self { tables: &keys.tables()[1], engine: keys.engine, ..self }
     }
 
     /// The output at a secret input.

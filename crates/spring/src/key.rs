@@ -6,7 +6,7 @@ use crate::parity::{change_basis, cyclic_product, inverse, split};
 use crate::round::to_base;
 use mode_kit::Backend;
 use mode_kit::engine::{MixedEngine, dispatch};
-use simd_kit::{Cpu, Frames, LANE, Soft, TUNED_LANES, Vector, built_in_place};
+use simd_kit::{Cpu, Frames, LANE, Soft, TUNED_LANES, Vector};
 
 pub(crate) const INPUT_LEN: usize = 16;
 /// The last bits of an input, in which counter mode counts.
@@ -23,19 +23,14 @@ const SET_UP_CALLEES: usize = 4096;
 
 /// `N` SPRING keys, and the `Other` key that a mode has beside them. Its owner must wipe it.
 ///
-/// They are one type so that one call can build them all in their final place, without a copy.
-/// That also needs this order: only with a plain byte after them does the compiler write the blank
-/// tables straight to that place.
+/// Moving these takes much stack, so they start as [`Self::BLANK`] and are filled in place.
 #[derive(Clone)]
-#[repr(C)]
 pub struct SpringKeys<const N: usize = 1, Other = ()> {
-    pub(crate) tables: [Tables; N],
-    /// The name of the engine. Unlike the engine, it takes a byte on every target.
-    backend: Backend,
+    tables: [Tables; N],
     /// The engine that the tables were made for.
     pub(crate) engine: MixedEngine,
-    /// The mode's own key.
-    pub other: Other,
+    /// `None` while the keys are blank.
+    other: Option<Other>,
 }
 
 /// One SPRING key.
@@ -60,28 +55,43 @@ pub(crate) struct Tables {
 }
 
 impl<const N: usize, Other> SpringKeys<N, Other> {
-    /// Sets up the SPRING keys from the start of `material`, and takes the other key from `other`.
-    /// This scrubs the stack that both use. A caller that moves the result must scrub its own frame.
-    // Inlined, the scrub would come between building the keys and moving them, and force a copy.
-    #[inline(never)]
-    pub fn new(engine: MixedEngine, material: Material<'_>, other: impl FnOnce() -> Other) -> Self {
+    /// Room for keys. Any use of it but [`Self::fill`] panics.
+    pub const BLANK: Self =
+        Self { tables: [const { Tables::BLANK }; N], engine: MixedEngine::PORTABLE, other: None };
+
+    /// Sets up the SPRING keys from the start of `material`, takes the other key from `other`, and
+    /// scrubs the stack that both used.
+    pub fn fill(
+        &mut self,
+        engine: MixedEngine,
+        material: Material<'_>,
+        other: impl FnOnce() -> Other,
+    ) {
         Cpu::PORTABLE.enter_measured(
             SET_UP_CALLEES,
             #[inline(always)]
             |frames| {
-                let (backend, other) = (engine.backend(), other());
-                built_in_place(
-                    #[inline(always)]
-                    || Self { tables: [const { Tables::BLANK }; N], backend, engine, other },
-                    |keys| fill(&mut keys.tables, engine, material, frames),
-                )
+                fill(&mut self.tables, engine, material, frames);
+                (self.engine, self.other) = (engine, Some(other()));
             },
-        )
+        );
+    }
+
+    /// The mode's own key.
+    #[inline]
+    pub fn other(&self) -> &Other {
+        self.other.as_ref().expect("keys that are filled")
+    }
+
+    #[inline]
+    pub(crate) fn tables(&self) -> &[Tables; N] {
+        assert!(self.other.is_some(), "the keys are blank");
+        &self.tables
     }
 
     /// The back end that these keys run on.
     pub fn backend(&self) -> Backend {
-        self.backend
+        self.engine.backend()
     }
 }
 

@@ -30,4 +30,5 @@ pub use {
     entry::{BATCH_LEN, Spr},
     key::SpringKeys,
     keystream::Keystream,
+    simd_kit::built_in_place,
 };

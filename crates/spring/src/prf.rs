@@ -8,6 +8,7 @@ use cipher::consts::U32;
 use cipher::{Key, KeyInit, KeySizeUser};
 use mode_kit::engine::MixedEngine;
 use mode_kit::{Backend, Secret, WithBackend, scrubbed};
+use simd_kit::built_in_place;
 
 /// A SPRING key.
 #[derive(Clone)]
@@ -27,7 +28,13 @@ impl Spring {
         scrubbed(
             0,
             #[inline(always)]
-            || Self(Secret::new(SpringKeys::new(engine, material, || ()))),
+            || {
+                built_in_place(
+                    #[inline(always)]
+                    || const { Self(Secret::new(SpringKeys::BLANK)) },
+                    |key| key.0.fill(engine, material, || ()),
+                )
+            },
         )
     }
 
