@@ -52,7 +52,8 @@ impl<V: Vector> Cpu<V> {
     pub fn enter<R>(self, callees: usize, work: impl FnOnce() -> R) -> R {
         #[cfg(feature = "zeroize")]
         {
-            // The guard scrubs when it is dropped, so a panic in a user's cipher is covered too.
+            // The guard scrubs when it is dropped, so a panic in a user's cipher is covered too. That
+            // does not work on Windows, which runs drops below the frames that it unwinds.
             let guard = crate::scrub::Guard::new(callees);
             self.apart_measured(Frames::of(&guard), work)
         }

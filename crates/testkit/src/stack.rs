@@ -9,8 +9,8 @@ pub const PAINT: u8 = 0xa5;
 
 /// The bytes kept for each register, which is the size of the widest.
 pub const REGISTER_LEN: usize = 64;
-/// Room for 32 vector registers, and after them the integer registers that a callee may change.
-type Registers = [u8; 32 * REGISTER_LEN + 18 * 8];
+/// Room for 32 vector registers, and after them the integer and mask registers that a callee may change.
+type Registers = [u8; 32 * REGISTER_LEN + 19 * 8];
 
 /// What a call left behind.
 pub struct Remains {
@@ -78,6 +78,7 @@ unsafe fn call_on(top: *mut u8, work: &mut &mut dyn FnMut(), registers: &mut Reg
             ".irp n, 16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31",
             "vpxord zmm\\n, zmm\\n, zmm\\n",
             ".endr",
+            ".irp n, 0,1,2,3,4,5,6,7", "kxorw k\\n, k\\n, k\\n", ".endr",
             "2:",
             ".irp r, rax,rcx,rdx,rsi,rbp,r8,r9,r10,r11,r12,r13,r14,r15", "xor \\r, \\r", ".endr",
             // A backtrace must stop here, where it could not find the frames above.
@@ -92,6 +93,7 @@ unsafe fn call_on(top: *mut u8, work: &mut &mut dyn FnMut(), registers: &mut Reg
             ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31",
             "vmovups [r12 + 64 * \\n], zmm\\n",
             ".endr",
+            ".irp n, 0,1,2,3,4,5,6,7", "kmovw [r14 + 8 * \\n], k\\n", ".endr",
             "3:",
             call = sym call,
             in("rdi") work, in("rsi") top, in("rdx") registers, in("rcx") level,
@@ -121,7 +123,7 @@ unsafe fn call_on(top: *mut u8, work: &mut &mut dyn FnMut(), registers: &mut Reg
             ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31",
             "str q\\n, [x20], #64",
             ".endr",
-            ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17", "str x\\n, [x20], #8", ".endr",
+            ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18", "str x\\n, [x20], #8", ".endr",
             call = sym call,
             in("x0") work, in("x1") top, in("x2") registers,
             out("x20") _, out("x21") _, out("x22") _, out("x23") _, out("x24") _, out("x25") _,

@@ -45,6 +45,11 @@ extern "C" fn scrub_down_to(floor: usize) {
         ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17",
         "mov x\\n, #0",
         ".endr",
+        // x18 is an ordinary temporary on Linux. Other systems keep it for themselves.
+        ".if {clears_x18}",
+        "mov x18, #0",
+        ".endif",
         "ret",
+        clears_x18 = const cfg!(all(target_os = "linux", not(target_env = "ohos"))) as u8,
     )
 }

@@ -63,6 +63,10 @@ unsafe extern "sysv64" fn scrub_avx(floor: usize, has_avx512: bool) {
         ".irp n, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31",
         "vpxord xmm\\n, xmm\\n, xmm\\n",
         ".endr",
+        // SPRING's output bits pass through the mask registers. This zeroes all 64 bits of each.
+        ".irp n, 0, 1, 2, 3, 4, 5, 6, 7",
+        "kxorw k\\n, k\\n, k\\n",
+        ".endr",
         "2:",
         "mov rax, rsp",
         // One unaligned store lets all the others be aligned.
