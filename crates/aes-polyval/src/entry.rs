@@ -96,6 +96,8 @@ macro_rules! enter_tuned {
 
 /// `enter_measured!(key, |aes, frames| body)` is [`enter`] for an [`Aes`](crate::Aes) and a hash of
 /// another primitive. With `frames`, that hash has its own frames scrubbed together with the first.
+///
+/// The 128 bytes cover small functions that `opt-level = "s"` does not inline, as `scripts/dead-stack` checks.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! enter_measured {
@@ -107,7 +109,7 @@ macro_rules! enter_measured {
                 |$frames| { let $aes = key.view(); $body },
             ),
             $($crate::OnBackend::Tuned(engine, _key) if $crate::is_short($longest) => {
-                ::mode_kit::dispatch!(AesEngine: *engine, |cpu| cpu.narrow().enter_measured(0, #[inline(always)] |$frames| {
+                ::mode_kit::dispatch!(AesEngine: *engine, |cpu| cpu.narrow().enter_measured(128, #[inline(always)] |$frames| {
                     // Knowing this, the compiler leaves out the hash's code for long strings.
                     assert!($crate::is_short($longest));
                     let $aes = _key.short_view(cpu);
@@ -115,7 +117,7 @@ macro_rules! enter_measured {
                 }))
             })?
             $crate::OnBackend::Tuned(engine, _key) => ::mode_kit::dispatch!(AesEngine: *engine, |cpu| {
-                cpu.enter_measured(0, #[inline(always)] |$frames| { let $aes = _key.view(cpu); $body })
+                cpu.enter_measured(128, #[inline(always)] |$frames| { let $aes = _key.view(cpu); $body })
             }),
         }
     };
