@@ -215,8 +215,8 @@ impl<'a, V: Vector, const M: usize, const T: usize> Absorb<V> for Running<'a, V,
 
     #[cfg_attr(optimised, inline(always))]
     fn absorb_padded(&mut self, bytes: &[u8]) {
-        if const { !V::IS_TUNED } {
-            // Firmware has room for only one copy of the loop, and none for a copy of the state.
+        if const { !V::IS_TUNED || cfg!(for_size) } {
+            // Firmware, or a build for size, has room for only one copy of the loop.
             self.cpu.apart_measured(
                 self.frames,
                 #[inline(always)]
@@ -225,17 +225,7 @@ impl<'a, V: Vector, const M: usize, const T: usize> Absorb<V> for Running<'a, V,
         } else if bytes.len() <= SHORT_LEN {
             self.absorb_by_pairs(bytes);
         } else {
-            // The vector loop has one copy, in a frame of its own. If it borrowed `self`, the
-            // short path would have to keep the state in memory too.
-            let mut copy = *self;
-            self.state = self.cpu.apart_measured(
-                self.frames,
-                #[inline(always)]
-                move || {
-                    copy.absorb_by_vectors(bytes);
-                    copy.state
-                },
-            );
+            self.absorb_by_vectors(bytes);
         }
     }
 

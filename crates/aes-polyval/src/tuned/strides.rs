@@ -65,8 +65,9 @@ impl<A: Variant, V: TunedBackend, const KEYS: usize> Rounds<'_, A, V, KEYS> {
         )
     }
 
-    /// Counter mode over `buffer`, which is the hash's lead and one or more whole strides. The output
-    /// of each stride is hashed between the rounds of the next.
+    /// Counter mode over `buffer`, which has the hash's lead and at least one stride. The output of
+    /// each stride is hashed between the rounds of the next. What follows the last whole stride is
+    /// encrypted, but left for the caller to hash.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn strides_then_hash<N: Counter, H: Absorb<V>>(
         self,
@@ -88,10 +89,11 @@ impl<A: Variant, V: TunedBackend, const KEYS: usize> Rounds<'_, A, V, KEYS> {
                 let mut output: &[u8];
                 (output, buffer) =
                     self.whole_vectors::<N, STRIDE>(&mut counters, buffer, &mut (), &[]);
-                while !buffer.is_empty() {
+                while buffer.len() >= Self::STRIDE_LEN {
                     (output, buffer) =
                         self.whole_vectors::<N, STRIDE>(&mut counters, buffer, &mut steps, output);
                 }
+                self.one_by_one(counters, buffer);
                 steps.absorb_stride(output);
                 hash.resume(steps);
                 hash

@@ -113,14 +113,14 @@ impl<A: Variant, V: TunedBackend, K: Borrow<RoundKeys<KEYS>>, const KEYS: usize,
         hash: &mut impl Absorb<V>,
     ) {
         let after_lead = buffer.len().saturating_sub(hash.lead());
-        let mut done: usize = 0;
+        let mut hashed: usize = 0;
         if LONG && !cfg!(for_size) && after_lead >= fewest_strides(hash) * Self::STRIDE_LEN {
-            done = buffer.len() - after_lead % Self::STRIDE_LEN;
-            let front = take(&mut buffer, done);
-            *hash = self.rounds().strides_then_hash::<N, _>(first, front, hash.clone());
+            *hash = self.rounds().strides_then_hash::<N, _>(first, buffer.reborrow(), hash.clone());
+            hashed = buffer.len() - after_lead % Self::STRIDE_LEN;
+        } else {
+            self.counter_mode::<N>(first, buffer.reborrow());
         }
-        self.counter_mode_after::<N>(first, done, buffer.reborrow());
-        hash.absorb_padded(buffer.get_out());
+        hash.absorb_padded(&buffer.get_out()[hashed..]);
     }
 }
 
