@@ -47,7 +47,7 @@ impl<P, T> OnBackend<P, T> {
 /// The stack that the `aes`, `polyval` and `ghash` crates take under the entry. The deepest is the
 /// `aes` crate's AVX-512 code, which keeps 64 blocks and 15 wide round keys there.
 /// `scripts/dead-stack` finds this depth, and the others in this crate.
-pub const PORTABLE_CALLEES: usize = 6144;
+pub const PORTABLE_CALLEES: usize = if cfg!(for_size) { 8192 } else { 6144 };
 
 /// Whether wide vectors would take longer to set up than they save, for strings of up to `longest`
 /// bytes. The two measured level just over 128 on Zen 4. A build for size has only the wide code.

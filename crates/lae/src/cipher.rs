@@ -58,12 +58,10 @@ macro_rules! cipher {
                 mut buffer: InOutBuf<'_, '_, u8>,
                 tag: &Tag,
             ) -> Result<()> {
-                // A returned byte would carry the rest of its register past the scrub.
-                let (keys, mut verdict) = (&*self.0, Err(aead::Error));
+                let keys = &*self.0;
                 enter!(keys, $callees, |spr| {
-                    verdict = $mode::open(spr, keys, &nonce.0, associated_data, buffer.reborrow(), tag);
-                });
-                verdict
+                    $mode::open(spr, keys, &nonce.0, associated_data, buffer.reborrow(), tag)
+                })
             }
         }
 

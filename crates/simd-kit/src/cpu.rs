@@ -1,9 +1,11 @@
 //! The door into a back end, where secrets are also scrubbed on the way out.
 
 use crate::soft::Soft;
+use crate::target::SMALL_CPU;
 use crate::token::Token;
 use crate::vector::Vector;
 use core::marker::PhantomData;
+use core::mem::MaybeUninit;
 
 /// A CPU that is known to run the vector type `V`. Kernels are safe functions that take one.
 ///
@@ -55,7 +57,7 @@ impl<V: Vector> Cpu<V> {
             // The guard scrubs when it is dropped, so a panic in a user's cipher is covered too. That
             // does not work on Windows, which runs drops below the frames that it unwinds.
             let guard = crate::scrub::Guard::new(callees);
-            self.apart_measured(Frames::of(&guard), work)
+            self.outermost(Frames::of(&guard), work)
         }
         #[cfg(not(feature = "zeroize"))]
         {
@@ -80,11 +82,32 @@ impl<V: Vector> Cpu<V> {
         if const { cfg!(not(feature = "zeroize")) && crate::target::TUNED_LANES == 0 } {
             return work(frames);
         }
-        self.apart_measured(
+        self.outermost(
             frames,
             #[inline(always)]
             move || work(frames),
         )
+    }
+
+    /// [`Self::apart_measured`] for the frame whose result outlives the scrub.
+    ///
+    /// A result such as a verdict fills only part of a register, and the compiler keeps the whole
+    /// register safe from the scrub, with whatever the rest held. So that comes back through memory.
+    #[inline(always)]
+    fn outermost<R>(self, frames: Frames<'_>, work: impl FnOnce() -> R) -> R {
+        if const { cfg!(feature = "zeroize") && !SMALL_CPU && matches!(size_of::<R>(), 1..8) } {
+            let mut result: MaybeUninit<R> = MaybeUninit::uninit();
+            let place = &mut result;
+            self.apart_measured(
+                frames,
+                #[inline(always)]
+                move || _ = place.write(work()),
+            );
+            #[allow(unsafe_code)]
+            // SAFETY: `apart_measured` has called the closure, which wrote the result.
+            return unsafe { result.assume_init() };
+        }
+        self.apart_measured(frames, work)
     }
 
     /// As [`Self::apart`], but the frame is measured for the scrub that `frames` came from.
@@ -151,5 +174,5 @@ pub fn scrubbed<R>(callees: usize, work: impl FnOnce() -> R) -> R {
 fn align_frame() {
     #[repr(align(64))]
     struct Line(#[expect(dead_code, reason = "it only takes up room")] u8);
-    core::hint::black_box(core::mem::MaybeUninit::<Line>::uninit().as_ptr());
+    core::hint::black_box(MaybeUninit::<Line>::uninit().as_ptr());
 }

@@ -17,8 +17,9 @@ mod target;
 use core::cell::Cell;
 
 /// Room for the small library functions that any code may call, such as `memcpy`. They hold no
-/// keys of their own, but they save the caller's registers.
-const SMALL_CALLEES: usize = 128;
+/// keys of their own, but they save the caller's registers. A build for size leaves more of them
+/// as calls, one inside another. `scripts/dead-stack` finds both depths.
+const SMALL_CALLEES: usize = if cfg!(for_size) { 512 } else { 128 };
 
 /// Scrubs, when it is dropped, every frame that called [`Self::measure`].
 pub(crate) struct Guard {

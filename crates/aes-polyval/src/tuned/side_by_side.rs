@@ -18,7 +18,7 @@ use simd_kit::{Cpu, Vector, unroll};
 
 /// The stack that the operations here take under the entry. Each of the large ones has a frame of
 /// its own, so that it has one copy.
-pub const CALLEES: usize = 2048;
+pub const CALLEES: usize = if cfg!(for_size) { 3072 } else { 2048 };
 
 /// Up to how many bytes a message does better in a lane, on `engine`, than with all lanes to itself.
 /// These are where the two measured level on Zen 4.
