@@ -9,6 +9,7 @@ pub type Trial = Box<dyn FnMut(u64) -> Duration + Send>;
 
 const DEFAULT_ROUNDS: usize = 400;
 const SAMPLE: Duration = Duration::from_micros(100);
+const SHORTEST_ROUND: Duration = Duration::from_millis(50);
 
 /// A trial of `operation`.
 pub fn repeat(mut operation: impl FnMut() + Send + 'static) -> Trial {
@@ -28,6 +29,8 @@ pub fn rounds() -> usize {
 }
 
 /// Nanoseconds for one operation of each trial: the best of many rounds in which they take turns.
+///
+/// Even a few trials go on for 50 ms a round, because a busy spell of the machine can last seconds.
 pub fn race(mut trials: Vec<Trial>) -> Vec<f64> {
     // Three times over: one cold or interrupted run would settle on far too small a count.
     let count_for = |trial: &mut Trial| {
@@ -35,7 +38,9 @@ pub fn race(mut trials: Vec<Trial>) -> Vec<f64> {
     };
     let counts: Vec<u64> = trials.iter_mut().map(|trial| count_for(trial).unwrap_or(1)).collect();
     let mut best = vec![f64::INFINITY; trials.len()];
-    for _ in 0..rounds() {
+    let (end, mut done) = (Instant::now() + SHORTEST_ROUND * rounds() as u32, 0);
+    while done < rounds() || Instant::now() < end {
+        done += 1;
         for ((trial, &count), best) in trials.iter_mut().zip(&counts).zip(&mut best) {
             // The other trials have pushed this one's code and data out of the caches.
             trial(count.div_ceil(8));
