@@ -46,12 +46,12 @@ fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
 #[inline(never)]
 fn exercise<A: AeadInOut + KeyInit>(key: &[u8], message: &mut [u8]) -> bool {
     let (cipher, nonce) = (A::new(&Key::<A>::from_fn(|at| key[at])), Nonce::<A>::default());
-    let header = &key[..21];
-    let Ok(tag) = cipher.encrypt_inout_detached(&nonce, header, message.into()) else {
+    let associated_data = &key[..21];
+    let Ok(tag) = cipher.encrypt_inout_detached(&nonce, associated_data, message.into()) else {
         return false;
     };
     cipher.decrypt_inout_detached(&nonce, b"", message.into(), &tag).is_err()
-        && cipher.decrypt_inout_detached(&nonce, header, message.into(), &tag).is_ok()
+        && cipher.decrypt_inout_detached(&nonce, associated_data, message.into(), &tag).is_ok()
 }
 
 #[unsafe(no_mangle)]

@@ -21,10 +21,14 @@ use simd_kit::{Cpu, Vector, unroll};
 pub const CALLEES: usize = if cfg!(for_size) { 3072 } else { 2048 };
 
 /// Up to how many bytes a message does better in a lane, on `engine`, than with all lanes to itself.
-/// These are where the two measured level on Zen 4.
+/// These are from measurements on Zen 4.
 #[inline(always)]
 pub fn short_len(engine: AesEngine) -> usize {
-    if engine.lanes() == 1 { 48 } else { 400 }
+    match engine.lanes() {
+        1 => 48,
+        2 => 400,
+        _ => 1024,
+    }
 }
 
 /// The master key of each message. They are never compared, so it costs the same if they differ.
