@@ -30,7 +30,7 @@ pub fn verify<N: ArraySize>(
 /// The first half of the failure rule: zeroes a separate output, or says that there is none.
 #[inline(always)]
 #[must_use]
-pub fn needs_resealing(buffer: &mut InOutBuf<'_, '_, u8>) -> bool {
+fn needs_resealing(buffer: &mut InOutBuf<'_, '_, u8>) -> bool {
     if buffer.get_in().as_ptr() == buffer.get_out().as_ptr() {
         return true;
     }
