@@ -1,6 +1,6 @@
 //! An AES key that outlives a call.
 
-use crate::entry::{Engine, OnBackend, PORTABLE_CALLEES};
+use crate::entry::{Engine, OnBackend};
 use crate::portable::PortableKey;
 use crate::tuned::{RoundKeys, TunedKey};
 use crate::variant::{Variant, is_variant};
@@ -9,7 +9,7 @@ use cipher::{Key, KeyInit};
 use core::any::Any;
 use mode_kit::Backend;
 use mode_kit::engine::AesEngine;
-use simd_kit::{Secret, scrubbed};
+use simd_kit::{Depth, Secret, scrubbed};
 
 /// A key for the block cipher `C`. Only the two [`Variant`]s are ever on a tuned back end.
 #[derive(Clone)]
@@ -39,12 +39,12 @@ impl<C: KeyInit + 'static> Aes<C> {
     pub fn new_inside<T>(engine: Engine, key: &Key<C>, wrap: impl FnOnce(Self) -> T) -> T {
         match engine.0.filter(|_| Self::has_kernels()) {
             Some(engine) => scrubbed(
-                RoundKeys::EXPANSION_FRAME,
+                Depth::OWN,
                 #[inline(always)]
                 || wrap(Self(Secret::new(OnBackend::Tuned(engine, TunedKey::new(engine, key))))),
             ),
             None => scrubbed(
-                PORTABLE_CALLEES,
+                Depth::LIBRARY,
                 #[inline(always)]
                 || wrap(Self::from(C::new(key))),
             ),

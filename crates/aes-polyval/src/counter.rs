@@ -22,13 +22,13 @@ pub struct LittleEndian32;
 impl Counter for LittleEndian32 {
     const ADDS: bool = true;
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn blocks<V: Vector>(first: V, index: V) -> V {
         // Length limits keep every index in use below 2^32, so the other bytes get zeros.
         first.add32(index)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn block(first: u128, index: u64) -> u128 {
         first >> 32 << 32 | u128::from((first as u32).wrapping_add(index as u32))
     }
@@ -38,14 +38,14 @@ impl Counter for LittleEndian32 {
 pub struct BigEndian32;
 
 impl Counter for BigEndian32 {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn blocks<V: Vector>(first: V, index: V) -> V {
         // Byte 15 of an index is zero, and fills the rest.
         const TO_THE_END: u128 = 0x0001_0203_0f0f_0f0f_0f0f_0f0f_0f0f_0f0f;
         first ^ index.shuffle8(V::constant(first.token(), TO_THE_END))
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn block(first: u128, index: u64) -> u128 {
         first ^ u128::from((index as u32).swap_bytes()) << 96
     }
@@ -55,12 +55,12 @@ impl Counter for BigEndian32 {
 pub struct Xor64;
 
 impl Counter for Xor64 {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn blocks<V: Vector>(first: V, index: V) -> V {
         first ^ index
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn block(first: u128, index: u64) -> u128 {
         first ^ u128::from(index)
     }
@@ -75,7 +75,7 @@ pub(crate) struct Counters<N, V> {
 
 impl<N: Counter, V: Vector> Counters<N, V> {
     /// Starts `done` bytes into the keystream that begins at `first`.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(crate) fn new(first: V::Lane, done: usize) -> Self {
         let token = first.token();
         let mut offsets = [first; 4];
@@ -86,7 +86,7 @@ impl<N: Counter, V: Vector> Counters<N, V> {
         Self { first: V::splat(first), index, kind: PhantomData }
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(crate) fn next(&mut self) -> V {
         let blocks = N::blocks(self.first, self.index);
         let step = V::constant(blocks.token(), V::LANES as u128);

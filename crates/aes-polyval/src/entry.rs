@@ -69,7 +69,7 @@ macro_rules! enter {
     ($key:expr, $(longest: $longest:expr,)? |$view:pat_param| $body:expr) => {
         match $key.on_backend() {
             $crate::OnBackend::Portable(keys) => ::mode_kit::scrubbed(
-                $crate::PORTABLE_CALLEES,
+                ::mode_kit::Depth::LIBRARY,
                 #[inline(always)]
                 || { let $view = keys.view(); $body },
             ),

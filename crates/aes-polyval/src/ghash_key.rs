@@ -1,6 +1,6 @@
 //! GHASH keys that outlive a call.
 
-use crate::entry::{Engine, OnBackend, PORTABLE_CALLEES};
+use crate::entry::{Engine, OnBackend};
 use crate::operations::{Cipher, Hash};
 use crate::portable::{PortableHash, PortableKey};
 use crate::tuned::{Hasher, Powers, TunedBackend, TunedKey};
@@ -11,7 +11,7 @@ use ghash::universal_hash::UniversalHash;
 use mode_kit::engine::AesEngine;
 use mode_kit::{Backend, dispatch};
 use polyval::hazmat::FieldElement;
-use simd_kit::{Absorb, Cpu, Secret, Soft, Vector, scrubbed};
+use simd_kit::{Absorb, Cpu, Depth, Secret, Soft, Vector, scrubbed};
 
 /// GHASH is POLYVAL on reversed blocks, under the reversed key times x (RFC 8452, appendix A).
 fn powers_of(engine: AesEngine, key: &[u8; 16]) -> Powers {
@@ -34,7 +34,7 @@ pub struct TunedKeys(Powers, [TunedKey<Aes128>; 2]);
 
 impl GhashAndAes {
     /// Sets the keys up. The caller scrubs [`PORTABLE_CALLEES`] bytes under its own frame.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn new(engine: Engine, hash: &[u8; 16], [first, second]: [&[u8; 16]; 2]) -> Self {
         Self(Secret::new(match engine.0 {
             Some(engine) => {
@@ -62,7 +62,7 @@ impl GhashAndAes {
 
 impl PortableKeys {
     /// A new hash, and the two ciphers.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn view(&self) -> (impl Hash<Soft>, [impl Cipher<Vector = Soft>; 2]) {
         (PortableHash(self.0.clone()), [self.1[0].view(), self.1[1].view()])
     }
@@ -70,7 +70,7 @@ impl PortableKeys {
 
 impl TunedKeys {
     /// A new hash, and the two ciphers.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn view<V: TunedBackend>(
         &self,
         cpu: Cpu<V>,
@@ -87,7 +87,7 @@ impl Ghash {
     /// Sets up `key`.
     pub fn new(engine: Engine, key: &[u8; 16]) -> Self {
         scrubbed(
-            PORTABLE_CALLEES,
+            Depth::LIBRARY,
             #[inline(always)]
             || match engine.0 {
                 Some(engine) => Self(Secret::new(OnBackend::Tuned(engine, powers_of(engine, key)))),
@@ -124,7 +124,6 @@ impl GhashHasher<'_> {
 
     /// The most stack that [`Self::update_padded`] leaves unscrubbed.
     pub const CALLEES: usize = 1024;
-
     /// The hash of everything so far.
     #[inline]
     pub fn finish(&self) -> [u8; 16] {
@@ -135,7 +134,7 @@ impl GhashHasher<'_> {
     }
 }
 
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn update<V: Vector>(cpu: Cpu<V>, powers: &Powers, state: &mut [u8; 16], bytes: &[u8]) {
     let mut hasher = Hasher::new(cpu, powers);
     hasher.state = V::Lane::load(cpu.token(), state);

@@ -19,17 +19,17 @@ pub trait Bits: Copy + BitXor<Output = Self> {
 }
 
 impl<V: Vector> Bits for V {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn clear_bits(self, mask: u128) -> Self {
         self & V::constant(self.token(), !mask)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn set_bits(self, mask: u128) -> Self {
         self | V::constant(self.token(), mask)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn first_halves(self, next: Self) -> Self {
         self.zip64(next)[0]
     }
@@ -58,19 +58,19 @@ pub trait Cipher {
     );
 
     /// The block of these bytes.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn load(&self, bytes: &[u8; 16]) -> Block<Self> {
         Vector::load(self.cpu().token(), bytes)
     }
 
     /// The block of this little-endian integer.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn block(&self, value: u128) -> Block<Self> {
         Vector::constant(self.cpu().token(), value)
     }
 
     /// The bytes of `block`.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn bytes(&self, block: Block<Self>) -> [u8; 16] {
         block.to_bytes()
     }

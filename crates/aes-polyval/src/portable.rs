@@ -82,7 +82,7 @@ where
     const KEY_LEN: usize = D::KeySize::USIZE;
     type Block = Soft;
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn encrypt_counters<const COUNT: usize>(&self, first: Soft) -> [Soft; COUNT] {
         let mut blocks = [[0; LANE]; COUNT];
         self.counter_mode::<LittleEndian32>(first, blocks.as_flattened_mut().into());
@@ -95,7 +95,7 @@ where
     C: BlockCipherEncrypt<BlockSize = U16>,
     D: BlockCipherEncrypt<BlockSize = U16> + KeyInit,
 {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn aes(&self, key: [Soft; 2]) -> impl Cipher<Vector = Soft> {
         const { assert!(matches!(Self::KEY_LEN, 16 | 32), "the key must have 16 or 32 bytes") };
         let mut bytes = Key::<D>::default();
@@ -105,7 +105,7 @@ where
         PortableAes::<D, D>::new(D::new(&bytes))
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn polyval(&self, key: Soft) -> impl Hash<Soft> {
         PortableHash(Polyval::new(&key.to_bytes().into()))
     }
@@ -161,7 +161,7 @@ impl<N> BlockSizeUser for CounterMode<'_, N> {
 const BITSLICED_BLOCKS: usize = 4;
 
 impl<N: Counter> BlockCipherEncClosure for CounterMode<'_, N> {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn call<B: BlockCipherEncBackend<BlockSize = U16>>(self, backend: &B) {
         let Self { first, mut buffer, .. } = self;
         let run_len = LANE * B::ParBlocksSize::USIZE;

@@ -3,14 +3,14 @@
 use simd_kit::Vector;
 
 /// The product of the two words of `pair ^ key`.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) fn pair_product<V: Vector>(pair: V, key: &[u8]) -> V {
     let masked = pair ^ V::load(pair.token(), key);
     masked.clmul::<false, true>(masked)
 }
 
 /// a · b modulo x^128 + x² + x, where b has at most 126 bits.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) fn multiply<V: Vector>(a: V, b: V) -> V {
     let zero = V::zero(a.token());
     // By Karatsuba's method, the product is low + middle · x^64 + high · x^128.
@@ -24,7 +24,7 @@ pub(crate) fn multiply<V: Vector>(a: V, b: V) -> V {
 }
 
 /// Gives `a` modulo x^64 + x⁴ + x³ + x + 1 in the low word. The high word means nothing.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) fn reduce_to_word<V: Vector>(a: V) -> V {
     /// x⁴ + x³ + x + 1, which x^64 is equal to.
     const LOW_TERMS: u128 = 0b1_1011;

@@ -7,7 +7,7 @@ use core::fmt;
 use core::hash::{BuildHasher, Hasher};
 use mode_kit::Backend;
 use mode_kit::engine::ClmulEngine;
-use simd_kit::{LANE, Secret, scrubbed};
+use simd_kit::{Depth, LANE, Secret, scrubbed};
 
 /// Why a key could not be set up.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -74,7 +74,7 @@ impl<const M: usize, const T: usize> ClHash<M, T> {
     fn on(engine: ClmulEngine, bytes: &[u8]) -> Result<Self, Error> {
         // This calls only `memcpy`, so nothing under its own frame needs scrubbing.
         scrubbed(
-            0,
+            Depth::OWN,
             #[inline(always)]
             || {
                 if bytes.len() != Self::KEY_LEN {

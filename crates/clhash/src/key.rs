@@ -24,7 +24,7 @@ impl<const M: usize, const T: usize> Key<M, T> {
     };
 
     /// For each output word, the part of KN that meets `len` bytes at `position` in a block.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(crate) fn kn(&self, position: usize, len: usize) -> [&[u8]; T] {
         let mut parts: [&[u8]; T] = [&[]; T];
         for i in 0..T {
@@ -35,7 +35,7 @@ impl<const M: usize, const T: usize> Key<M, T> {
 
     /// Fills the key from the string KN ‖ KP ‖ KA ‖ KL. `read` gets an offset in that string, which
     /// is a multiple of 16, and the place for the bytes from there on.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn fill(&mut self, mut read: impl FnMut(usize, &mut [u8])) {
         for i in 0..T {
             read(8 * 2 * i, self.kn[i].as_flattened_mut());

@@ -42,13 +42,13 @@ impl<'a, V: Vector, const M: usize, const T: usize> Running<'a, V, M, T> {
     const BLOCK_LEN: usize = 8 * M;
 
     /// Starts a hash, whose stack is scrubbed by the entry that `frames` came from.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn new(cpu: Cpu<V>, frames: Frames<'a>, key: &'a Key<M, T>) -> Self {
         let zeros = [V::Lane::zero(cpu.token()); T];
         Self { cpu, frames, key, state: State { sums: zeros, polynomials: zeros, len: 0 } }
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(crate) fn restore(&mut self, saved: &Saved<T>) {
         for i in 0..T {
             self.state.sums[i] = V::Lane::load(self.cpu.token(), &saved.sums[i]);
@@ -57,7 +57,7 @@ impl<'a, V: Vector, const M: usize, const T: usize> Running<'a, V, M, T> {
         self.state.len = saved.len;
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(crate) fn save(&self, saved: &mut Saved<T>) {
         for i in 0..T {
             self.state.sums[i].store(&mut saved.sums[i]);
@@ -68,13 +68,13 @@ impl<'a, V: Vector, const M: usize, const T: usize> Running<'a, V, M, T> {
 
     /// How far the input has come into its block. Counting in pairs shows the compiler that the
     /// block has room for one more.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn position(&self) -> usize {
         LANE * (self.state.len / LANE as u64 % (M / 2) as u64) as usize
     }
 
     /// Moves the lanes of `wide_sums` into the block's sums.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn gather(&mut self, wide_sums: &mut [V; T]) {
         for i in 0..T {
             self.state.sums[i] = self.state.sums[i] ^ wide_sums[i].fold();
@@ -83,7 +83,7 @@ impl<'a, V: Vector, const M: usize, const T: usize> Running<'a, V, M, T> {
     }
 
     /// Counts `len` bytes whose products are in the sums, and ends the block if they fill it.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn advance(&mut self, len: usize) {
         self.state.len += len as u64;
         if self.position() == 0 {
@@ -92,7 +92,7 @@ impl<'a, V: Vector, const M: usize, const T: usize> Running<'a, V, M, T> {
     }
 
     /// One step of Horner's rule.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn end_block(&mut self) {
         let State { sums, polynomials, .. } = &mut self.state;
         for i in 0..T {
@@ -103,7 +103,7 @@ impl<'a, V: Vector, const M: usize, const T: usize> Running<'a, V, M, T> {
     }
 
     /// Hashes one pair of words.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn absorb_pair(&mut self, pair: V::Lane) {
         let kn = self.key.kn(self.position(), LANE);
         add_products(&mut self.state.sums, pair, kn, 0);
@@ -111,7 +111,7 @@ impl<'a, V: Vector, const M: usize, const T: usize> Running<'a, V, M, T> {
     }
 
     /// [`Absorb::absorb_padded`], a pair at a time.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn absorb_by_pairs(&mut self, mut bytes: &[u8]) {
         while !bytes.is_empty() {
             let pair: V::Lane;
@@ -124,7 +124,7 @@ impl<'a, V: Vector, const M: usize, const T: usize> Running<'a, V, M, T> {
     }
 
     /// [`Absorb::absorb_padded`], a vector at a time.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn absorb_by_vectors(&mut self, mut bytes: &[u8]) {
         while bytes.len() >= LANE {
             let position = self.position();
@@ -143,7 +143,7 @@ impl<'a, V: Vector, const M: usize, const T: usize> Running<'a, V, M, T> {
     }
 
     /// Hashes one or more whole pairs, which lie in one block from `position` on.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn absorb_within_block(&mut self, piece: &[u8], position: usize) {
         let (token, kn) = (self.cpu.token(), self.key.kn(position, piece.len()));
         let mut wide_sums = [V::zero(token); T];
@@ -161,7 +161,7 @@ impl<'a, V: Vector, const M: usize, const T: usize> Running<'a, V, M, T> {
     }
 
     /// The output words, each in the low half of a lane. Without padding, the input had `len` bytes.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(crate) fn finish(mut self, len: u64) -> [V::Lane; T] {
         let token = self.cpu.token();
         let has_several_blocks = len > Self::BLOCK_LEN as u64;
@@ -188,7 +188,7 @@ impl<'a, V: Vector, const M: usize, const T: usize> Running<'a, V, M, T> {
 impl<V: Vector, const M: usize> Running<'_, V, M, 2> {
     /// Hashes one last pair and gives the hash as 16 bytes. The zeros that padding added count in
     /// the length, as RIV's PRF requires.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn finish_with(&mut self, last: V::Lane) -> V::Lane {
         if const { V::IS_TUNED } {
             self.last_steps(last)
@@ -202,7 +202,7 @@ impl<V: Vector, const M: usize> Running<'_, V, M, 2> {
         }
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn last_steps(&mut self, last: V::Lane) -> V::Lane {
         self.absorb_pair(last);
         let [first, second] = self.finish(self.state.len);
@@ -213,7 +213,7 @@ impl<V: Vector, const M: usize> Running<'_, V, M, 2> {
 impl<'a, V: Vector, const M: usize, const T: usize> Absorb<V> for Running<'a, V, M, T> {
     type Steps = Interleaved<'a, V, M, T>;
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn absorb_padded(&mut self, bytes: &[u8]) {
         if const { !V::IS_TUNED || cfg!(for_size) } {
             // Firmware, or a build for size, has room for only one copy of the loop.
@@ -229,19 +229,19 @@ impl<'a, V: Vector, const M: usize, const T: usize> Absorb<V> for Running<'a, V,
         }
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn lead(&self) -> usize {
         self.position().next_multiple_of(Self::Steps::RUN_LEN) - self.position()
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn to_steps(&self) -> Self::Steps {
         const { assert!(M.is_power_of_two() && Self::BLOCK_LEN >= V::BYTES) };
         assert!(self.lead() == 0, "the lead comes before the strides");
         Interleaved { hash: *self, wide_sums: [V::zero(self.cpu.token()); T] }
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn resume(&mut self, mut steps: Self::Steps) {
         *self = steps.hash;
         self.gather(&mut steps.wide_sums);
@@ -263,7 +263,7 @@ impl<V: Vector, const M: usize, const T: usize> Interleaved<'_, V, M, T> {
 }
 
 impl<V: Vector, const M: usize, const T: usize> Steps for Interleaved<'_, V, M, T> {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn step(&mut self, step: usize, stride: &[u8]) {
         let Self { hash, wide_sums } = self;
         // The position is already a multiple of a run. Rounding it removes the bounds checks.
@@ -282,7 +282,7 @@ impl<V: Vector, const M: usize, const T: usize> Steps for Interleaved<'_, V, M, 
 }
 
 /// Adds to each of `sums` the products of `pairs`, under its part of `kn` from `offset` on.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn add_products<V: Vector, const T: usize>(
     sums: &mut [V; T],
     pairs: V,

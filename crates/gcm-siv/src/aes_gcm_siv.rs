@@ -8,8 +8,8 @@ use aead::inout::InOutBuf;
 use aead::{Key, KeyInit, KeySizeUser, Result};
 use aes::cipher::BlockCipherEncrypt;
 use aes::{Aes128, Aes256};
-use aes_polyval::{Aes, Engine, PORTABLE_CALLEES, PortableAes, Variant, enter};
-use mode_kit::{Backend, LengthLimits, WithBackend, scrubbed};
+use aes_polyval::{Aes, Engine, PortableAes, Variant, enter};
+use mode_kit::{Backend, Depth, LengthLimits, WithBackend, scrubbed};
 
 /// AES-GCM-SIV (RFC 8452) over the block cipher `A`.
 ///
@@ -110,7 +110,7 @@ impl<A: BlockCipherEncrypt<BlockSize = U16> + KeyInit + 'static> AesGcmSiv<A> {
             Aes256::seal(key, nonce, associated_data, &mut buffer)
         } else {
             scrubbed(
-                PORTABLE_CALLEES,
+                Depth::LIBRARY,
                 #[inline(always)]
                 || rfc8452::seal(&self.users_cipher(), nonce, associated_data, buffer),
             )
@@ -131,7 +131,7 @@ impl<A: BlockCipherEncrypt<BlockSize = U16> + KeyInit + 'static> AesGcmSiv<A> {
             Aes256::open(key, nonce, associated_data, &mut buffer, tag)
         } else {
             scrubbed(
-                PORTABLE_CALLEES,
+                Depth::LIBRARY,
                 #[inline(always)]
                 || rfc8452::open(&self.users_cipher(), nonce, associated_data, buffer, tag),
             )

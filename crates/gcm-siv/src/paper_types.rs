@@ -8,9 +8,9 @@ use aead::consts::{U15, U16, U32, U48};
 use aead::inout::InOutBuf;
 use aead::{Key, KeyInit, KeySizeUser, Nonce, Result};
 use aes::Aes128;
-use aes_polyval::{Aes, Cipher, Engine, GhashAndAes, PORTABLE_CALLEES, enter};
+use aes_polyval::{Aes, Cipher, Engine, GhashAndAes, enter};
 use core::marker::PhantomData;
-use mode_kit::{Backend, LengthLimits, WithBackend, scrubbed};
+use mode_kit::{Backend, Depth, LengthLimits, WithBackend, scrubbed};
 
 /// One of the paper's three ways to key [`GcmSiv`]. It cannot be named outside this crate.
 pub trait Keying: Clone {
@@ -69,9 +69,6 @@ fn set_up(engine: Engine, key: &[[u8; 16]]) -> GhashAndAes {
     };
     GhashAndAes::new(engine, &kh, [&kt, &ks])
 }
-
-/// The stack that [`set_up`] takes: room to build each of its keys, and what the crates under it need.
-const SET_UP_CALLEES: usize = 3 * size_of::<GhashAndAes>() + PORTABLE_CALLEES;
 
 #[inline(never)]
 fn seal(
@@ -156,7 +153,7 @@ impl<K: Keying> KeySizeUser for GcmSiv<K> {
 impl<K: Keying> KeyInit for GcmSiv<K> {
     fn new(key: &Key<Self>) -> Self {
         scrubbed(
-            SET_UP_CALLEES,
+            Depth::set_up_of::<Self>(),
             #[inline(always)]
             || Self::on(Engine::best(), key),
         )
@@ -166,7 +163,7 @@ impl<K: Keying> KeyInit for GcmSiv<K> {
 impl<K: Keying> WithBackend for GcmSiv<K> {
     fn with_backend(key: &Key<Self>, backend: Backend) -> Option<Self> {
         scrubbed(
-            SET_UP_CALLEES,
+            Depth::set_up_of::<Self>(),
             #[inline(always)]
             || Some(Self::on(Engine::new(backend)?, key)),
         )

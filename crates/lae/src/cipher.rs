@@ -6,7 +6,7 @@ use aead::consts::{U12, U15, U32};
 use aead::inout::InOutBuf;
 use aead::{Key, KeyInit, KeySizeUser, Nonce, Result};
 use mode_kit::engine::MixedEngine;
-use mode_kit::{Backend, LengthLimits, Secret, WithBackend, scrubbed};
+use mode_kit::{Backend, Depth, LengthLimits, Secret, WithBackend, scrubbed};
 use spring_prf::material::Material;
 use spring_prf::{Spring, SpringCtr, built_in_place, enter};
 
@@ -29,7 +29,7 @@ macro_rules! cipher {
             #[inline(never)]
             fn set_up(engine: MixedEngine, material: Material<'_>) -> Self {
                 scrubbed(
-                    0,
+                    Depth::OWN,
                     #[inline(always)]
                     || built_in_place(
                         #[inline(always)]
@@ -91,7 +91,7 @@ macro_rules! cipher {
                     $mode::set_up(&mut cipher.0, engine, material);
                 };
                 scrubbed(
-                    0,
+                    Depth::OWN,
                     #[inline(always)]
                     || built_in_place(
                         #[inline(always)]

@@ -5,7 +5,7 @@ use aead::inout::InOutBuf;
 use aes_polyval::{Engine, Ghash, GhashHasher};
 use mode_kit::buffer::verify;
 use mode_kit::engine::MixedEngine;
-use mode_kit::{SMALL_CPU, scrubbed};
+use mode_kit::{Depth, SMALL_CPU, scrubbed};
 use spring_prf::material::Material;
 use spring_prf::{Keystream, Spr, Spring, SpringKeys, blocks};
 
@@ -75,7 +75,7 @@ fn hash(h: &Ghash, associated_data: &[u8], ciphertext: &[u8]) -> u128 {
     if !periods.is_empty() {
         // This has a frame and a scrub of its own, so that short messages pay for neither.
         scrubbed(
-            GhashHasher::CALLEES,
+            Depth::LIBRARY,
             #[inline(always)]
             || hash_periods(&mut y, periods),
         );

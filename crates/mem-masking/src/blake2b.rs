@@ -36,7 +36,7 @@ const QUARTERS: [[usize; 4]; 8] = [
     [2, 7, 8, 13],
 ];
 
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn g<W: Word>(s: &mut [W], [a, b, c, d]: [usize; 4]) {
     s[a] = s[a].plus(s[b]);
     s[d] = s[d].xor(s[a]).rotr(32);
@@ -48,7 +48,7 @@ fn g<W: Word>(s: &mut [W], [a, b, c, d]: [usize; 4]) {
     s[b] = s[b].xor(s[c]).rotr(63);
 }
 
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn undo_g<W: Word>(s: &mut [W], [a, b, c, d]: [usize; 4]) {
     s[b] = s[b].rotr(64 - 63).xor(s[c]);
     s[c] = s[c].minus(s[d]);
@@ -61,7 +61,7 @@ fn undo_g<W: Word>(s: &mut [W], [a, b, c, d]: [usize; 4]) {
 }
 
 /// Permutes one state, or two side by side.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) fn permute<W: Word, const N: usize>(states: &mut [[W; 16]; N], rounds: usize) {
     const { assert!(N <= 2) };
     for _ in 0..rounds {
@@ -77,7 +77,7 @@ pub(crate) fn permute<W: Word, const N: usize>(states: &mut [[W; 16]; N], rounds
 }
 
 /// Undoes [`permute`].
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) fn invert<W: Word>(state: &mut [W; 16], rounds: usize) {
     for _ in 0..rounds {
         unroll!(step in [7, 6, 5, 4, 3, 2, 1, 0] { undo_g(state, QUARTERS[step]) });
@@ -89,7 +89,7 @@ pub(crate) fn invert<W: Word>(state: &mut [W; 16], rounds: usize) {
 pub(crate) type Pairs<V> = [Wide<V>; 8];
 
 /// Permutes the block in each lane.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) fn permute_pairs<V: Vector>(pairs: &mut Pairs<V>, rounds: usize) {
     for _ in 0..rounds {
         g(pairs, [0, 2, 4, 6]);
@@ -102,7 +102,7 @@ pub(crate) fn permute_pairs<V: Vector>(pairs: &mut Pairs<V>, rounds: usize) {
 }
 
 /// Undoes [`permute_pairs`].
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) fn invert_pairs<V: Vector>(pairs: &mut Pairs<V>, rounds: usize) {
     for _ in 0..rounds {
         *pairs = diagonals_to_columns(pairs);
@@ -115,17 +115,17 @@ pub(crate) fn invert_pairs<V: Vector>(pairs: &mut Pairs<V>, rounds: usize) {
 }
 
 /// Rotates the rows a, c and d by three, one and two words. Row b is ready last, so it stays put.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn diagonals_to_columns<V: Vector>(&[a0, a1, b0, b1, c0, c1, d0, d1]: &Pairs<V>) -> Pairs<V> {
     [straddle(a1, a0), straddle(a0, a1), b0, b1, straddle(c0, c1), straddle(c1, c0), d1, d0]
 }
 
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn columns_to_diagonals<V: Vector>(&[a0, a1, b0, b1, c0, c1, d0, d1]: &Pairs<V>) -> Pairs<V> {
     [straddle(a0, a1), straddle(a1, a0), b0, b1, straddle(c1, c0), straddle(c0, c1), d1, d0]
 }
 
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn straddle<V: Vector>(first: Wide<V>, second: Wide<V>) -> Wide<V> {
     Wide(first.0.straddle64(second.0))
 }
@@ -134,7 +134,7 @@ fn straddle<V: Vector>(first: Wide<V>, second: Wide<V>) -> Wide<V> {
 pub(crate) type Rows<V> = [Wide<V>; 4];
 
 /// Permutes three blocks side by side.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) fn permute_rows<V: Vector>(blocks: &mut [Rows<V>; 3], rounds: usize) {
     for _ in 0..rounds {
         unroll!(turns in [1, 3] {
@@ -147,7 +147,7 @@ pub(crate) fn permute_rows<V: Vector>(blocks: &mut [Rows<V>; 3], rounds: usize) 
 }
 
 /// Undoes [`permute_rows`].
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) fn invert_rows<V: Vector>(blocks: &mut [Rows<V>; 3], rounds: usize) {
     for _ in 0..rounds {
         unroll!(turns in [1, 3] {
@@ -160,7 +160,7 @@ pub(crate) fn invert_rows<V: Vector>(blocks: &mut [Rows<V>; 3], rounds: usize) {
 }
 
 /// One turn does what [`diagonals_to_columns`] does, and three undo it.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn turn_rows<V: Vector>([a, _, c, d]: &mut Rows<V>, turns: usize) {
     (*a, *c, *d) = (a.slide(*a, 4 - turns), c.slide(*c, turns), d.slide(*d, 2));
 }

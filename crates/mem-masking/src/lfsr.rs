@@ -42,7 +42,7 @@ macro_rules! rows {
 
         impl $name {
             /// The word that follows x(0), x(1) and so on. Every back end gets its masks from here.
-            #[cfg_attr(optimised, inline(always))]
+            #[cfg_attr(not(unoptimised), inline(always))]
             pub(crate) fn feedback<W: Word>(x: impl Fn(usize) -> W) -> W {
                 x(0).rotr(<$word>::BITS - $rotation)$(.xor(tap!(x, $tap($($argument),+))))+
             }
@@ -51,7 +51,7 @@ macro_rules! rows {
         impl Masking for $name {
             type Mask = [$word; $words];
 
-            #[cfg_attr(optimised, inline(always))]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn alpha(x: &Self::Mask) -> Self::Mask {
                 let mut next = [Self::feedback(#[inline(always)] |index| x[index]); $words];
                 for index in 1..$words {

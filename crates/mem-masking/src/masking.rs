@@ -11,7 +11,7 @@ pub trait Xor: Copy {
 }
 
 impl<W: Copy + BitXorAssign, const N: usize> Xor for [W; N] {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn xor(&self, other: &Self) -> Self {
         let mut sum = *self;
         for index in 0..N {
@@ -22,7 +22,7 @@ impl<W: Copy + BitXorAssign, const N: usize> Xor for [W; N] {
 }
 
 impl Xor for u128 {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn xor(&self, other: &Self) -> Self {
         self ^ other
     }
@@ -37,13 +37,13 @@ pub trait Masking {
     fn alpha(mask: &Self::Mask) -> Self::Mask;
 
     /// α + 1.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn beta(mask: &Self::Mask) -> Self::Mask {
         Self::alpha(mask).xor(mask)
     }
 
     /// α² + α + 1.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn gamma(mask: &Self::Mask) -> Self::Mask {
         Self::alpha(&Self::beta(mask)).xor(mask)
     }

@@ -3,11 +3,7 @@
 use crate::masking::{TweakSpace, Xor};
 use core::fmt;
 use core::marker::PhantomData;
-use mode_kit::{Secret, scrubbed};
-
-/// How deep the stack is scrubbed for the permutation and for seeking. It is twice what this
-/// crate's own need, to leave room for a user's.
-const CALLEES: usize = 4096;
+use mode_kit::{Depth, Secret, scrubbed};
 
 /// A public permutation, computed in constant time.
 pub trait Permutation {
@@ -53,7 +49,7 @@ pub struct Mem<P: Permutation, M> {
 impl<P: Permutation, M: TweakSpace<Mask = P::State>> Mem<P, M> {
     /// Starts from L = P(`nonce_and_key`). The caller lays out that block.
     pub fn new(nonce_and_key: &P::State) -> Self {
-        scrubbed(CALLEES, || {
+        scrubbed(Depth::BLOCK_CIPHER, || {
             let mut base_mask = *nonce_and_key;
             P::permute(&mut base_mask);
             Self { base_mask: Secret::new(base_mask), masking: PhantomData }
@@ -89,7 +85,7 @@ impl<P: Permutation, M: TweakSpace<Mask = P::State>> Mem<P, M> {
         if tweak.j > M::MAX_CLASS.0 || tweak.k > M::MAX_CLASS.1 {
             return Err(InvalidTweak);
         }
-        scrubbed(CALLEES, || {
+        scrubbed(Depth::BLOCK_CIPHER, || {
             let mut mask = M::seek(&self.base_mask, tweak.i);
             (0..tweak.j).for_each(|_| mask = M::beta(&mask));
             (0..tweak.k).for_each(|_| mask = M::gamma(&mask));

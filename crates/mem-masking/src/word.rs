@@ -16,7 +16,7 @@ pub(crate) trait Word: Copy {
 /// Defines methods that each take one argument and give `Self`.
 macro_rules! operations {
     ($($name:ident($a:ident, $b:ident: $type:ty) $body:expr;)+) => {$(
-        #[cfg_attr(optimised, inline(always))]
+        #[cfg_attr(not(unoptimised), inline(always))]
         fn $name(self, $b: $type) -> Self {
             let $a = self;
             $body
@@ -51,13 +51,13 @@ impl<V: Vector> Wide<V> {
     pub(crate) const LEN: usize = 2 * V::LANES;
 
     /// Puts `word` in every place.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(crate) fn splat(token: V::Token, word: u64) -> Self {
         Self(V::constant(token, u128::from(word) << 64 | u128::from(word)))
     }
 
     /// The vector that starts `words` words into this one, and goes on into `next`.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(crate) fn slide(self, next: Self, words: usize) -> Self {
         let start = self.slide_lanes(next, words / 2);
         let is_aligned = words.is_multiple_of(2);
@@ -68,7 +68,7 @@ impl<V: Vector> Wide<V> {
         })
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn slide_lanes(self, next: Self, count: usize) -> V {
         let mut lanes = [self.0.lane(0); 4];
         unroll!(lane in [0, 1, 2, 3] {

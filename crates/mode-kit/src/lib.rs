@@ -4,6 +4,7 @@
 
 mod backend;
 mod limits;
+mod scrub;
 mod traits;
 
 #[doc(hidden)]
@@ -17,6 +18,7 @@ pub mod tag;
 
 pub use backend::{Backend, WithBackend};
 pub use limits::LengthLimits;
+pub use scrub::scrub_after;
 
 #[doc(hidden)]
 pub use limits::check_slices;
@@ -24,7 +26,7 @@ pub use limits::check_slices;
 #[doc(hidden)]
 pub use simd_kit::valgrind;
 #[doc(hidden)]
-pub use simd_kit::{SMALL_CPU, Secret, scrubbed};
+pub use simd_kit::{Depth, SMALL_CPU, Secret, scrubbed};
 #[cfg(feature = "zeroize")]
 #[doc(hidden)]
 pub use zeroize;

@@ -7,10 +7,7 @@ use aead::inout::InOutBuf;
 use aead::{Key, KeyInit, KeySizeUser, Nonce, Result};
 use core::convert::identity;
 use mem_masking::bulk::Engine;
-use mode_kit::{Backend, LengthLimits, Secret, WithBackend, scrubbed};
-
-/// Key set-up only copies the key, so its own frame and the registers are all there is to scrub.
-const NO_CALLEES: usize = 0;
+use mode_kit::{Backend, Depth, LengthLimits, Secret, WithBackend, scrubbed};
 
 /// Defines a type from the module of its mode. `$narrow` maps an engine to the one that it uses.
 macro_rules! ciphers {
@@ -63,7 +60,7 @@ macro_rules! ciphers {
         impl<const ROUNDS: usize> KeyInit for $name<ROUNDS> {
             fn new(key: &Key<Self>) -> Self {
                 let engine = $narrow(Engine::best());
-                scrubbed(NO_CALLEES, #[inline(always)] || Self::on(engine, key))
+                scrubbed(Depth::OWN, #[inline(always)] || Self::on(engine, key))
             }
         }
 
@@ -73,7 +70,7 @@ macro_rules! ciphers {
                 if engine.backend() != backend {
                     return None;
                 }
-                scrubbed(NO_CALLEES, #[inline(always)] || Some(Self::on(engine, key)))
+                scrubbed(Depth::OWN, #[inline(always)] || Some(Self::on(engine, key)))
             }
 
             fn backend(&self) -> Backend {

@@ -15,7 +15,7 @@ mod threads;
 
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser};
 pub use cipher::{Mro, Mrs, Mrso, Opp};
-pub use mode_kit::{Backend, LengthLimits, WithBackend};
+pub use mode_kit::{Backend, LengthLimits, WithBackend, scrub_after};
 
 /// OPP with 4 rounds. A repeated nonce breaks it.
 pub type Opp4 = Opp<4>;

@@ -9,16 +9,13 @@ use crate::key::{MemKey, Tag};
 use aead::inout::InOutBuf;
 use mem_masking::bulk::{BLOCK_LEN, Block, Bulk, Sum, Words, enter, skip_masks};
 use mode_kit::buffer::{Passage, take};
-use mode_kit::scrubbed;
+use mode_kit::{Depth, scrubbed};
 use std::sync::{Mutex, MutexGuard};
 
 /// Below this, waking a thread takes longer than it saves.
 const MIN_LEN: usize = 1 << 20;
 /// What a thread does in one go. Small parts keep all busy if one starts late.
 const PART_LEN: usize = 128 << 10;
-/// How deep the stack is scrubbed under rayon's and the lock's functions. They hold no secrets of
-/// their own, but they save the registers of a caller that does.
-const LIBRARY_CALLEES: usize = 4096;
 
 /// The mask of the next block, and the sum or checksum so far.
 pub(crate) struct Progress {
@@ -59,7 +56,7 @@ pub(crate) fn decrypt_part(key: &MemKey, part: Passage<'_>, progress: &mut Progr
 #[inline]
 pub(crate) fn pay_for(len: usize) -> bool {
     // Asking for the thread count starts the pool, which a short message should not do.
-    len >= MIN_LEN && scrubbed(LIBRARY_CALLEES, rayon::current_num_threads) > 1
+    len >= MIN_LEN && scrubbed(Depth::LIBRARY, rayon::current_num_threads) > 1
 }
 
 /// Absorbs the whole parts of a long input, and returns what it leaves to the caller's thread.
@@ -165,10 +162,10 @@ fn on_every_thread(work: &(dyn Fn() + Sync)) {
         if threads > 1 {
             rayon::join(|| fork(threads / 2, work), || fork(threads - threads / 2, work));
         } else {
-            scrubbed(LIBRARY_CALLEES, work);
+            scrubbed(Depth::LIBRARY, work);
         }
     }
-    scrubbed(LIBRARY_CALLEES, || fork(rayon::current_num_threads(), work));
+    scrubbed(Depth::LIBRARY, || fork(rayon::current_num_threads(), work));
 }
 
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -12,7 +12,7 @@ use aead::{Key, KeyInit, KeySizeUser, Result};
 use aes_polyval::Engine;
 use core::marker::PhantomData;
 use instance::{DOMAIN_SHIFT, Keys};
-use mode_kit::{Backend, Secret, WithBackend, scrubbed};
+use mode_kit::{Backend, Depth, Secret, WithBackend, scrubbed};
 
 /// The paper's PRF and stream cipher under one key, with CLHASH blocks of `M` words and nonces of
 /// `N` bytes. `M` is a power of two from 8 on, and `N` is 0 or 16.
@@ -122,7 +122,7 @@ impl<const M: usize, N: ArraySize> KeyInit for AesClhash<M, N> {
     #[inline]
     fn new(key: &Key<Self>) -> Self {
         scrubbed(
-            0,
+            Depth::OWN,
             #[inline(always)]
             || Self::on(Engine::best(), key),
         )
@@ -133,7 +133,7 @@ impl<const M: usize, N: ArraySize> WithBackend for AesClhash<M, N> {
     #[inline]
     fn with_backend(key: &Key<Self>, backend: Backend) -> Option<Self> {
         scrubbed(
-            0,
+            Depth::OWN,
             #[inline(always)]
             || Some(Self::on(Engine::new(backend)?, key)),
         )

@@ -5,7 +5,7 @@ use crate::parts::Parts;
 use aead::consts::U16;
 use aead::inout::InOutBuf;
 use aead::{Key, KeyInit, KeySizeUser, Nonce, Result, Tag};
-use mode_kit::{Backend, LengthLimits, WithBackend, check_slices, scrubbed};
+use mode_kit::{Backend, Depth, LengthLimits, WithBackend, check_slices, scrubbed};
 
 /// RIV over the PRF and the stream cipher of `P`:
 ///
@@ -192,13 +192,13 @@ macro_rules! traits_from_parts {
         // adds nothing under that frame, because the parts scrub their own.
         impl<P: KeyInit> KeyInit for $name<P> {
             fn new(key: &Key<Self>) -> Self {
-                scrubbed(0, #[inline(always)] || Self(P::new(key)))
+                scrubbed(Depth::OWN, #[inline(always)] || Self(P::new(key)))
             }
         }
 
         impl<P: WithBackend> WithBackend for $name<P> {
             fn with_backend(key: &Key<Self>, backend: Backend) -> Option<Self> {
-                scrubbed(0, #[inline(always)] || Some(Self(P::with_backend(key, backend)?)))
+                scrubbed(Depth::OWN, #[inline(always)] || Some(Self(P::with_backend(key, backend)?)))
             }
 
             fn backend(&self) -> Backend {

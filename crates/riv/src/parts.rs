@@ -4,8 +4,7 @@ use crate::mode::{self, Block, Buffer, Functions, Inputs};
 use aead::Result;
 use aead::array::ArraySize;
 use aead::inout::InOutBuf;
-use aes_polyval::PORTABLE_CALLEES;
-use mode_kit::scrubbed;
+use mode_kit::{Depth, scrubbed};
 
 /// The inputs of the PRF beside its text.
 #[derive(Clone, Copy, Debug)]
@@ -52,7 +51,7 @@ pub trait Stream {
 macro_rules! on_users_parts {
     ($work:expr) => {
         scrubbed(
-            PORTABLE_CALLEES,
+            Depth::LIBRARY,
             #[inline(always)]
             || $work,
         )

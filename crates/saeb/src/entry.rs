@@ -7,12 +7,7 @@ use crate::duplex::Duplex;
 use cipher::{
     Block, BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser,
 };
-use mode_kit::SMALL_CPU;
-
-/// The bytes of stack that are scrubbed under the frame of every call, whatever the cipher.
-///
-/// The deepest cipher here is AES-256 with AVX-512, which spreads its round keys over wide vectors.
-const SCRUB_DEPTH: usize = 4096;
+use mode_kit::{Depth, SMALL_CPU};
 
 /// Runs `work`, and then with `zeroize` overwrites the stack that it used.
 ///
@@ -20,7 +15,7 @@ const SCRUB_DEPTH: usize = 4096;
 /// only the state is wiped, which is why each copy of it is a `Secret`.
 #[inline(always)]
 pub(crate) fn scrubbed<R>(work: impl FnOnce() -> R) -> R {
-    if const { SMALL_CPU } { work() } else { mode_kit::scrubbed(SCRUB_DEPTH, work) }
+    if const { SMALL_CPU } { work() } else { mode_kit::scrubbed(Depth::BLOCK_CIPHER, work) }
 }
 
 /// Some steps of the mode, for any back end of the cipher.

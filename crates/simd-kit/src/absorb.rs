@@ -18,7 +18,7 @@ pub trait Absorb<V: Vector>: Clone {
     fn absorb_padded(&mut self, bytes: &[u8]);
 
     /// How many bytes, a multiple of 16, must be absorbed before [`Self::to_steps`] may be used.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn lead(&self) -> usize {
         0
     }
@@ -37,7 +37,7 @@ pub trait Steps {
     fn step(&mut self, step: usize, stride: &[u8]);
 
     /// Does all the shares.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn absorb_stride(&mut self, stride: &[u8]) {
         unroll!(step in [0, 1, 2, 3, 4, 5, 6, 7] {
             self.step(step, stride);
@@ -47,6 +47,6 @@ pub trait Steps {
 
 /// Hashes nothing, which turns an interleaved loop into plain counter mode.
 impl Steps for () {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn step(&mut self, _step: usize, _stride: &[u8]) {}
 }

@@ -3,7 +3,7 @@
 /// XORs `given` into `state`. With `kept`, takes `given` in place of the bits that it leaves out.
 ///
 /// Left to itself, the compiler takes such a block apart into bytes between two AES calls.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn merge(state: &mut [u8], given: &[u8], kept: Option<&[u8]>) {
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     if state.len() == 16 && given.len() == 16 && kept.is_none_or(|kept| kept.len() == 16) {
@@ -33,7 +33,7 @@ pub fn merge(state: &mut [u8], given: &[u8], kept: Option<&[u8]>) {
 }
 
 /// Asks for the first `len` bytes, if there are so many, to be brought into the cache.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn prefetch(bytes: &[u8], len: usize) {
     #[cfg(all(not(miri), target_arch = "x86_64", target_feature = "sse2"))]
     if let Some(front) = bytes.get(..len) {

@@ -6,7 +6,7 @@ use hybrid_array::{Array, ArraySize};
 use inout::InOutBuf;
 
 /// Takes up to `len` bytes off the front of `buffer`.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn take<'i, 'o>(buffer: &mut InOutBuf<'i, 'o, u8>, len: usize) -> InOutBuf<'i, 'o, u8> {
     let len = len.min(buffer.len());
     let (front, rest) = core::mem::replace(buffer, InOutBuf::from(&mut [][..])).split_at(len);
@@ -16,7 +16,7 @@ pub fn take<'i, 'o>(buffer: &mut InOutBuf<'i, 'o, u8>, len: usize) -> InOutBuf<'
 
 /// `&bytes[count..]`. In a build for size that stays a call, even where `count` is a constant.
 #[allow(unsafe_code)]
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn skip(bytes: &[u8], count: usize) -> &[u8] {
     assert!(count <= bytes.len());
     // SAFETY: the assertion keeps this within the slice.
@@ -25,7 +25,7 @@ pub fn skip(bytes: &[u8], count: usize) -> &[u8] {
 
 /// As [`skip`], for writing.
 #[allow(unsafe_code)]
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn skip_mut(bytes: &mut [u8], count: usize) -> &mut [u8] {
     assert!(count <= bytes.len());
     // SAFETY: the assertion keeps this within the slice, which stays borrowed.
@@ -33,7 +33,7 @@ pub fn skip_mut(bytes: &mut [u8], count: usize) -> &mut [u8] {
 }
 
 /// Takes a vector, or the less that is left, off `buffer` and XORs `keystream` into it.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn xor_front<V: Vector>(buffer: &mut InOutBuf<'_, '_, u8>, keystream: V) {
     let token = keystream.token();
     let mut front = take(buffer, V::BYTES);
@@ -47,7 +47,7 @@ pub fn xor_front<V: Vector>(buffer: &mut InOutBuf<'_, '_, u8>, keystream: V) {
 /// An array with `byte` in every place. `Array::default` would build one a byte at a time and then
 /// call `memcpy`, for which firmware has no room.
 #[allow(unsafe_code)]
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn filled<N: ArraySize>(byte: u8) -> Array<u8, N> {
     let mut array = MaybeUninit::<Array<u8, N>>::uninit();
     // SAFETY: the type is a transparent wrapper of `N` bytes, and all of them are written.

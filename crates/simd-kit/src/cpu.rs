@@ -164,8 +164,8 @@ impl<'a> Frames<'a> {
 
 /// [`Cpu::enter`] for portable code.
 #[inline(always)]
-pub fn scrubbed<R>(callees: usize, work: impl FnOnce() -> R) -> R {
-    Cpu::PORTABLE.enter(callees, work)
+pub fn scrubbed<R>(depth: crate::Depth, work: impl FnOnce() -> R) -> R {
+    Cpu::PORTABLE.enter(depth.bytes(), work)
 }
 
 /// Makes the compiler align the frame to a cache line. Left alone, it spills wide vectors to slots

@@ -9,6 +9,7 @@ mod baseline;
 mod buffer;
 mod clmul;
 mod cpu;
+mod depth;
 mod in_place;
 mod partial;
 mod passage;
@@ -44,6 +45,7 @@ pub use {
     baseline::{merge, prefetch},
     buffer::{filled, skip, skip_mut, take, xor_front},
     cpu::{Cpu, Frames, scrubbed},
+    depth::Depth,
     in_place::built_in_place,
     passage::Passage,
     secret::Secret,

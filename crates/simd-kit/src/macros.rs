@@ -16,7 +16,7 @@ macro_rules! token {
                 $detector::get().then_some(Self(()))
             }
 
-            #[cfg_attr(optimised, inline(always))]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn call<R>(self, work: impl FnOnce() -> R) -> R {
                 $(#[target_feature(enable = $feature)])+
                 fn with_features<R>(work: impl FnOnce() -> R) -> R {
@@ -39,22 +39,22 @@ macro_rules! token {
 /// The operations across lanes, for a vector that has only one.
 macro_rules! single_lane {
     () => {
-        #[cfg_attr(optimised, inline(always))]
+        #[cfg_attr(not(unoptimised), inline(always))]
         fn splat(lane: Self) -> Self {
             lane
         }
 
-        #[cfg_attr(optimised, inline(always))]
+        #[cfg_attr(not(unoptimised), inline(always))]
         fn from_lanes(lanes: [Self; 4]) -> Self {
             lanes[0]
         }
 
-        #[cfg_attr(optimised, inline(always))]
+        #[cfg_attr(not(unoptimised), inline(always))]
         fn lane(self, _index: usize) -> Self {
             self
         }
 
-        #[cfg_attr(optimised, inline(always))]
+        #[cfg_attr(not(unoptimised), inline(always))]
         fn transpose_lanes(rows: [Self; 4]) -> [Self; 4] {
             rows
         }
@@ -66,7 +66,7 @@ macro_rules! single_lane {
 /// The expressions may use any instruction that the token proves, and must not touch memory.
 macro_rules! instructions {
     ($($name:ident($a:ident $(, $b:ident)? $(; $count:ident)?) $body:expr;)+) => {$(
-        #[cfg_attr(optimised, inline(always))]
+        #[cfg_attr(not(unoptimised), inline(always))]
         fn $name(self $(, $b: Self)? $(, $count: u32)?) -> Self {
             let $a = self.0;
             $(let $b = $b.0;)?
@@ -79,7 +79,7 @@ macro_rules! instructions {
 /// As `instructions`, for the zips, which give two vectors.
 macro_rules! zips {
     ($($name:ident($a:ident, $b:ident) $low:expr, $high:expr;)+) => {$(
-        #[cfg_attr(optimised, inline(always))]
+        #[cfg_attr(not(unoptimised), inline(always))]
         fn $name(self, other: Self) -> [Self; 2] {
             let ($a, $b) = (self.0, other.0);
             // SAFETY: `self` holds a token for these instructions, which use only registers.
@@ -115,12 +115,12 @@ macro_rules! vector_type {
 /// The token, loads and stores of a vector `Self(register, token)` on a little-endian CPU.
 macro_rules! memory_access {
     ($register:ty) => {
-        #[cfg_attr(optimised, inline(always))]
+        #[cfg_attr(not(unoptimised), inline(always))]
         fn token(self) -> Self::Token {
             self.1
         }
 
-        #[cfg_attr(optimised, inline(always))]
+        #[cfg_attr(not(unoptimised), inline(always))]
         fn load(token: Self::Token, bytes: &[u8]) -> Self {
             // Slicing would stay a call in a build for size, and spill every vector register.
             assert!(bytes.len() >= size_of::<$register>());
@@ -129,7 +129,7 @@ macro_rules! memory_access {
             Self(unsafe { source.cast::<$register>().read_unaligned() }, token)
         }
 
-        #[cfg_attr(optimised, inline(always))]
+        #[cfg_attr(not(unoptimised), inline(always))]
         fn store(self, bytes: &mut [u8]) {
             assert!(bytes.len() >= size_of::<$register>());
             let target = bytes.as_mut_ptr();
@@ -145,12 +145,12 @@ macro_rules! memory_access {
 macro_rules! unroll {
     ($index:ident in [$($value:expr),+] $body:block) => {{
         // Without optimisation, copies would only cost compile time and stack.
-        #[cfg(not(optimised))]
+        #[cfg(unoptimised)]
         for $index in [$($value),+] {
             let $index: usize = $index;
             $body
         }
-        #[cfg(optimised)]
+        #[cfg(not(unoptimised))]
         {
             $({ let $index: usize = $value; $body })+
         }

@@ -89,7 +89,7 @@ impl<T: HasNeon> Vector for Quad<T> {
         zip64(a, b) on!(u64, vzip1q_u64(a, b)), on!(u64, vzip2q_u64(a, b));
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn signs16(self, other: Self) -> u64 {
         let weights = Self::constant(self.1, 0x8040_2010_0804_0201_8040_2010_0804_0201);
         // SAFETY: the token proves NEON.
@@ -100,13 +100,13 @@ impl<T: HasNeon> Vector for Quad<T> {
         }
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn constant(token: T, value: u128) -> Self {
         Self::load(token, &value.to_le_bytes())
     }
 
     /// The compiler does not find the shuffle for whole bytes by itself.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn rotr64(self, count: u32) -> Self {
         if !count.is_multiple_of(8) {
             return self.shr64(count) | self.shl64(64 - count);
@@ -115,7 +115,7 @@ impl<T: HasNeon> Vector for Quad<T> {
         self.shuffle8(Self::constant(self.1, (low | 0x0808_0808_0808_0808) << 64 | low))
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn clmul<const HIGH: bool, const OTHER_HIGH: bool>(self, other: Self) -> Self {
         if !T::PMULL {
             return soft_clmul::<Self, HIGH, OTHER_HIGH>(self, other);

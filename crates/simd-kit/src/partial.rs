@@ -7,7 +7,7 @@ pub(crate) const SHIFT_DOWN: &[u8] =
 pub(crate) const KEEP: &[u8] = [[0xff; 16], [0; 16]].as_flattened();
 
 /// Reads under 16 bytes, in the pieces that `write_short` writes, so that stores are forwarded.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) fn read_short(bytes: &[u8]) -> u128 {
     let (low, rest) = match bytes.split_first_chunk::<8>() {
         Some((word, rest)) => (Some(u64::from_le_bytes(*word)), rest),
@@ -33,7 +33,7 @@ pub(crate) fn read_short(bytes: &[u8]) -> u128 {
 }
 
 /// Writes the low bytes of `value` to under 16 bytes.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) fn write_short(value: u128, mut bytes: &mut [u8]) {
     let mut word = value as u64;
     if bytes.len() >= 8 {

@@ -19,14 +19,14 @@ pub struct Passage<'a> {
 unsafe impl Send for Passage<'_> {}
 
 impl<'a> From<&'a [u8]> for Passage<'a> {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn from(input: &'a [u8]) -> Self {
         Self { input: input.as_ptr(), output: None, len: input.len(), borrow: PhantomData }
     }
 }
 
 impl<'a> From<InOutBuf<'a, 'a, u8>> for Passage<'a> {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn from(buffer: InOutBuf<'a, 'a, u8>) -> Self {
         let len = buffer.len();
         let (input, output) = buffer.into_raw();
@@ -36,26 +36,26 @@ impl<'a> From<InOutBuf<'a, 'a, u8>> for Passage<'a> {
 
 impl<'a> Passage<'a> {
     /// The number of bytes.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn len(&self) -> usize {
         self.len
     }
 
     /// Whether there are none.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
 
     /// The bytes to read.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn input(&self) -> &[u8] {
         // SAFETY: `len` bytes are borrowed for reading, and writing needs `&mut self`.
         unsafe { core::slice::from_raw_parts(self.input, self.len) }
     }
 
     /// The bytes to write, if any.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn output(&mut self) -> Option<&mut [u8]> {
         // SAFETY: `len` bytes are borrowed exclusively, and `&mut self` shuts out `input`.
         self.output
@@ -63,14 +63,14 @@ impl<'a> Passage<'a> {
     }
 
     /// The buffers that it was made from, if it has an output.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn into_buffer(self) -> Option<InOutBuf<'a, 'a, u8>> {
         // SAFETY: the pointers came from an `InOutBuf` and have moved in step, within it.
         self.output.map(|start| unsafe { InOutBuf::from_raw(self.input, start.as_ptr(), self.len) })
     }
 
     /// Takes up to `len` bytes off the front.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn take(&mut self, len: usize) -> Self {
         let len = len.min(self.len);
         let front = Self { len, ..*self };

@@ -13,7 +13,7 @@ pub struct Secret<T>(MaybeUninit<T>);
 
 impl<T> Secret<T> {
     /// Takes over `value`. To leave no moved copy, start from zeros and fill it in place.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub const fn new(value: T) -> Self {
         Self(MaybeUninit::new(value))
     }
@@ -22,7 +22,7 @@ impl<T> Secret<T> {
 impl<T> Deref for Secret<T> {
     type Target = T;
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn deref(&self) -> &T {
         // SAFETY: `new` initialised the value, and only `drop` ends it.
         unsafe { self.0.assume_init_ref() }
@@ -30,7 +30,7 @@ impl<T> Deref for Secret<T> {
 }
 
 impl<T> DerefMut for Secret<T> {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn deref_mut(&mut self) -> &mut T {
         // SAFETY: `new` initialised the value, and only `drop` ends it.
         unsafe { self.0.assume_init_mut() }
@@ -45,7 +45,7 @@ impl<T: Clone> Clone for Secret<T> {
 }
 
 impl<T> Drop for Secret<T> {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn drop(&mut self) {
         // SAFETY: the value is initialised, and nothing reads it as a `T` after this.
         unsafe { self.0.assume_init_drop() };

@@ -70,7 +70,7 @@ fn multiply_add8(unsigned: u64, signed: u64) -> u64 {
 }
 
 impl Soft {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn each(self, other: Self, operation: impl Fn(u64, u64) -> u64) -> Self {
         Self([operation(self.0[0], other.0[0]), operation(self.0[1], other.0[1])])
     }
@@ -81,7 +81,7 @@ macro_rules! bitwise {
         impl $name for Soft {
             type Output = Self;
 
-            #[cfg_attr(optimised, inline(always))]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn $method(self, other: Self) -> Self {
                 self.each(other, u64::$method)
             }
@@ -123,23 +123,23 @@ impl Vector for Soft {
         sub64: u64::wrapping_sub;
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn token(self) {}
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn load((): (), bytes: &[u8]) -> Self {
         let mut lane = [0; 16];
         lane.copy_from_slice(&bytes[..16]);
         Self::constant((), u128::from_le_bytes(lane))
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn store(self, bytes: &mut [u8]) {
         bytes[..8].copy_from_slice(&self.0[0].to_le_bytes());
         bytes[8..16].copy_from_slice(&self.0[1].to_le_bytes());
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn constant((): (), value: u128) -> Self {
         Self([value as u64, (value >> 64) as u64])
     }
@@ -150,27 +150,27 @@ impl Vector for Soft {
         indices.each(indices, |word, _| half(word) | half(word >> 32) << 32)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn shl16(self, count: u32) -> Self {
         self.each(self, |a, _| (a & (LOW_BITS16 * (0xffff >> count))) << count)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn shr16(self, count: u32) -> Self {
         self.each(self, |a, _| a >> count & (LOW_BITS16 * (0xffff >> count)))
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn shl64(self, count: u32) -> Self {
         self.each(self, |a, _| a << count)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn shr64(self, count: u32) -> Self {
         self.each(self, |a, _| a >> count)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn swap64(self) -> Self {
         Self([self.0[1], self.0[0]])
     }
@@ -208,12 +208,12 @@ impl Vector for Soft {
         [zip(self.0[0], other.0[0]), zip(self.0[1], other.0[1])]
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn zip64(self, other: Self) -> [Self; 2] {
         [Self([self.0[0], other.0[0]]), Self([self.0[1], other.0[1]])]
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn clmul<const HIGH: bool, const OTHER_HIGH: bool>(self, other: Self) -> Self {
         soft_clmul::<Self, HIGH, OTHER_HIGH>(self, other)
     }

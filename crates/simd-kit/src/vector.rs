@@ -99,57 +99,57 @@ pub trait Vector:
     fn clmul<const HIGH: bool, const OTHER_HIGH: bool>(self, other: Self) -> Self;
 
     /// All zeros.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn zero(token: Self::Token) -> Self {
         Self::constant(token, 0)
     }
 
     /// Puts `lane` first, and zeros after it.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn widen(lane: Self::Lane) -> Self {
         let zero = Self::Lane::zero(lane.token());
         Self::from_lanes([lane, zero, zero, zero])
     }
 
     /// The XOR of all lanes.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn fold(self) -> Self::Lane {
         self.lane(0)
     }
 
     /// Adds `other` in the bytes where `mask` is all ones. In the rest it must be zero.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn add8_where(self, other: Self, mask: Self) -> Self {
         self.add8(other & mask)
     }
 
     /// The same value, which the compiler may not rewrite together with what made it.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn opaque(self) -> Self {
         self
     }
 
     /// The same value, which the compiler must have made by this point of the program. That keeps
     /// the steps of independent chains interleaved as they were written.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn pinned(self) -> Self {
         self
     }
 
     /// The high half of this, then the low half of `next`.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn straddle64(self, next: Self) -> Self {
         self.swap64().zip64(next)[0]
     }
 
     /// Rotates right by 1 to 63 bits.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn rotr64(self, count: u32) -> Self {
         self.shr64(count) | self.shl64(64 - count)
     }
 
     /// Reads fewer than [`Self::BYTES`] bytes, and adds zeros.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn load_partial(token: Self::Token, bytes: &[u8]) -> Self {
         let mut lanes = [Self::Lane::zero(token); 4];
         let mut rest = bytes;
@@ -170,7 +170,7 @@ pub trait Vector:
 
     /// The vector at `start` in `bytes`, with zeros for what lies past their end. With 16 bytes or
     /// more it takes no branch on the length, which a CPU would often guess wrongly.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn load_padded(token: Self::Token, bytes: &[u8], start: usize) -> Self {
         let Some(last_lane) = bytes.len().checked_sub(LANE) else {
             return Self::widen(Self::Lane::load_partial(token, &bytes[start.min(bytes.len())..]));
@@ -189,7 +189,7 @@ pub trait Vector:
     }
 
     /// Writes fewer than [`Self::BYTES`] bytes.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn store_partial(self, mut bytes: &mut [u8]) {
         for index in 0..Self::LANES {
             if index + 1 == Self::LANES || bytes.len() < LANE {
@@ -201,7 +201,7 @@ pub trait Vector:
     }
 
     /// The bytes of the first lane.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn to_bytes(self) -> [u8; LANE] {
         let mut bytes = [0; LANE];
         self.lane(0).store(&mut bytes);
@@ -225,7 +225,7 @@ pub trait Aes: Vector {
 }
 
 /// [`Vector::clmul`] for a CPU without the instruction.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) fn soft_clmul<V: Vector, const HIGH: bool, const OTHER_HIGH: bool>(a: V, b: V) -> V {
     let half = |lane: V::Lane, high: bool| {
         (u128::from_le_bytes(lane.to_bytes()) >> (64 * u32::from(high))) as u64

@@ -67,17 +67,17 @@ impl<T: Token> Vector for V128<T> {
         zip64(a, b) u64x2_shuffle::<0, 2>(a, b), u64x2_shuffle::<1, 3>(a, b);
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn signs16(self, other: Self) -> u64 {
         u64::from(i16x8_bitmask(self.0)) | u64::from(i16x8_bitmask(other.0)) << 8
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn constant(token: T, value: u128) -> Self {
         Self(u64x2(value as u64, (value >> 64) as u64), token)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn clmul<const HIGH: bool, const OTHER_HIGH: bool>(self, other: Self) -> Self {
         soft_clmul::<Self, HIGH, OTHER_HIGH>(self, other)
     }

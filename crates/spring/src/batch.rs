@@ -31,7 +31,7 @@ struct Memory {
 }
 
 /// Makes the products for up to [`MAX_GROUPS`] groups of inputs.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) fn select<V: Vector>(
     cpu: Cpu<V>,
     tables: &Tables,
@@ -67,7 +67,7 @@ pub(crate) fn select<V: Vector>(
 
 /// Transposes the bytes of `N` vectors, lane by lane. Counting through the lane of one vector after
 /// another, byte b of vector v goes to the place `N`·b + v.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn transpose<V: Vector, const N: usize>(vectors: &mut [V; N]) {
     for _ in 0..N.ilog2() {
         let before = *vectors;
@@ -78,7 +78,7 @@ fn transpose<V: Vector, const N: usize>(vectors: &mut [V; N]) {
     }
 }
 
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn cut_into_nibbles<L: Vector>(token: L::Token, inputs: &[u128], nibbles: &mut Nibbles) {
     let mut bytes = [L::zero(token); GROUP_LEN];
     for (index, &input) in inputs.iter().enumerate() {
@@ -96,7 +96,7 @@ fn cut_into_nibbles<L: Vector>(token: L::Token, inputs: &[u128], nibbles: &mut N
 
 /// For each of the eight logarithms in one half of a lane, four bytes with all that two bits can
 /// select from two elements: the second's, the first's, zero, and their sum.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn choices<V: Vector>(first: V, second: V, half: usize) -> [V; 2] {
     let token = first.token();
     let both = second.zip8(first)[half];
@@ -110,7 +110,7 @@ const BY_HIGH_BITS: u128 = 0x0303_0303_0101_0101_0000_0000_0202_0202;
 const BY_LOW_BITS: u128 = 0x0301_0002_0301_0002_0301_0002_0301_0002;
 
 /// Makes the sums for one half of lane `index` of the logarithms.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn make_sums<V: Vector>(
     token: V::Token,
     tables: &Tables,
@@ -142,7 +142,7 @@ fn make_sums<V: Vector>(
 }
 
 /// Adds up what a group's nibbles select from `sums`. Each total is one logarithm of every input.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn add_selected<V: Vector>(token: V::Token, sums: &Sums, nibbles: &Nibbles) -> [V::Lane; 8] {
     let mut shares = [V::zero(token); 8];
     for step in 0..INPUT_LEN / V::LANES {
@@ -163,7 +163,7 @@ fn add_selected<V: Vector>(token: V::Token, sums: &Sums, nibbles: &Nibbles) -> [
 }
 
 /// Gives each product its own logarithms, and adds those of a.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn sort_logarithms<V: Vector>(token: V::Token, tables: &Tables, products: &mut Group) {
     for part in 0..8 / V::LANES {
         let mut vectors = [V::zero(token); GROUP_LEN];
@@ -179,7 +179,7 @@ fn sort_logarithms<V: Vector>(token: V::Token, tables: &Tables, products: &mut G
 }
 
 /// Makes the parities of a group. Each lane multiplies the factors of a share of the nibbles.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn multiply_parities<V: Vector>(
     token: V::Token,
     tables: &Tables,

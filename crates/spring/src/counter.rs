@@ -23,13 +23,13 @@ pub(crate) struct Run {
     pub(crate) first: Option<u32>,
 }
 
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn gray(counter: u32) -> u32 {
     counter ^ counter >> 1
 }
 
 /// Sets or clears, in every lane, the one bit of the Gray code that changes on reaching `counter`.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn flip<V: Vector>(products: &Elements<V>, tables: &Tables, counter: u32) -> Elements<V> {
     let (token, bit) = (products.parity.token(), counter.trailing_zeros() as usize);
     let is_set = gray(counter) >> bit & 1 == 1;
@@ -52,7 +52,7 @@ impl Run {
     };
 
     /// Makes the products of the run from the counter `first`. The low 32 bits of `nonce` are zero.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(crate) fn start<V: Vector>(
         &mut self,
         cpu: Cpu<V>,
@@ -73,7 +73,7 @@ impl Run {
     }
 
     /// Makes the outputs of the run from the counter `first`, which is this run or the next.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(crate) fn round<V: Vector>(&mut self, cpu: Cpu<V>, tables: &Tables, first: u32) {
         let parity: V = vector_at(cpu.token(), &self.parities, 0);
         let mut products = Elements { logarithms: [parity; 8], parity };
@@ -92,7 +92,7 @@ impl Run {
         }
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn store<V: Vector>(&mut self, products: &Elements<V>, first: u32) {
         for index in 0..8 {
             set_vector(&mut self.logarithms[index], 0, products.logarithms[index]);

@@ -41,7 +41,7 @@ pub(crate) struct Elements<V> {
 
 impl<V: Vector> Elements<V> {
     /// Puts the first elements of the slice in the lanes, one in each.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(crate) fn gather(token: V::Token, elements: &[Element]) -> Self {
         let zero = V::Lane::zero(token);
         let mut lanes = [Elements { logarithms: [zero; 8], parity: zero }; 4];
@@ -56,7 +56,7 @@ impl<V: Vector> Elements<V> {
     }
 
     /// Takes as many of `lanes` as the vector has.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(crate) fn from_lanes([a, b, c, d]: &[Elements<V::Lane>; 4]) -> Self {
         let parity = V::from_lanes([a.parity, b.parity, c.parity, d.parity]);
         let mut logarithms = [parity; 8];
@@ -69,25 +69,25 @@ impl<V: Vector> Elements<V> {
 }
 
 /// Vector number `index` of `lanes`.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) fn vector_at<V: Vector>(token: V::Token, lanes: &[Lane], index: usize) -> V {
     V::load(token, lanes[index * V::LANES..].as_flattened())
 }
 
 /// Writes vector number `index` of `lanes`.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) fn set_vector<V: Vector>(lanes: &mut [Lane], index: usize, vector: V) {
     vector.store(lanes[index * V::LANES..].as_flattened_mut());
 }
 
 /// Reads `lane` into every lane.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) fn repeated<V: Vector>(token: V::Token, lane: &Lane) -> V {
     V::splat(V::Lane::load(token, lane))
 }
 
 /// The bytewise sum of all the lanes.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) fn add_lanes<V: Vector>(vector: V) -> V::Lane {
     let mut sum = vector.lane(0);
     for lane in 1..V::LANES {

@@ -183,7 +183,7 @@ pub(crate) fn engine_for(engine: MixedEngine, outputs: usize) -> MixedEngine {
     }
 }
 
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn round_lanes<V: Vector>(cpu: Cpu<V>, products: &[Element]) -> [u128; 4] {
     round(&Elements::<V>::gather(cpu.token(), products))
 }

@@ -150,13 +150,13 @@ impl Tables {
     };
 
     /// One lane of the logarithms of an input bit, which is counted from the lowest.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(crate) fn logarithms_of(&self, from_end: usize, index: usize) -> &Lane {
         &self.logarithms[7 - from_end % 8][index][INPUT_LEN - 1 - from_end / 8]
     }
 
     /// Enters the parities of the four elements of one nibble in every table that has them.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn fill_parities<L: Vector>(&mut self, cpu: Cpu<L>, nibble: usize, parities: &[Lane; 4]) {
         let token = cpu.token();
         let one = L::constant(token, 1);

@@ -7,7 +7,7 @@ use crate::material::{ELEMENT_LEN, Material};
 use cipher::consts::U32;
 use cipher::{Key, KeyInit, KeySizeUser};
 use mode_kit::engine::MixedEngine;
-use mode_kit::{Backend, Secret, WithBackend, scrubbed};
+use mode_kit::{Backend, Depth, Secret, WithBackend, scrubbed};
 use simd_kit::built_in_place;
 
 /// A SPRING key.
@@ -26,7 +26,7 @@ impl Spring {
     #[inline(never)]
     fn set_up(engine: MixedEngine, material: Material<'_>) -> Self {
         scrubbed(
-            0,
+            Depth::OWN,
             #[inline(always)]
             || {
                 built_in_place(
@@ -77,7 +77,7 @@ impl WithBackend for Spring {
         let engine = MixedEngine::new(backend)?;
         // Moving the key into the `Option` can leave a copy, so that is scrubbed as well.
         scrubbed(
-            0,
+            Depth::OWN,
             #[inline(always)]
             || Some(Self::set_up(engine, Material::Expanded(LABEL, &key.0))),
         )

@@ -26,7 +26,7 @@ const _: () = assert!(FIRST_LOW + FIRST_HIGH == transform::EXCESS);
 const _: () = assert!(to_base(BASE as u8) == 1);
 
 /// From a logarithm to the base 3, to one to the base 3^65. The inverse of 65 modulo 256 is 1 - 64.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) const fn to_base(logarithm: u8) -> u8 {
     logarithm.wrapping_sub(logarithm << 6)
 }
@@ -53,7 +53,7 @@ const HIGH_POWERS: u128 = {
 
 /// Turns logarithms into values, and does the transform's first layer on the way: it gives the sum
 /// of each two values, and their difference times ω^`n`. The tables are looked up in registers.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn exponentiate<V: Vector>(logarithms: V, n: usize) -> [Lanes<V>; 2] {
     let token = logarithms.token();
     let nibble = V::constant(token, 0xf * EVERY_BYTE);
@@ -68,7 +68,7 @@ fn exponentiate<V: Vector>(logarithms: V, n: usize) -> [Lanes<V>; 2] {
 }
 
 /// The output of each lane as a big-endian number, whose last bit is zero.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) fn round<V: Vector>(product: &Elements<V>) -> [u128; 4] {
     let (mut sums, mut differences) = ([Lanes(product.parity); 8], [Lanes(product.parity); 8]);
     unroll!(n in [0, 1, 2, 3, 4, 5, 6, 7] {

@@ -8,7 +8,7 @@ use crate::parity::SplitProduct;
 use simd_kit::{Cpu, LANE, Vector, unroll};
 
 /// The product for a secret input. Every element is read, and masks leave out the others.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) fn secret<V: Vector>(cpu: Cpu<V>, tables: &Tables, input: u128, product: &mut Element) {
     let token = cpu.token();
     let (mut sums, mut parity) = ([V::zero(token); 8], parity_of_a(token, tables));
@@ -37,7 +37,7 @@ pub(crate) fn secret<V: Vector>(cpu: Cpu<V>, tables: &Tables, input: u128, produ
 }
 
 /// Adds the logarithms of each lane's element to `sums`, in the lanes where `mask` is set.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn add_where<V: Vector>(sums: &mut [V; 8], logarithms: &[Row; 8], step: usize, mask: V) {
     for index in 0..8 {
         let term = vector_at(mask.token(), &logarithms[index], step);
@@ -48,7 +48,7 @@ fn add_where<V: Vector>(sums: &mut [V; 8], logarithms: &[Row; 8], step: usize, m
 
 /// The product for a public input, such as a nonce. It reads only the logarithms that it needs, so
 /// its time and its addresses show the input.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) fn public<V: Vector>(cpu: Cpu<V>, tables: &Tables, input: u128, product: &mut Element) {
     let token = cpu.token();
     let (mut sums, mut parity) = ([V::Lane::zero(token); 8], parity_of_a(token, tables));
@@ -80,7 +80,7 @@ pub(crate) fn public<V: Vector>(cpu: Cpu<V>, tables: &Tables, input: u128, produ
 
 /// Takes at most `most` set bits out of `word`, whose lowest is the input's bit `lowest`, and adds
 /// their logarithms to `sums`.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn add_set_bits<L: Vector>(
     sums: &mut [L; 8],
     tables: &Tables,
@@ -108,7 +108,7 @@ struct InputBits<V> {
 }
 
 impl<V: Vector> InputBits<V> {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn new(token: V::Token, input: u128) -> Self {
         let inverted = V::constant(token, !input);
         // The first byte is the number's highest, so it is the last of the lane.
@@ -116,7 +116,7 @@ impl<V: Vector> InputBits<V> {
         Self { inverted, byte_indices, current: inverted }
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn next_bytes(&mut self) {
         self.current = self.inverted.shuffle8(self.byte_indices);
         let lanes = V::constant(self.current.token(), V::LANES as u128 * EVERY_BYTE);
@@ -124,7 +124,7 @@ impl<V: Vector> InputBits<V> {
     }
 
     /// All ones in the lanes whose next bit is set.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn next(&mut self) -> V {
         let (bytes, token) = (self.current, self.current.token());
         self.current = bytes.add8(bytes).opaque();
@@ -133,19 +133,19 @@ impl<V: Vector> InputBits<V> {
 }
 
 /// Keeps the compiler from making loads that depend on secret masks.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn hide<V: Vector>([s, t]: [V; 2]) -> [V; 2] {
     [s.opaque(), t.opaque()]
 }
 
 /// Where a product of parities starts: a in the first lane, and 1 in the others.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) fn parity_of_a<V: Vector>(token: V::Token, tables: &Tables) -> SplitProduct<V> {
     SplitProduct::new(vector_at(token, &tables.first_parities, 0))
 }
 
 /// In each lane, the parity that its pair of bits selects.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn selected_parities<V: Vector>(tables: &Tables, step: usize, pair: usize, [s, t]: [V; 2]) -> V {
     let token = s.token();
     let a: V = vector_at(token, &tables.pair_terms[pair][0], step);

@@ -9,7 +9,7 @@ use cipher::{
     StreamCipher, StreamCipherError, StreamCipherSeek,
 };
 use core::borrow::Borrow;
-use mode_kit::{Secret, scrubbed};
+use mode_kit::{Depth, Secret, scrubbed};
 
 /// SPRING in Gray-code counter mode, under a key that it owns or borrows.
 ///
@@ -98,7 +98,7 @@ impl KeyIvInit for SpringCtr {
     fn new(key: &Key<Self>, nonce: &Iv<Self>) -> Self {
         // Moving the key into the stream can leave a copy, so that is scrubbed as well.
         scrubbed(
-            0,
+            Depth::OWN,
             #[inline(always)]
             || Self::with_key(Spring::new(key), &nonce.0),
         )

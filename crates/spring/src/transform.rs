@@ -92,30 +92,30 @@ pub(crate) trait Residues: Copy {
 pub(crate) struct Lanes<V>(pub(crate) V);
 
 impl<V: Vector> Lanes<V> {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn repeat(self, value: i16) -> V {
         V::constant(self.0.token(), u128::from(value as u16) * EVERY_WORD)
     }
 }
 
 impl<V: Vector> Residues for Lanes<V> {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn plus(self, other: Self) -> Self {
         Self(self.0.add16(other.0))
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn minus(self, other: Self) -> Self {
         Self(self.0.sub16(other.0))
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn shift(self, count: u32) -> Self {
         Self(self.0.shl16(count))
     }
 
     /// Montgomery's product. It brings no factor of its own, because 2^16 is 1 modulo 257.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn times(self, factors: Factors) -> Self {
         let token = self.0.token();
         let quotient = self.0.mul_low16(V::constant(token, factors.scaled));
@@ -124,7 +124,7 @@ impl<V: Vector> Residues for Lanes<V> {
     }
 
     /// The same product, where the high half is so small that rounding can stand in for it.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn reduce(self) -> Self {
         let quotient = self.0.mul_low16(self.repeat(-INVERSE));
         Self(quotient.add16(self.repeat(128)).mul_high16(self.repeat(257)))
@@ -132,7 +132,7 @@ impl<V: Vector> Residues for Lanes<V> {
 
     /// Since 256 is -1, this is the low byte minus the high, once the value is positive. The bytes of
     /// -0xff are 1 and -1.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn fold(self) -> Self {
         Self(self.0.add16(self.repeat(MAX_INPUT)).mul_add8(self.repeat(-0xff)))
     }
@@ -140,12 +140,12 @@ impl<V: Vector> Residues for Lanes<V> {
     /// 255 is a little under 2^16 / 257, so this is the residue as a fraction of 2^16, less a 257th
     /// of the product. Residues are 255 apart, and 0 and 2^15 must each fall between two of them. The
     /// offset of 64 sees to that while the error is at most 63.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn in_upper_half(self, factor: i16) -> Self {
         Self(self.0.mul_low16(self.repeat(255 * factor)).add16(self.repeat(64)))
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn transpose(rows: &[Self; 8]) -> [Self; 8] {
         let (mut pairs, mut quads, mut columns) = ([[rows[0].0; 2]; 4], [[rows[0].0; 2]; 4], *rows);
         for i in 0..4 {
@@ -163,13 +163,13 @@ impl<V: Vector> Residues for Lanes<V> {
 }
 
 /// The first layer of a transform of length 4: a + c, a - c, b + d and b - d.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn cross<R: Residues>([a, b, c, d]: [R; 4]) -> [R; 4] {
     [a.plus(c), a.minus(c), b.plus(d), b.minus(d)]
 }
 
 /// With the root ω² = -4, and no reduction.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn length_8<R: Residues>(x: &[R; 8]) -> [R; 8] {
     let [a, b, c, d] = cross([x[0], x[2], x[4], x[6]]);
     let even = [a.plus(c), b.plus(d.shift(4)), a.minus(c), b.minus(d.shift(4))];
@@ -190,7 +190,7 @@ fn length_8<R: Residues>(x: &[R; 8]) -> [R; 8] {
     ]
 }
 
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn reduced<R: Residues>(rows: &[R; 8]) -> [R; 8] {
     let mut rows = *rows;
     for index in 0..8 {
@@ -203,7 +203,7 @@ fn reduced<R: Residues>(rows: &[R; 8]) -> [R; 8] {
 ///
 /// The first layer is done already: for rows x of values, it takes x\[n\] + x\[n + 8\] and
 /// (x\[n\] - x\[n + 8\]) · ω^n, each at most [`MAX_INPUT`].
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) fn parities<R: Residues>(sums: &[R; 8], differences: &[R; 8]) -> [R; 16] {
     let columns = [length_8(&reduced(sums)), length_8(&reduced(differences))];
     let mut parities = [sums[0]; 16];

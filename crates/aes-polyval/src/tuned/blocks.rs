@@ -43,23 +43,23 @@ pub(super) use gather;
 impl<V: Vector> Blocks<V> {
     pub(super) const VECTORS: usize = MESSAGES / V::LANES;
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn zero(token: V::Token) -> Self {
         Self { _alignment: [], bytes: [[0; LANE]; MESSAGES], token }
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn get(&self, index: usize) -> V {
         V::load(self.token, self.bytes[index * V::LANES..].as_flattened())
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn set(&mut self, index: usize, vector: V) {
         vector.store(self.bytes[index * V::LANES..].as_flattened_mut());
     }
 
     /// The bytes of each block.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn bytes(&self) -> &[[u8; LANE]; MESSAGES] {
         &self.bytes
     }
@@ -68,24 +68,24 @@ impl<V: Vector> Blocks<V> {
 impl<V: Vector> BitXor for Blocks<V> {
     type Output = Self;
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn bitxor(self, other: Self) -> Self {
         each_vector!(self.token, |index| self.get(index) ^ other.get(index))
     }
 }
 
 impl<V: Vector> Bits for Blocks<V> {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn clear_bits(self, mask: u128) -> Self {
         each_vector!(self.token, |index| self.get(index).clear_bits(mask))
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn set_bits(self, mask: u128) -> Self {
         each_vector!(self.token, |index| self.get(index).set_bits(mask))
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn first_halves(self, next: Self) -> Self {
         each_vector!(self.token, |index| self.get(index).first_halves(next.get(index)))
     }
@@ -93,7 +93,7 @@ impl<V: Vector> Bits for Blocks<V> {
 
 /// Turns a vector from each message into [`Vector::LANES`] blocks of each, or back. Block `block` of
 /// the messages in vector `index` of a [`Blocks`] is then at `index * V::LANES + block`.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn transpose<V: Vector>([a, b, c, d, e, f, g, h]: [V; MESSAGES]) -> [V; MESSAGES] {
     let ([a, b, c, d], [e, f, g, h]) =
         (V::transpose_lanes([a, b, c, d]), V::transpose_lanes([e, f, g, h]));

@@ -13,7 +13,7 @@ pub trait TunedBackend: Aes<Lane: Aes> {}
 impl<V: Aes<Lane: Aes>> TunedBackend for V {}
 
 /// Round number `round` of AES, of which number 0 only adds the first key.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn aes_round<A: Variant, W: Aes>(blocks: W, key: W, round: usize) -> W {
     match round {
         0 => blocks.aes_first(key),
@@ -30,17 +30,17 @@ pub(super) struct Rounds<'a, A, V: Vector, const KEYS: usize> {
 }
 
 impl<'a, A: Variant, V: TunedBackend, const KEYS: usize> Rounds<'a, A, V, KEYS> {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn new(cpu: Cpu<V>, keys: &'a RoundKeys<KEYS>, index: usize) -> Self {
         Self { cpu, key: KeyAt::new(keys, index), variant: PhantomData }
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn key<W: Aes<Token = V::Token>>(&self, round: usize) -> W {
         W::splat(self.key.get(self.cpu.token(), round))
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn round<W: Aes<Token = V::Token>>(&self, blocks: &mut [W], round: usize) {
         let key: W = self.key(round);
         for index in 0..blocks.len() {
@@ -48,7 +48,7 @@ impl<'a, A: Variant, V: TunedBackend, const KEYS: usize> Rounds<'a, A, V, KEYS> 
         }
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn encrypt<W: Aes<Token = V::Token>>(&self, blocks: &mut [W]) {
         self.round(blocks, 0);
         for round in 1..A::ROUNDS {
@@ -59,7 +59,7 @@ impl<'a, A: Variant, V: TunedBackend, const KEYS: usize> Rounds<'a, A, V, KEYS> 
 
     /// XORs the first `COUNT` vectors of `buffer` with keystream, and hashes the stride `hashed`
     /// between the rounds. Returns the output, and the rest of the buffer.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn whole_vectors<'i, 'o, N: Counter, const COUNT: usize>(
         &self,
         counters: &mut Counters<N, V>,
@@ -92,7 +92,7 @@ impl<'a, A: Variant, V: TunedBackend, const KEYS: usize> Rounds<'a, A, V, KEYS> 
     }
 
     /// Counter mode over all of `buffer`: four vectors at a time, and then the rest.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn by_fours<N: Counter>(
         &self,
         mut counters: Counters<N, V>,
@@ -105,7 +105,7 @@ impl<'a, A: Variant, V: TunedBackend, const KEYS: usize> Rounds<'a, A, V, KEYS> 
     }
 
     /// Counter mode a vector at a time. The CPU overlaps the few vectors that come here.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn one_by_one<N: Counter>(
         &self,
         mut counters: Counters<N, V>,

@@ -9,7 +9,7 @@ use simd_kit::Vector;
 const MODULUS: u128 = 0xc200_0000_0000_0000;
 
 /// One step of Montgomery reduction: adds the multiple of the modulus that clears the low half.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn over_x64<V: Vector>(value: V) -> V {
     value.swap64() ^ value.clmul::<false, false>(V::constant(value.token(), MODULUS))
 }
@@ -25,13 +25,13 @@ pub(crate) struct Factor<V> {
 }
 
 impl<V: Vector> Factor<V> {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn new(value: V) -> Self {
         Self { value, over_x64: over_x64(value) }
     }
 
     /// The terms in 1 and in x^64 of the product, before its division by x^64.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn terms(self, a: V) -> [V; 2] {
         [
             a.clmul::<true, false>(self.value) ^ a.clmul::<false, false>(self.over_x64),
@@ -39,14 +39,14 @@ impl<V: Vector> Factor<V> {
         ]
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn times(self, a: V) -> V {
         let [low, high] = self.terms(a);
         over_x64(low) ^ high
     }
 
     /// `self.times(a) ^ other.times(b)`, with one reduction.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn times_plus(self, a: V, other: Self, b: V) -> V {
         let ([other_low, other_high], [low, high]) = (other.terms(b), self.terms(a));
         over_x64(low ^ other_low) ^ high ^ other_high
@@ -63,26 +63,26 @@ pub(super) struct Products<V> {
 }
 
 /// The XOR of the two halves of each lane, which Karatsuba's middle term multiplies.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn sum_of_halves<V: Vector>(value: V) -> V {
     value ^ value.swap64()
 }
 
 impl<V: Vector> Products<V> {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn zero(token: V::Token) -> Self {
         let zero = V::zero(token);
         Self { low: zero, middle: zero, high: zero }
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn add(&mut self, a: V, b: V, halves_of_b: V) {
         self.low = self.low ^ a.clmul::<false, false>(b);
         self.middle = self.middle ^ sum_of_halves(a).clmul::<false, false>(halves_of_b);
         self.high = self.high ^ a.clmul::<true, true>(b);
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn reduce(self) -> V {
         let Self { low, middle, high } = self;
         over_x64(over_x64(low) ^ middle ^ low ^ high) ^ high

@@ -14,7 +14,7 @@ use simd_kit::{Absorb, Cpu, LANE, STRIDE, Steps, Vector};
 const REVERSE_BYTES: u128 = 0x0001_0203_0405_0607_0809_0a0b_0c0d_0e0f;
 
 /// Takes blocks from the byte order of the hash to POLYVAL's, or back.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn reorder<W: Vector>(is_ghash: bool, blocks: W) -> W {
     if is_ghash { blocks.shuffle8(W::constant(blocks.token(), REVERSE_BYTES)) } else { blocks }
 }
@@ -29,24 +29,24 @@ pub(crate) struct Hasher<V: Vector, K> {
 }
 
 impl<V: Vector, K: HashKey<V>> Hasher<V, K> {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(crate) fn new(cpu: Cpu<V>, key: K) -> Self {
         Self { cpu, key, state: V::Lane::zero(cpu.token()) }
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn load(&self, bytes: &[u8]) -> V {
         reorder(K::IS_GHASH, V::load(self.cpu.token(), bytes))
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn absorb_block(&mut self, block: V::Lane) {
         let sum = self.state ^ reorder(K::IS_GHASH, block);
         self.state = self.key.first(self.cpu.token()).times(sum);
     }
 
     /// Hashes the whole vectors at the front of `bytes`, which has one or more, and returns the rest.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn absorb_vectors<'a>(&mut self, bytes: &'a [u8]) -> &'a [u8] {
         let by_lane = self.key.by_lane(self.cpu.token());
         let (mut sums, mut rest) = (V::widen(self.state) ^ self.load(bytes), &bytes[V::BYTES..]);
@@ -70,7 +70,7 @@ impl<V: Vector, K: HashKey<V>> Hasher<V, K> {
     }
 
     /// Hashes `bytes` without the loop over strides.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn absorb_short(&mut self, mut bytes: &[u8]) {
         let token = self.cpu.token();
         if bytes.len() >= V::BYTES {
@@ -87,7 +87,7 @@ impl<V: Vector, K: HashKey<V>> Hasher<V, K> {
 
     /// The state after `bytes`. This has a frame of its own, so it has one copy however often a
     /// mode hashes.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn state_after_long(mut self, mut bytes: &[u8]) -> V::Lane {
         self.cpu.enter(
             0,
@@ -107,7 +107,7 @@ impl<V: Vector, K: HashKey<V>> Hasher<V, K> {
         )
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn has_enough_strides(bytes: &[u8]) -> bool {
         bytes.len() >= K::FEWEST_STRIDES * STRIDE * V::BYTES
     }
@@ -117,7 +117,7 @@ impl<V: Vector, K: HashKey<V>> Absorb<V> for Hasher<V, K> {
     type Steps = Strides<V, K>;
     const FEWEST_STRIDES: usize = K::FEWEST_STRIDES;
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn absorb_padded(&mut self, bytes: &[u8]) {
         if cfg!(for_size) || K::HAS_STRIDES && Self::has_enough_strides(bytes) {
             self.state = self.state_after_long(bytes);
@@ -126,7 +126,7 @@ impl<V: Vector, K: HashKey<V>> Absorb<V> for Hasher<V, K> {
         }
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn to_steps(&self) -> Strides<V, K> {
         let token = self.cpu.token();
         Strides {
@@ -138,7 +138,7 @@ impl<V: Vector, K: HashKey<V>> Absorb<V> for Hasher<V, K> {
         }
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn resume(&mut self, steps: Strides<V, K>) {
         let by_lane: V = (&steps.powers).by_lane(self.cpu.token());
         self.state = (Factor::new(by_lane).times(steps.sums) ^ steps.earlier).fold();
@@ -146,7 +146,7 @@ impl<V: Vector, K: HashKey<V>> Absorb<V> for Hasher<V, K> {
 }
 
 impl<V: Vector, K: HashKey<V>> Hash<V> for Hasher<V, K> {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn finish(mut self, last: V::Lane) -> V::Lane {
         self.absorb_block(last);
         reorder(K::IS_GHASH, self.state)
@@ -164,7 +164,7 @@ pub(crate) struct Strides<V, K> {
 }
 
 impl<V: Vector, K: HashKey<V>> Steps for Strides<V, K> {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn step(&mut self, step: usize, stride: &[u8]) {
         let token = self.sums.token();
         let mut blocks = reorder(K::IS_GHASH, V::load(token, &stride[step * V::BYTES..]));

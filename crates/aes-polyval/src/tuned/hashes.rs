@@ -16,14 +16,14 @@ pub struct Hashes<V: Vector> {
 }
 
 impl<V: Vector> Hashes<V> {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn new(cpu: Cpu<V>, keys: Blocks<V>) -> Self {
         Self { cpu, keys, sums: Blocks::zero(cpu.token()) }
     }
 
     /// Hashes a string for each message, with zeros added up to a multiple of 16. It takes as long
     /// as if all were the longest.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn absorb_padded(&mut self, strings: &[&[u8]; MESSAGES]) {
         self.cpu.apart(
             #[inline(always)]
@@ -31,7 +31,7 @@ impl<V: Vector> Hashes<V> {
         );
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn sums_after(mut self, strings: &[&[u8]; MESSAGES]) -> Blocks<V> {
         let token = self.cpu.token();
         let (mut shortest, mut longest, mut done) = (usize::MAX, 0, 0);
@@ -62,7 +62,7 @@ impl<V: Vector> Hashes<V> {
         self.sums
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn absorb(&mut self, blocks: Blocks<V>) {
         self.sums = each_vector!(self.cpu.token(), |index| {
             Factor::new(self.keys.get(index)).times(self.sums.get(index) ^ blocks.get(index))
@@ -70,7 +70,7 @@ impl<V: Vector> Hashes<V> {
     }
 
     /// Gives the messages whose strings had ended within `done` bytes the sums that they had `before`.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn put_back(&mut self, before: Blocks<V>, strings: &[&[u8]; MESSAGES], done: usize) {
         let token = self.cpu.token();
         let (done, one) = (in_both_halves::<V>(token, done), in_both_halves::<V>(token, 1));
@@ -84,21 +84,21 @@ impl<V: Vector> Hashes<V> {
     }
 
     /// Hashes one last block for each message and gives the results.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn finish(mut self, last: Blocks<V>) -> Blocks<V> {
         self.absorb(last);
         self.sums
     }
 
     /// A new hash under the key of one message, which has all lanes to itself.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn of(&self, message: usize) -> impl Hash<V> + use<V> {
         let key = V::Lane::load(self.cpu.token(), &self.keys.bytes()[message]);
         Hasher::new(self.cpu, MessageKey::<V, true>::new(key))
     }
 }
 
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn in_both_halves<V: Vector>(token: V::Token, value: usize) -> V {
     V::constant(token, (value as u128) << 64 | value as u128)
 }

@@ -31,13 +31,13 @@ impl<A> TunedKey<A> {
 
 impl<A: Variant> TunedKey<A> {
     /// The operations under this key.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn view<V: TunedBackend>(&self, cpu: Cpu<V>) -> TunedAes<A, V, &RoundKeys, 1, true> {
         TunedAes::new(cpu, &self.0, 0)
     }
 
     /// The same in the form that suits short strings.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn short_view<V: TunedBackend>(
         &self,
         cpu: Cpu<V>,
@@ -54,7 +54,7 @@ fn expand_256(engine: AesEngine, key: &[u8]) -> RoundKeys {
     dispatch!(AesEngine: engine, |cpu| cpu.apart(#[inline(always)] || expand_bytes::<Aes256, _>(cpu, key)))
 }
 
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn expand_bytes<A: Variant, V: TunedBackend>(cpu: Cpu<V>, key: &[u8]) -> RoundKeys {
     let last_half = &key[A::KeySize::USIZE - LANE..];
     RoundKeys::new::<A, _>([V::Lane::load(cpu.token(), key), V::Lane::load(cpu.token(), last_half)])

@@ -27,7 +27,7 @@ pub(crate) trait HashKey<V: Vector>: Copy {
 pub(crate) struct MessageKey<V: Vector, const LONG: bool>(Factor<V::Lane>);
 
 impl<V: Vector, const LONG: bool> MessageKey<V, LONG> {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn new(key: V::Lane) -> Self {
         Self(Factor::new(key))
     }
@@ -38,12 +38,12 @@ impl<V: Vector, const LONG: bool> HashKey<V> for MessageKey<V, LONG> {
     const FEWEST_STRIDES: usize = 3;
     const HAS_STRIDES: bool = LONG;
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn first(self, _: V::Token) -> Factor<V::Lane> {
         self.0
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn by_lane(self, _: V::Token) -> V {
         let (first, square) = (self.0.value, self.0.times(self.0.value));
         match V::LANES {
@@ -56,12 +56,12 @@ impl<V: Vector, const LONG: bool> HashKey<V> for MessageKey<V, LONG> {
         }
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn square(self, k: Factor<V>) -> V {
         k.times(k.value)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn all(self, token: V::Token) -> Powers {
         let mut all = Powers::ZERO;
         let by_lane = self.by_lane(token);
@@ -100,13 +100,13 @@ impl Powers {
     };
 
     /// The powers of the POLYVAL key `key`.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(crate) fn of_bytes<V: Vector>(cpu: Cpu<V>, key: &[u8; LANE]) -> Self {
         MessageKey::<V, true>::new(V::Lane::load(cpu.token(), key)).all(cpu.token())
     }
 
     /// K^`exponent` in every lane, and the sum of its halves.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn of_k<V: Vector>(&self, token: V::Token, exponent: usize) -> [V; 2] {
         let (power, halves) = (&self.by_vector[STRIDE - exponent], &self.halves[STRIDE - exponent]);
         [V::splat(V::Lane::load(token, power)), V::splat(V::Lane::load(token, halves))]
@@ -119,22 +119,22 @@ impl<V: Vector> HashKey<V> for &Powers {
     const FEWEST_STRIDES: usize = 2;
     const HAS_STRIDES: bool = true;
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn first(self, token: V::Token) -> Factor<V::Lane> {
         Factor::new(V::Lane::load(token, &self.by_lane[V::LANES - 1]))
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn by_lane(self, token: V::Token) -> V {
         V::load(token, self.by_lane.as_flattened())
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn square(self, k: Factor<V>) -> V {
         self.of_k(k.value.token(), 2)[0]
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn all(self, _: V::Token) -> Powers {
         self.clone()
     }

@@ -22,7 +22,7 @@ impl RoundKeys {
     pub(crate) const EXPANSION_FRAME: usize = 384;
 
     /// Expands the key in two vectors of one lane. For AES-128, the second is not used.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn new<A: Variant, L: Aes>([first, second]: [L; 2]) -> Self {
         let mut keys = Self::ZERO;
         keys.set(0, 0, first);
@@ -36,18 +36,18 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
     pub(super) const ZERO: Self = Self([[[0; LANE]; KEYS]; 15]);
 
     /// The keys for `round`, from number `key` on.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn get<V: Aes>(&self, token: V::Token, round: usize, key: usize) -> V {
         V::load(token, self.0[round][key..].as_flattened())
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn set<V: Aes>(&mut self, round: usize, key: usize, value: V) {
         value.store(self.0[round][key..].as_flattened_mut());
     }
 
     /// Makes the other round keys from the first one, or for AES-256 from the first two.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn expand<A: Variant, V: Aes>(&mut self, token: V::Token) {
         if cfg!(for_size) {
             for round in 1..A::ROUNDS + 1 {
@@ -61,7 +61,7 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
     }
 
     /// Makes the keys for `round`, if `A` has that round and it was not given.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn make_round_key<A: Variant, V: Aes>(&mut self, token: V::Token, round: usize) {
         let given: usize = if A::ROUNDS == 10 { 1 } else { 2 };
         if given <= round && round <= A::ROUNDS {
@@ -84,14 +84,14 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
 pub(super) struct KeyAt<'a, const KEYS: usize>(&'a RoundKeys<KEYS>, usize);
 
 impl<'a, const KEYS: usize> KeyAt<'a, KEYS> {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn new(keys: &'a RoundKeys<KEYS>, index: usize) -> Self {
         assert!(index < KEYS);
         Self(keys, index)
     }
 
     /// Its key for `round`, in a vector of one lane.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn get<L: Vector>(self, token: L::Token, round: usize) -> L {
         // The remainder changes nothing, but spares each round a bounds check.
         L::load(token, &self.0.0[round][self.1 % KEYS])
@@ -100,7 +100,7 @@ impl<'a, const KEYS: usize> KeyAt<'a, KEYS> {
 
 /// The running XOR of the words of `earlier`, plus the substituted word that `pick` takes from
 /// `latest`. With that word in every column, `ShiftRows` changes nothing.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn next_key<A: Variant, V: Aes>(earlier: V, latest: V, pick: u128, round_constant: u8) -> V {
     /// The indices of a shuffle that moves each word up by one.
     const WORDS_UP: u128 = 0x0b0a_0908_0706_0504_0302_0100 << 32;

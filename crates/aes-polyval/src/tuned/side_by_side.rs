@@ -42,7 +42,7 @@ impl<A: Variant, V: TunedBackend> MasterKey for MasterKeys<'_, A, V> {
     const KEY_LEN: usize = A::KeySize::USIZE;
     type Block = Blocks<V>;
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn encrypt_counters<const COUNT: usize>(&self, first: Blocks<V>) -> [Blocks<V>; COUNT] {
         let masters = Self { ..*self };
         self.cpu.apart(#[inline(always)] move || {
@@ -62,7 +62,7 @@ impl<A: Variant, V: TunedBackend> MasterKey for MasterKeys<'_, A, V> {
 
 impl<A: Variant, V: TunedBackend> MasterKeys<'_, A, V> {
     /// All the counters of one vector go together, so that its round keys are gathered once.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn counters_of_vector<const COUNT: usize>(&self, index: usize, first: V) -> [V; COUNT] {
         let token = self.cpu.token();
         let mut blocks = [first; COUNT];
@@ -92,13 +92,13 @@ pub struct SideBySide<A, V: Vector> {
 
 impl<A: Variant, V: TunedBackend> SideBySide<A, V> {
     /// The room is large, so one value serves every group of a batch.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn new(cpu: Cpu<V>) -> Self {
         Self { _alignment: [], keys: RoundKeys::ZERO, cpu, variant: PhantomData }
     }
 
     /// The blocks of the little-endian integers that `value` gives for the messages.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn blocks(&self, value: impl Fn(usize) -> u128) -> Blocks<V> {
         let token = self.cpu.token();
         each_vector!(token, |index| gather!(token, index, |message| V::Lane::constant(
@@ -108,19 +108,19 @@ impl<A: Variant, V: TunedBackend> SideBySide<A, V> {
     }
 
     /// Takes round keys of the variant `A` as master keys.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn masters<'a>(&self, keys: &'a [&'a RoundKeys; MESSAGES]) -> MasterKeys<'a, A, V> {
         MasterKeys { cpu: self.cpu, keys, variant: PhantomData }
     }
 
     /// A new POLYVAL under each of `keys`.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn polyval(&self, keys: Blocks<V>) -> Hashes<V> {
         Hashes::new(self.cpu, keys)
     }
 
     /// AES under the key of each message. For AES-128, the second blocks are not used.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn aes(&mut self, [first, second]: [Blocks<V>; 2]) -> Ciphers<'_, A, V> {
         let (cpu, keys) = (self.cpu, &mut self.keys);
         for index in 0..Blocks::<V>::VECTORS {
@@ -144,7 +144,7 @@ pub struct Ciphers<'a, A, V: Vector> {
 
 impl<'a, A: Variant, V: TunedBackend> Ciphers<'a, A, V> {
     /// Encrypts `vectors`, which has the same number of vectors for each vector of keys.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn encrypt_vectors(&self, vectors: &mut [V]) {
         let (token, each) = (self.cpu.token(), vectors.len() / Blocks::<V>::VECTORS);
         unroll!(round in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14] {
@@ -158,7 +158,7 @@ impl<'a, A: Variant, V: TunedBackend> Ciphers<'a, A, V> {
     }
 
     /// Encrypts each block under the key of its message.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn encrypt(&self, blocks: Blocks<V>) -> Blocks<V> {
         let mut vectors = [blocks.get(0); MESSAGES];
         for index in 0..Blocks::<V>::VECTORS {
@@ -169,7 +169,7 @@ impl<'a, A: Variant, V: TunedBackend> Ciphers<'a, A, V> {
     }
 
     /// XORs each buffer with its encrypted counter blocks, which count as [`LittleEndian32`].
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn counter_mode(&self, first: Blocks<V>, mut buffers: [InOutBuf<'_, '_, u8>; MESSAGES]) {
         let (ciphers, buffers) = (Self { ..*self }, &mut buffers);
         self.cpu.apart(
@@ -188,7 +188,7 @@ impl<'a, A: Variant, V: TunedBackend> Ciphers<'a, A, V> {
     }
 
     /// Counter mode over the whole vectors that every buffer has. Returns their length.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn shared_vectors(
         &self,
         mut counters: Blocks<V>,
@@ -219,7 +219,7 @@ impl<'a, A: Variant, V: TunedBackend> Ciphers<'a, A, V> {
     }
 
     /// The cipher of one message, which has all lanes to itself.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn of(&self, message: usize) -> TunedAes<A, V, &'a RoundKeys<MESSAGES>, MESSAGES, true> {
         TunedAes::new(self.cpu, self.keys, message)
     }

@@ -16,7 +16,7 @@ impl<A: Variant, V: TunedBackend, const KEYS: usize> Rounds<'_, A, V, KEYS> {
     pub(super) const STRIDE_LEN: usize = STRIDE * V::BYTES;
 
     /// Counter mode over all of `buffer`, from `done` bytes into the keystream.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn strides<N: Counter>(
         self,
         first: V::Lane,
@@ -38,7 +38,7 @@ impl<A: Variant, V: TunedBackend, const KEYS: usize> Rounds<'_, A, V, KEYS> {
     }
 
     /// Counter mode over `buffer`, while `hash` takes `other`. The two are equally many whole strides.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn strides_beside_hash<N: Counter, H: Absorb<V>>(
         self,
         first: V::Lane,
@@ -68,7 +68,7 @@ impl<A: Variant, V: TunedBackend, const KEYS: usize> Rounds<'_, A, V, KEYS> {
     /// Counter mode over `buffer`, which has the hash's lead and at least one stride. The output of
     /// each stride is hashed between the rounds of the next. What follows the last whole stride is
     /// encrypted, but left for the caller to hash.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn strides_then_hash<N: Counter, H: Absorb<V>>(
         self,
         first: V::Lane,

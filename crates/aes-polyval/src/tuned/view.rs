@@ -30,18 +30,18 @@ impl<A: Variant, V: TunedBackend, K: Borrow<RoundKeys<KEYS>>, const KEYS: usize,
 {
     const STRIDE_LEN: usize = STRIDE * V::BYTES;
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn new(cpu: Cpu<V>, keys: K, index: usize) -> Self {
         Self { cpu, keys, index, variant: PhantomData }
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn rounds(&self) -> Rounds<'_, A, V, KEYS> {
         Rounds::new(self.cpu, self.keys.borrow(), self.index)
     }
 
     /// Counter mode for the rest of a message of which `done` bytes are behind.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn counter_mode_after<N: Counter>(
         &self,
         first: V::Lane,
@@ -58,7 +58,7 @@ impl<A: Variant, V: TunedBackend, K: Borrow<RoundKeys<KEYS>>, const KEYS: usize,
     }
 
     /// Counter mode over `buffer`, and `hash.absorb_padded(other)` between its rounds.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn counter_mode_beside_hash<N: Counter>(
         &self,
         first: V::Lane,
@@ -88,24 +88,24 @@ impl<A: Variant, V: TunedBackend, K: Borrow<RoundKeys<KEYS>>, const KEYS: usize,
 {
     type Vector = V;
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn cpu(&self) -> Cpu<V> {
         self.cpu
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn encrypt(&self, block: V::Lane) -> V::Lane {
         let mut blocks = [block];
         self.rounds().encrypt(&mut blocks);
         blocks[0]
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn counter_mode<N: Counter>(&self, first: V::Lane, buffer: InOutBuf<'_, '_, u8>) {
         self.counter_mode_after::<N>(first, 0, buffer);
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn counter_mode_then_hash<N: Counter>(
         &self,
         first: V::Lane,
@@ -130,7 +130,7 @@ impl<A: Variant, V: TunedBackend, const LONG: bool> MasterKey
     const KEY_LEN: usize = A::KeySize::USIZE;
     type Block = V::Lane;
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn encrypt_counters<const COUNT: usize>(&self, first: V::Lane) -> [V::Lane; COUNT] {
         // Wide vectors would take fewer instructions, but longer: the blocks must cross lanes twice.
         let mut blocks = [first; COUNT];
@@ -145,18 +145,18 @@ impl<A: Variant, V: TunedBackend, const LONG: bool> MasterKey
 impl<A: Variant, V: TunedBackend, const LONG: bool> AesPolyval
     for TunedAes<A, V, &RoundKeys, 1, LONG>
 {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn aes(&self, key: [V::Lane; 2]) -> impl Cipher<Vector = V> {
         TunedAes::<A, V, RoundKeys, 1, LONG>::new(self.cpu, RoundKeys::new::<A, _>(key), 0)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn polyval(&self, key: V::Lane) -> impl Hash<V> {
         Hasher::new(self.cpu, MessageKey::<V, LONG>::new(key))
     }
 }
 
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn fewest_strides<V: Vector, H: Absorb<V>>(_: &H) -> usize {
     H::FEWEST_STRIDES
 }

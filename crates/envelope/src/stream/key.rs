@@ -5,7 +5,7 @@ use super::layout::{COMMITMENT_LEN, HEADER_LEN, Header, SALT_LEN};
 use super::suite::{Key, Suite};
 use aead::{KeyInit, Nonce};
 use hkdf::Hkdf;
-use mode_kit::{Secret, scrubbed};
+use mode_kit::{Depth, Secret, scrubbed};
 use sha2::Sha512;
 use subtle::ConstantTimeEq;
 
@@ -14,8 +14,6 @@ const INFO_PREFIX: &[u8] = b"c2sp.org/chunked-encryption@v1+";
 const HASH_LEN: usize = 64;
 /// Room for a key, a nonce and the commitment. Stable Rust cannot size an array by their sum.
 const MAX_DERIVED_LEN: usize = 512;
-/// The stack that is scrubbed under a derivation, for HKDF, SHA-512 and the cipher's key set-up.
-const CALLEES: usize = 8 << 10;
 
 pub(super) type Salt = [u8; SALT_LEN];
 
@@ -96,7 +94,7 @@ const fn is_name(name: &str) -> bool {
 #[inline(always)]
 pub(super) fn set_up<T>(make: impl FnOnce() -> T) -> T {
     // The frames between here and `derive` each hold a copy or two of the result.
-    scrubbed(CALLEES + 4 * size_of::<T>(), make)
+    scrubbed(Depth::set_up_of::<T>(), make)
 }
 
 /// Boxes what `make` returns, so that moving a reader or a writer leaves no copy of its key.
@@ -104,5 +102,5 @@ pub(super) fn set_up<T>(make: impl FnOnce() -> T) -> T {
 pub(super) fn boxed<T>(
     make: impl FnOnce() -> Result<T, Error>,
 ) -> Result<alloc::boxed::Box<T>, Error> {
-    scrubbed(CALLEES + 4 * size_of::<T>(), || make().map(alloc::boxed::Box::new))
+    scrubbed(Depth::set_up_of::<T>(), || make().map(alloc::boxed::Box::new))
 }

@@ -19,13 +19,13 @@ use simd_kit::{Cpu, Vector, prefetch, skip, skip_mut, take, unroll};
 
 /// Keeps loads on their side of this point. The compiler would sooner spill a mask than load it
 /// again, and would load every column before it transposes the first.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn fence() {
     compiler_fence(Ordering::SeqCst);
 }
 
 /// X ⊕ δ for the first `N` batches of `input`. Each X is also XORed into `checksum`, if any.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn load_masked<V: Vector, const N: usize>(
     token: V::Token,
     input: &[u8],
@@ -51,7 +51,7 @@ fn load_masked<V: Vector, const N: usize>(
 }
 
 /// XORs the encryption of each block into `sum`.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn absorb<V: Vector>(
     rounds: usize,
     mask: &mut VectorBlock<V>,
@@ -68,7 +68,7 @@ pub(super) fn absorb<V: Vector>(
     masks.finish(mask);
 }
 
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn absorb_by<V: Vector, const N: usize>(
     rounds: usize,
     masks: &mut Masks<'_, V>,
@@ -98,7 +98,7 @@ fn absorb_by<V: Vector, const N: usize>(
 }
 
 /// Encrypts each block, and XORs its plaintext into `checksum`.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn encrypt<V: Vector>(
     rounds: usize,
     mask: &mut VectorBlock<V>,
@@ -115,7 +115,7 @@ pub(super) fn encrypt<V: Vector>(
     masks.finish(mask);
 }
 
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn encrypt_by<V: Vector, const N: usize>(
     rounds: usize,
     masks: &mut Masks<'_, V>,
@@ -143,7 +143,7 @@ fn encrypt_by<V: Vector, const N: usize>(
 }
 
 /// Decrypts each block, and XORs its plaintext into `checksum`.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn decrypt<V: Vector>(
     rounds: usize,
     mask: &mut VectorBlock<V>,
@@ -171,7 +171,7 @@ pub(super) fn decrypt<V: Vector>(
 }
 
 /// XORs each block with E(`mask`; X). `input` is X ⊕ `mask` before the count goes into word 15.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn counter_mode<V: Vector>(
     rounds: usize,
     mask: &VectorBlock<V>,
@@ -189,7 +189,7 @@ pub(super) fn counter_mode<V: Vector>(
     counter_mode_by::<V, 1>(rounds, mask, input, &mut count, &mut buffer);
 }
 
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn counter_mode_by<V: Vector, const N: usize>(
     rounds: usize,
     mask: &VectorBlock<V>,

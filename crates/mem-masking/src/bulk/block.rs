@@ -21,9 +21,9 @@ const FRONT: [[u8; BLOCK_LEN]; 2] = [[0xff; BLOCK_LEN], [0; BLOCK_LEN]];
 macro_rules! each {
     ($index:ident < $count:expr, $body:block) => {{
         const { assert!($count <= 8) };
-        #[cfg(not(optimised))]
+        #[cfg(unoptimised)]
         for $index in 0..$count $body
-        #[cfg(optimised)]
+        #[cfg(not(unoptimised))]
         each!(@copies [0, 1, 2, 3, 4, 5, 6, 7] $index < $count, $body);
     }};
     (@copies [$($value:literal),+] $index:ident < $count:expr, $body:block) => {$(
@@ -51,12 +51,12 @@ pub struct VectorBlock<V: Vector> {
 }
 
 impl<V: Vector> VectorBlock<V> {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn zero(token: V::Token) -> Self {
         Self { bytes: [0; BLOCK_LEN], token }
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn from_words(token: V::Token, words: &Words) -> Self {
         let mut block = Self::zero(token);
         each!(index < vectors::<V>(), {
@@ -71,28 +71,28 @@ impl<V: Vector> VectorBlock<V> {
         block
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn token(&self) -> V::Token {
         self.token
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn get(&self, index: usize) -> V {
         V::load(self.token, skip(&self.bytes, index * V::BYTES))
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn set(&mut self, index: usize, vector: V) {
         vector.store(skip_mut(&mut self.bytes, index * V::BYTES));
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn xor_at(&mut self, index: usize, vector: V) {
         self.set(index, self.get(index) ^ vector);
     }
 
     /// α, without leaving the vector registers.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn alpha(&self) -> Self {
         // Only the first word of this vector is used.
         let feedback = Lfsr1024w64::feedback(
@@ -114,7 +114,7 @@ impl<V: Vector> VectorBlock<V> {
 
 /// [`Wide::slide`]. AVX-512 does it in one instruction. For AVX2 the compiler would try, and take
 /// three where two do.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn slide<V: Vector>(first: V, second: V, words: usize) -> Wide<V> {
     let (first, second) = (Wide(first), Wide(second));
     if V::LANES != 2 || words.is_multiple_of(2) {
@@ -125,7 +125,7 @@ fn slide<V: Vector>(first: V, second: V, words: usize) -> Wide<V> {
 }
 
 impl<V: Vector> Xor for VectorBlock<V> {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn xor(&self, other: &Self) -> Self {
         let mut sum = *self;
         sum.xor_with(other);
@@ -134,19 +134,19 @@ impl<V: Vector> Xor for VectorBlock<V> {
 }
 
 impl<V: Vector> Block for VectorBlock<V> {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn to_words(&self) -> Words {
         let mut words = [0; 16];
         read_words(&mut words, &self.bytes);
         words
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn xor_with(&mut self, other: &Self) {
         each!(index < vectors::<V>(), { self.xor_at(index, other.get(index)) });
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn xor_bytes(&mut self, bytes: &[u8]) {
         assert!(bytes.len() <= BLOCK_LEN);
         let (token, whole) = (self.token, bytes.len() / V::BYTES);
@@ -161,7 +161,7 @@ impl<V: Vector> Block for VectorBlock<V> {
         });
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn xor_padded(&mut self, tail: &[u8]) {
         self.xor_bytes(tail);
         let padding = skip(&PADDING, BLOCK_LEN - tail.len());
@@ -170,7 +170,7 @@ impl<V: Vector> Block for VectorBlock<V> {
         });
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn truncate(&mut self, len: usize) {
         let front = skip(FRONT.as_flattened(), BLOCK_LEN - len);
         each!(index < vectors::<V>(), {
@@ -178,7 +178,7 @@ impl<V: Vector> Block for VectorBlock<V> {
         });
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn write(&self, mut bytes: &mut [u8]) {
         assert!(bytes.len() <= BLOCK_LEN);
         let (whole, mut last) = (bytes.len() / V::BYTES, V::zero(self.token));

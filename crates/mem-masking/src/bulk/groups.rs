@@ -16,7 +16,7 @@ pub(super) const fn group_len<V: Vector>() -> usize {
 }
 
 /// Permutes one block in vectors of one lane, which have the least latency.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn permute_one<V: Vector>(block: &mut VectorBlock<V>, rounds: usize) {
     let mut pairs = [Wide(V::Lane::zero(block.token())); 8];
     each!(pair < 8, {
@@ -33,7 +33,7 @@ pub(super) fn permute_one<V: Vector>(block: &mut VectorBlock<V>, rounds: usize) 
 }
 
 /// Permutes two blocks, side by side if there are lanes for both.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn permute_two<V: Vector>(
     first: &mut VectorBlock<V>,
     second: &mut VectorBlock<V>,
@@ -51,7 +51,7 @@ pub(super) fn permute_two<V: Vector>(
 }
 
 /// Permutes the first `count` blocks, and perhaps the others.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn permute<V: Vector>(group: &mut Group<V>, count: usize, rounds: usize) {
     if count == 1 {
         permute_one(&mut group[0], rounds);
@@ -67,7 +67,7 @@ pub(super) fn permute<V: Vector>(group: &mut Group<V>, count: usize, rounds: usi
 }
 
 /// Undoes [`permute`].
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn invert<V: Vector>(group: &mut Group<V>, count: usize, rounds: usize) {
     if fits_in_lanes::<V>(count) {
         let mut pairs = to_lanes(group);
@@ -81,13 +81,13 @@ pub(super) fn invert<V: Vector>(group: &mut Group<V>, count: usize, rounds: usiz
 }
 
 /// Where every group fits, the constant keeps the rows out of the program.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn fits_in_lanes<V: Vector>(count: usize) -> bool {
     (const { group_len::<V>() <= V::LANES }) || count <= V::LANES
 }
 
 /// Gives each of the first blocks a lane.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn to_lanes<V: Vector>(group: &Group<V>) -> Pairs<V> {
     let mut pairs = [Wide(group[0].get(0)); 8];
     each!(index < vectors::<V>(), {
@@ -100,7 +100,7 @@ fn to_lanes<V: Vector>(group: &Group<V>) -> Pairs<V> {
     pairs
 }
 
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn from_lanes<V: Vector>(pairs: &Pairs<V>, group: &mut Group<V>) {
     each!(index < vectors::<V>(), {
         let mut lanes = [pairs[0].0; 4];
@@ -114,14 +114,14 @@ fn from_lanes<V: Vector>(pairs: &Pairs<V>, group: &mut Group<V>) {
     });
 }
 
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn to_rows<V: Vector>(group: &Group<V>) -> [Rows<V>; 3] {
     let mut blocks = [[Wide(group[0].get(0)); 4]; 3];
     each!(block < 3, { each!(row < 4, { blocks[block][row].0 = group[block].get(row) }) });
     blocks
 }
 
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn from_rows<V: Vector>(blocks: &[Rows<V>; 3], group: &mut Group<V>) {
     each!(block < 3, { each!(row < 4, { group[block].set(row, blocks[block][row].0) }) });
 }

@@ -48,7 +48,7 @@ pub enum Map {
 
 impl Map {
     /// Applies this map of `M` in place.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn apply<M: Masking>(self, mask: &mut M::Mask) {
         *mask = match self {
             Self::Alpha => M::alpha(mask),
@@ -79,7 +79,7 @@ pub trait Bulk: Copy + Masking<Mask: Block> {
     fn sponge(self, state: &mut Words) -> impl Sponge;
 
     /// Applies `map` to `mask`.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn step(self, map: Map, mask: &mut Self::Mask) {
         map.apply::<Self>(mask);
     }
@@ -88,7 +88,7 @@ pub trait Bulk: Copy + Masking<Mask: Block> {
     fn permute(self, block: &mut Self::Mask);
 
     /// Applies P to both. Unlike a group, they need not pass through memory.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn permute_two(self, first: &mut Self::Mask, second: &mut Self::Mask) {
         self.permute(first);
         self.permute(second);
@@ -134,7 +134,7 @@ pub trait Bulk: Copy + Masking<Mask: Block> {
 }
 
 /// Fills the front of `words` from little-endian `bytes`.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn read_words<const LEN: usize>(words: &mut [u64], bytes: &[u8; LEN]) {
     const { assert!(LEN.is_multiple_of(8)) };
     for index in 0..LEN / 8 {

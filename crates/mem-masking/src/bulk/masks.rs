@@ -46,7 +46,7 @@ pub(super) struct Masks<'a, V: Vector> {
 
 impl<'a, V: Vector> Masks<'a, V> {
     /// Starts the sequence from `mask`.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn new(ring: &'a mut Ring, mask: &VectorBlock<V>) -> Self {
         // If the compiler saw that nothing else reaches the ring, it would spill what it had loaded
         // from there, which is slower than loading it again.
@@ -66,14 +66,14 @@ impl<'a, V: Vector> Masks<'a, V> {
     }
 
     /// The words from `offset` on, counted from the first mask of batch `number`.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn window(&self, number: usize, offset: usize) -> Wide<V> {
         let at = self.used % RING + number * width::<V>() + offset;
         Wide(V::load(self.token, skip(&self.ring.0, 8 * at)))
     }
 
     /// XORs the masks of batch `number`, which is 0 or 1, into the words of one column.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn apply(&self, number: usize, batch: &mut Batch<V>, column: usize) {
         each!(place < width::<V>(), {
             let word = column * width::<V>() + place;
@@ -82,7 +82,7 @@ impl<'a, V: Vector> Masks<'a, V> {
     }
 
     /// Makes as many new words as batch `number` uses up: α, on a vector of words.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn refill(&mut self, number: usize) {
         let fresh = Lfsr1024w64::feedback(
             #[inline(always)]
@@ -94,13 +94,13 @@ impl<'a, V: Vector> Masks<'a, V> {
     }
 
     /// Moves on by `batches`, each of which has had its [`Self::refill`].
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn advance(&mut self, batches: usize) {
         self.used += batches * width::<V>();
     }
 
     /// Sets `mask` to the first unused one.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn finish(self, mask: &mut VectorBlock<V>) {
         each!(index < vectors::<V>(), { mask.set(index, self.window(0, index * width::<V>()).0) });
     }

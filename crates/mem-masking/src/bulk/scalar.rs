@@ -10,19 +10,19 @@ use simd_kit::{Cpu, Frames, Passage, take};
 
 // A build for size has one copy of each of these.
 impl Block for Words {
-    #[cfg_attr(all(optimised, not(for_size)), inline(always))]
+    #[cfg_attr(not(any(unoptimised, for_size)), inline(always))]
     fn to_words(&self) -> Words {
         *self
     }
 
-    #[cfg_attr(all(optimised, not(for_size)), inline(always))]
+    #[cfg_attr(not(any(unoptimised, for_size)), inline(always))]
     fn xor_with(&mut self, other: &Self) {
         for index in 0..16 {
             self[index] ^= other[index];
         }
     }
 
-    #[cfg_attr(all(optimised, not(for_size)), inline(always))]
+    #[cfg_attr(not(any(unoptimised, for_size)), inline(always))]
     fn xor_bytes(&mut self, bytes: &[u8]) {
         assert!(bytes.len() <= BLOCK_LEN);
         let (words, rest) = bytes.as_chunks();
@@ -34,13 +34,13 @@ impl Block for Words {
         }
     }
 
-    #[cfg_attr(all(optimised, not(for_size)), inline(always))]
+    #[cfg_attr(not(any(unoptimised, for_size)), inline(always))]
     fn xor_padded(&mut self, tail: &[u8]) {
         self.xor_bytes(tail);
         self[tail.len() / 8] ^= 1 << (8 * (tail.len() % 8));
     }
 
-    #[cfg_attr(all(optimised, not(for_size)), inline(always))]
+    #[cfg_attr(not(any(unoptimised, for_size)), inline(always))]
     fn truncate(&mut self, len: usize) {
         if let [last, rest @ ..] = &mut self[len / 8..] {
             *last &= (1 << (8 * (len % 8))) - 1;
@@ -48,7 +48,7 @@ impl Block for Words {
         }
     }
 
-    #[cfg_attr(all(optimised, not(for_size)), inline(always))]
+    #[cfg_attr(not(any(unoptimised, for_size)), inline(always))]
     fn write(&self, bytes: &mut [u8]) {
         assert!(bytes.len() <= BLOCK_LEN);
         let (words, rest) = bytes.as_chunks_mut();
@@ -62,12 +62,12 @@ impl Block for Words {
 }
 
 /// Reads up to eight little-endian bytes.
-#[cfg_attr(all(optimised, not(for_size)), inline(always))]
+#[cfg_attr(not(any(unoptimised, for_size)), inline(always))]
 fn read_short(bytes: &[u8]) -> u64 {
     bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
 }
 
-#[cfg_attr(all(optimised, not(for_size)), inline(always))]
+#[cfg_attr(not(any(unoptimised, for_size)), inline(always))]
 fn write_short(mut word: u64, bytes: &mut [u8]) {
     for byte in bytes {
         (*byte, word) = (word as u8, word >> 8);
@@ -90,12 +90,12 @@ impl<'a> Scalar<'a> {
 
     /// Where code is to be small, gives `work` a function of its own. There is then one copy of it, and
     /// its locals share their stack with the permutation's. Elsewhere it is faster inlined.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn apart_if_small(self, work: impl FnOnce()) {
         if const { SMALL_CODE } { Cpu::PORTABLE.apart_measured(self.frames, work) } else { work() }
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn invert(self, block: &mut Words) {
         let rounds = self.rounds;
         Cpu::PORTABLE.apart_measured(
@@ -109,7 +109,7 @@ impl<'a> Scalar<'a> {
 impl Masking for Scalar<'_> {
     type Mask = Words;
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn alpha(mask: &Words) -> Words {
         Lfsr1024w64::alpha(mask)
     }
@@ -119,22 +119,22 @@ impl Bulk for Scalar<'_> {
     type Group = [Words; 1];
     const GROUP_LEN: usize = 1;
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn block(self, words: &Words) -> Words {
         *words
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn group(self) -> [Words; 1] {
         [[0; 16]]
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn sponge(self, state: &mut Words) -> impl Sponge {
         ScalarSponge { scalar: self, state }
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn step(self, map: Map, mask: &mut Words) {
         self.apart_if_small(
             #[inline(always)]
@@ -142,7 +142,7 @@ impl Bulk for Scalar<'_> {
         );
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn permute(self, block: &mut Words) {
         let (states, rounds) = (core::array::from_mut(block), self.rounds);
         Cpu::PORTABLE.apart_measured(
@@ -152,18 +152,18 @@ impl Bulk for Scalar<'_> {
         );
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn permute_group(self, [block]: &mut [Words; 1], _count: usize) {
         self.permute(block);
     }
 
     /// There are no batches here.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn absorb_batches<'a>(self, _mask: &mut Words, bytes: &'a [u8], _sum: &mut Words) -> &'a [u8] {
         bytes
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn encrypt_blocks<'i, 'o>(
         self,
         mask: &mut Words,
@@ -183,7 +183,7 @@ impl Bulk for Scalar<'_> {
         buffer
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn decrypt_blocks<'i, 'o>(
         self,
         mask: &mut Words,
@@ -203,7 +203,7 @@ impl Bulk for Scalar<'_> {
         buffer
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn counter_mode(
         self,
         mask: &Words,
@@ -232,12 +232,12 @@ struct ScalarSponge<'a, 's> {
 }
 
 impl Sponge for ScalarSponge<'_, '_> {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn permute(&mut self) {
         self.scalar.permute(self.state);
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn exchange(&mut self, at: usize, piece: Passage<'_>, input: Input) {
         let state = &mut *self.state;
         self.scalar.apart_if_small(
@@ -247,7 +247,7 @@ impl Sponge for ScalarSponge<'_, '_> {
     }
 
     /// With the rounds inlined, a copy of the state stays in the registers from block to block.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn whole_blocks(&mut self, rate: usize, data: &mut Passage<'_>, input: Input) {
         if const { SMALL_CODE } {
             self.permute();
@@ -263,7 +263,7 @@ impl Sponge for ScalarSponge<'_, '_> {
 }
 
 /// [`Sponge::exchange`] on words: first whole ones, which is the usual case, and then any parts.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn exchange(state: &mut Words, mut at: usize, mut piece: Passage<'_>, input: Input) {
     assert!(at <= BLOCK_LEN && piece.len() <= BLOCK_LEN - at);
     if at == 0 {

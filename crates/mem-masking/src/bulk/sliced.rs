@@ -29,7 +29,7 @@ pub(super) struct Column<V> {
 
 impl<V: Vector> Column<V> {
     /// Reads from the batch at the front of `bytes`.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn load(token: V::Token, bytes: &[u8], index: usize) -> Self {
         let mut vectors = [V::zero(token); 8];
         each!(block < width::<V>(), {
@@ -39,7 +39,7 @@ impl<V: Vector> Column<V> {
     }
 
     /// Writes to the batch at the front of `bytes`.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn store(&self, bytes: &mut [u8]) {
         each!(block < width::<V>(), {
             self.vectors[block].store(skip_mut(bytes, block * BLOCK_LEN + self.index * V::BYTES));
@@ -47,7 +47,7 @@ impl<V: Vector> Column<V> {
     }
 
     /// XORs every vector into `sum`.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn add_to(&self, sum: &mut VectorBlock<V>) {
         let mut total = sum.get(self.index);
         each!(block < width::<V>(), {
@@ -57,7 +57,7 @@ impl<V: Vector> Column<V> {
     }
 
     /// Transposes this column into its words of `batch`.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn slice_into(&self, batch: &mut Batch<V>) {
         let [a, b, c, d, e, f, g, h] = self.vectors;
         let (even, odd) = (V::transpose_lanes([a, c, e, g]), V::transpose_lanes([b, d, f, h]));
@@ -68,7 +68,7 @@ impl<V: Vector> Column<V> {
     }
 
     /// Undoes [`Self::slice_into`].
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn unslice(batch: &Batch<V>, index: usize) -> Self {
         let (mut even, mut odd) = ([batch[0].0; 4], [batch[0].0; 4]);
         each!(lane < V::LANES, {

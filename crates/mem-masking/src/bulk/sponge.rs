@@ -12,12 +12,12 @@ pub(super) struct VectorSponge<V: Vector> {
 }
 
 impl<V: Vector> Sponge for VectorSponge<V> {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn permute(&mut self) {
         groups::permute_one(&mut self.state, self.rounds);
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn exchange(&mut self, at: usize, mut piece: Passage<'_>, input: Input) {
         if at != 0 {
             // MRS starts every string on a new block, so this need not be fast.

@@ -17,25 +17,25 @@ pub struct Sum<B: Bulk> {
 
 impl<B: Bulk> Sum<B> {
     /// A sum of no terms.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn new(bulk: B) -> Self {
         Self { bulk, total: bulk.block(&[0; 16]), group: bulk.group(), waiting: 0 }
     }
 
     /// Adds E(`mask`; `block`).
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn add(&mut self, mask: &B::Mask, block: &B::Mask) {
         self.new_term(mask).xor_with(block);
     }
 
     /// Adds E(`mask`; pad(`tail`)).
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn add_padded(&mut self, mask: &B::Mask, tail: &[u8]) {
         self.new_term(mask).xor_padded(tail);
     }
 
     /// Adds the encryption of every whole block, and steps `mask` by α after each. Returns the tail.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn absorb<'a>(&mut self, mask: &mut B::Mask, bytes: &'a [u8]) -> &'a [u8] {
         let rest = self.bulk.absorb_batches(mask, bytes, &mut self.total);
         let (blocks, tail) = rest.as_chunks::<BLOCK_LEN>();
@@ -48,7 +48,7 @@ impl<B: Bulk> Sum<B> {
 
     /// Lends out E(`mask`; 0). That is no term of the sum, but it shares a group with those that
     /// wait, which is what makes a short message fast.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn encrypt_zero_alongside(&mut self, mask: &B::Mask) -> &mut B::Mask {
         let place = self.free_place();
         self.group.as_mut()[place] = *mask;
@@ -60,7 +60,7 @@ impl<B: Bulk> Sum<B> {
     }
 
     /// The XOR of all terms so far.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn total(&mut self) -> &mut B::Mask {
         if self.waiting > 0 {
             self.bulk.permute_group(&mut self.group, self.waiting);
@@ -70,7 +70,7 @@ impl<B: Bulk> Sum<B> {
     }
 
     /// Adds E(`mask`; X), where the caller is to XOR X into the block that this returns.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn new_term(&mut self, mask: &B::Mask) -> &mut B::Mask {
         let place = self.free_place();
         self.waiting = place + 1;
@@ -80,7 +80,7 @@ impl<B: Bulk> Sum<B> {
         input
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn free_place(&mut self) -> usize {
         if self.waiting < B::GROUP_LEN {
             return self.waiting;
@@ -90,7 +90,7 @@ impl<B: Bulk> Sum<B> {
     }
 
     /// Moves the terms that waited, and are now permuted, into the total.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn collect(&mut self) {
         for place in 0..B::GROUP_LEN {
             if place < self.waiting {

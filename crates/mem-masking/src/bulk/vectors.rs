@@ -28,13 +28,13 @@ impl<'a, V: Vector> Vectors<'a, V> {
 
     /// Runs `work` as a function of its own. The program then has one copy of it, and only a call
     /// that gets here has its frame to scrub.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn apart(self, work: impl FnOnce()) {
         self.cpu.apart_measured(self.frames, work);
     }
 
     /// Encrypts whole blocks, a group at a time. Making each mask twice is cheaper than keeping it.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn encrypt_groups(
         self,
         mask: &mut VectorBlock<V>,
@@ -63,7 +63,7 @@ impl<'a, V: Vector> Vectors<'a, V> {
     }
 
     /// Decrypts whole blocks, a group at a time.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn decrypt_groups(
         self,
         mask: &mut VectorBlock<V>,
@@ -92,7 +92,7 @@ impl<'a, V: Vector> Vectors<'a, V> {
     }
 
     /// The counter mode, a group at a time. `input` is as for `batches::counter_mode`.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn counter_mode_in_groups(
         self,
         mask: &VectorBlock<V>,
@@ -115,7 +115,7 @@ impl<'a, V: Vector> Vectors<'a, V> {
     }
 
     /// Zeros, and `count` in word 15.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn count_block(self, count: u64) -> VectorBlock<V> {
         let mut words = [0; 16];
         words[15] = count;
@@ -124,7 +124,7 @@ impl<'a, V: Vector> Vectors<'a, V> {
 }
 
 /// XORs up to a block of `bytes` with `keystream`.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn xor_into<V: Vector>(mut keystream: VectorBlock<V>, mut bytes: InOutBuf<'_, '_, u8>) {
     keystream.xor_bytes(bytes.get_in());
     keystream.write(bytes.get_out());
@@ -133,7 +133,7 @@ fn xor_into<V: Vector>(mut keystream: VectorBlock<V>, mut bytes: InOutBuf<'_, '_
 impl<V: Vector> Masking for Vectors<'_, V> {
     type Mask = VectorBlock<V>;
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn alpha(mask: &Self::Mask) -> Self::Mask {
         mask.alpha()
     }
@@ -143,33 +143,33 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
     type Group = Group<V>;
     const GROUP_LEN: usize = group_len::<V>();
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn block(self, words: &Words) -> Self::Mask {
         VectorBlock::from_words(self.cpu.token(), words)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn group(self) -> Group<V> {
         [VectorBlock::zero(self.cpu.token()); 4]
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn sponge(self, state: &mut Words) -> impl Sponge {
         let state = VectorBlock::<V::Lane>::from_words(self.cpu.token(), state);
         VectorSponge { state, rounds: self.rounds }
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn permute(self, block: &mut Self::Mask) {
         groups::permute_one(block, self.rounds);
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn permute_two(self, first: &mut Self::Mask, second: &mut Self::Mask) {
         groups::permute_two(first, second, self.rounds);
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn permute_group(self, group: &mut Group<V>, count: usize) {
         debug_assert!(count <= Self::GROUP_LEN);
         self.apart(
@@ -178,7 +178,7 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
         );
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn absorb_batches<'a>(
         self,
         mask: &mut Self::Mask,
@@ -195,7 +195,7 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
         rest
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn encrypt_blocks<'i, 'o>(
         self,
         mask: &mut Self::Mask,
@@ -218,7 +218,7 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
         buffer
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn decrypt_blocks<'i, 'o>(
         self,
         mask: &mut Self::Mask,
@@ -241,7 +241,7 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
         buffer
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn counter_mode(
         self,
         mask: &Self::Mask,

@@ -28,7 +28,7 @@ pub(super) struct Whole<Bytes, U>(Bytes, PhantomData<U>);
 pub(super) type WholeBuffer<'i, 'o, U> = Whole<InOutBuf<'i, 'o, u8>, U>;
 
 impl<Bytes, U> Whole<Bytes, U> {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn into_bytes(self) -> Bytes {
         self.0
     }
@@ -36,7 +36,7 @@ impl<Bytes, U> Whole<Bytes, U> {
 
 impl<'a, U: Unit> Whole<&'a [u8], U> {
     /// Splits `bytes` into all of its whole units, if it has any, and the rest.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn split(bytes: &'a [u8]) -> (Option<Self>, &'a [u8]) {
         let (front, rest) = bytes.split_at(bytes.len() - bytes.len() % U::LEN);
         (if front.is_empty() { None } else { Some(Self(front, PhantomData)) }, rest)
@@ -45,7 +45,7 @@ impl<'a, U: Unit> Whole<&'a [u8], U> {
 
 impl<'i, 'o, U: Unit> WholeBuffer<'i, 'o, U> {
     /// Takes all whole units off the front of `buffer`, if it has any.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn take(buffer: &mut InOutBuf<'i, 'o, u8>) -> Option<Self> {
         let len = buffer.len() - buffer.len() % U::LEN;
         let front = take(buffer, len);

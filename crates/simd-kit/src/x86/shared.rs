@@ -17,7 +17,7 @@ pub(super) use pick_halves;
 macro_rules! opaque {
     ($register:ty, $class:ident, $feature:literal) => {
         #[cfg(not(miri))]
-        #[cfg_attr(optimised, inline(always))]
+        #[cfg_attr(not(unoptimised), inline(always))]
         fn opaque(self) -> Self {
             #[inline]
             #[target_feature(enable = $feature)]
@@ -37,7 +37,7 @@ macro_rules! opaque {
         }
 
         #[cfg(not(miri))]
-        #[cfg_attr(optimised, inline(always))]
+        #[cfg_attr(not(unoptimised), inline(always))]
         fn pinned(self) -> Self {
             #[inline]
             #[target_feature(enable = $feature)]
@@ -54,7 +54,7 @@ macro_rules! opaque {
 
         /// Before AVX-512 a rotation by whole bytes is a shuffle. The compiler would move that
         /// back across an XOR, and so make two.
-        #[cfg_attr(optimised, inline(always))]
+        #[cfg_attr(not(unoptimised), inline(always))]
         fn rotr64(self, count: u32) -> Self {
             let value = if T::AVX512 || !count.is_multiple_of(8) { self } else { self.opaque() };
             value.shr64(count) | value.shl64(64 - count)
@@ -72,7 +72,7 @@ macro_rules! multiplications {
         instructions!($name(a, b) $intrinsic(a, b););
 
         #[cfg(not(miri))]
-        #[cfg_attr(optimised, inline(always))]
+        #[cfg_attr(not(unoptimised), inline(always))]
         fn $name(self, other: Self) -> Self {
             #[inline]
             #[target_feature(enable = $feature)]
@@ -98,7 +98,7 @@ macro_rules! multiplications {
 pub(super) use multiplications;
 
 /// One bit for each of the first `len` bytes of a vector. It is never more than `len` bits.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn byte_mask(len: usize) -> u64 {
     (1 << (len % 64)) - 1
 }

@@ -44,19 +44,19 @@ impl<T: HasAvx2> Vector for Xmm<T> {
         zip64(a, b) _mm_unpacklo_epi64(a, b), _mm_unpackhi_epi64(a, b);
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn signs16(self, other: Self) -> u64 {
         // SAFETY: the token proves AVX2.
         u64::from(unsafe { _mm_movemask_epi8(_mm_packs_epi16(self.0, other.0)) as u32 })
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn constant(token: T, value: u128) -> Self {
         // SAFETY: the token proves AVX2.
         Self(unsafe { _mm_set_epi64x((value >> 64) as i64, value as i64) }, token)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn clmul<const HIGH: bool, const OTHER_HIGH: bool>(self, other: Self) -> Self {
         if !T::PCLMULQDQ {
             return soft_clmul::<Self, HIGH, OTHER_HIGH>(self, other);
@@ -67,7 +67,7 @@ impl<T: HasAvx2> Vector for Xmm<T> {
         Self(product, self.1)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn load_partial(token: T, bytes: &[u8]) -> Self {
         if !T::AVX512 {
             return Self::constant(token, read_short(bytes));

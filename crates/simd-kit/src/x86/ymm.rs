@@ -43,30 +43,30 @@ impl<T: HasAvx2> Vector for Ymm<T> {
         zip64(a, b) _mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b);
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn signs16(self, other: Self) -> u64 {
         // SAFETY: the token proves AVX2.
         u64::from(unsafe { _mm256_movemask_epi8(_mm256_packs_epi16(self.0, other.0)) as u32 })
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn constant(token: T, value: u128) -> Self {
         Self::splat(Xmm::constant(token, value))
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn splat(lane: Xmm<T>) -> Self {
         // SAFETY: the token proves AVX2.
         Self(unsafe { _mm256_broadcastsi128_si256(lane.0) }, lane.1)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn from_lanes([low, high, ..]: [Xmm<T>; 4]) -> Self {
         // SAFETY: the token proves AVX2.
         Self(unsafe { _mm256_set_m128i(high.0, low.0) }, low.1)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn lane(self, index: usize) -> Xmm<T> {
         // SAFETY: the token proves AVX2.
         let lane = unsafe {
@@ -78,7 +78,7 @@ impl<T: HasAvx2> Vector for Ymm<T> {
         Xmm(lane, self.1)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn load_partial(token: T, bytes: &[u8]) -> Self {
         let (whole, rest) = bytes.split_at(bytes.len() & LANE);
         let last = Xmm::load_partial(token, rest);
@@ -89,7 +89,7 @@ impl<T: HasAvx2> Vector for Ymm<T> {
         }
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn store_partial(self, bytes: &mut [u8]) {
         let (whole, rest) = bytes.split_at_mut(bytes.len() & LANE);
         let mut last = self.lane(0);
@@ -100,17 +100,17 @@ impl<T: HasAvx2> Vector for Ymm<T> {
         last.store_partial(rest);
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn fold(self) -> Xmm<T> {
         self.lane(0) ^ self.lane(1)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn transpose_lanes([a, b, c, d]: [Self; 4]) -> [Self; 4] {
         [a.low_lanes(b), a.high_lanes(b), c.low_lanes(d), c.high_lanes(d)]
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn clmul<const HIGH: bool, const OTHER_HIGH: bool>(self, other: Self) -> Self {
         if !T::VPCLMULQDQ {
             let low = self.lane(0).clmul::<HIGH, OTHER_HIGH>(other.lane(0));

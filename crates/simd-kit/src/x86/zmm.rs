@@ -44,24 +44,24 @@ impl<T: HasAvx512> Vector for Zmm<T> {
         zip64(a, b) _mm512_unpacklo_epi64(a, b), _mm512_unpackhi_epi64(a, b);
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn signs16(self, other: Self) -> u64 {
         // SAFETY: the token proves AVX-512 BW.
         unsafe { _mm512_movepi8_mask(_mm512_packs_epi16(self.0, other.0)) }
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn constant(token: T, value: u128) -> Self {
         Self::splat(Xmm::constant(token, value))
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn splat(lane: Xmm<T>) -> Self {
         // SAFETY: the token proves AVX-512 F.
         Self(unsafe { _mm512_broadcast_i32x4(lane.0) }, lane.1)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn from_lanes([a, b, c, d]: [Xmm<T>; 4]) -> Self {
         // SAFETY: the token proves AVX2 and AVX-512 F.
         let joined = unsafe {
@@ -71,7 +71,7 @@ impl<T: HasAvx512> Vector for Zmm<T> {
         Self(joined, a.1)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn lane(self, index: usize) -> Xmm<T> {
         // SAFETY: the token proves AVX-512 F.
         let lane = unsafe {
@@ -85,18 +85,18 @@ impl<T: HasAvx512> Vector for Zmm<T> {
         Xmm(lane, self.1)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn fold(self) -> Xmm<T> {
         (self.lane(0) ^ self.lane(1)) ^ (self.lane(2) ^ self.lane(3))
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn transpose_lanes([a, b, c, d]: [Self; 4]) -> [Self; 4] {
         let [a, b, c, d] = [a.even_lanes(b), a.odd_lanes(b), c.even_lanes(d), c.odd_lanes(d)];
         [a.even_lanes(c), b.even_lanes(d), a.odd_lanes(c), b.odd_lanes(d)]
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn clmul<const HIGH: bool, const OTHER_HIGH: bool>(self, other: Self) -> Self {
         // SAFETY: the token proves AVX-512 F and VPCLMULQDQ.
         let product =
@@ -104,7 +104,7 @@ impl<T: HasAvx512> Vector for Zmm<T> {
         Self(product, self.1)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn add8_where(self, other: Self, mask: Self) -> Self {
         // Or else `other` is loaded under the mask, which may be secret.
         let other = other.opaque();
@@ -115,14 +115,14 @@ impl<T: HasAvx512> Vector for Zmm<T> {
         )
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn load_partial(token: T, bytes: &[u8]) -> Self {
         let mask = byte_mask(bytes.len());
         // SAFETY: the token proves AVX-512 BW, and the mask selects only bytes of the slice.
         Self(unsafe { _mm512_maskz_loadu_epi8(mask, bytes.as_ptr().cast()) }, token)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn load_padded(token: T, bytes: &[u8], start: usize) -> Self {
         // An empty slice may point at no page, and a masked load from there is very slow.
         if bytes.is_empty() {
@@ -134,7 +134,7 @@ impl<T: HasAvx512> Vector for Zmm<T> {
         Self(unsafe { _mm512_maskz_loadu_epi8(mask, rest.as_ptr().cast()) }, token)
     }
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn store_partial(self, bytes: &mut [u8]) {
         let mask = byte_mask(bytes.len());
         // SAFETY: the token proves AVX-512 BW, and the mask selects only bytes of the slice.

@@ -1,0 +1,41 @@
+//! The one table of how deep the scrub goes under code that cannot measure its own frames.
+//!
+//! `scripts/dead-stack` checks each figure in every build that the docs promise. When it fails, it
+//! says how far under the scrubbed area the residue lies.
+
+/// Whether this build inlines less than levels 2 and 3 do. Speed matters less in such a build, so
+/// it gets generous figures.
+const DEEP_FRAMES: bool = cfg!(any(unoptimised, lightly_optimised, for_size, debug_assertions));
+
+/// The size of the largest cipher in the program. A LAE1 key has two sets of SPRING's tables.
+const LARGEST_CIPHER: usize = if cfg!(feature = "large-keys") { 60 << 10 } else { 4 << 10 };
+
+/// A number of bytes to scrub under the deepest measured frame.
+#[derive(Clone, Copy)]
+pub struct Depth(usize);
+
+impl Depth {
+    /// For our own frames, which call only the likes of `memcpy`. Those hold no keys, but they save
+    /// their caller's registers, and Windows has them save vector registers too.
+    pub const OWN: Self = Self(if DEEP_FRAMES || cfg!(windows) { 1024 } else { 128 });
+
+    /// For code that works on one block at a time: a block cipher under SAEB, BLAKE2b, a user's
+    /// permutation, and the arithmetic of the portable vector.
+    pub const BLOCK_CIPHER: Self = Self(if DEEP_FRAMES { 16 << 10 } else { 4 << 10 });
+
+    /// For any other code from outside. The deepest that we know is the `aes` crate's AVX-512 code,
+    /// which keeps 64 blocks and 15 wide round keys on the stack.
+    pub const LIBRARY: Self = Self(if DEEP_FRAMES { 20 << 10 } else { 6 << 10 });
+
+    /// For setting up any of our types, and moving it to where it stays.
+    pub const ANY_SET_UP: Self = Self::set_up_of::<[u8; LARGEST_CIPHER]>();
+
+    /// For deriving the keys of a `T`, and for the copies of it that moves leave behind.
+    pub const fn set_up_of<T>() -> Self {
+        Self(Self::LIBRARY.0 + (4 << 10) + 4 * size_of::<T>())
+    }
+
+    pub(crate) const fn bytes(self) -> usize {
+        self.0
+    }
+}
