@@ -87,7 +87,7 @@ fn message_len(operation: Operation) -> usize {
 /// Four rounds, on as many 128-byte blocks as the message has.
 fn bare_permutation(operation: Operation, backend: Backend) -> Option<Trial> {
     let (engine, blocks) = (Engine::new(backend)?, message_len(operation) / 128);
-    Some(repeat(move || engine.bare_permutation(black_box(4), blocks)))
+    Some(repeat(move || crate::permutation::run(engine, black_box(4), blocks)))
 }
 
 const CLHASH_KEY: &[u8] = &[7; ClHash64::KEY_LEN];

@@ -3,8 +3,8 @@
 //! With the right target features the choice is a constant, so the optimised code of each function
 //! here calls just one of the names below. `scripts/platforms detection` reads which.
 
+use aes_polyval::Engine;
 use mode_kit::Backend;
-use mode_kit::engine::AesEngine;
 
 unsafe extern "C" {
     safe fn chose_portable();
@@ -27,11 +27,11 @@ fn detect() -> bool {
 /// The choice that `gcm-siv` and `riv-aead` make. Every other engine asks for fewer features.
 #[unsafe(no_mangle)]
 fn our_back_end() {
-    match AesEngine::best().map(AesEngine::backend) {
-        Some(Backend::Avx2) => chose_avx2(),
-        Some(Backend::Vaes) => chose_vaes(),
-        Some(Backend::Avx512) => chose_avx512(),
-        Some(Backend::Neon) => chose_neon(),
+    match Engine::best().backend() {
+        Backend::Avx2 => chose_avx2(),
+        Backend::Vaes => chose_vaes(),
+        Backend::Avx512 => chose_avx512(),
+        Backend::Neon => chose_neon(),
         _ => chose_portable(),
     }
 }

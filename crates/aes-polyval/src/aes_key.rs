@@ -1,19 +1,18 @@
 //! An AES key that outlives a call.
 
-use crate::entry::{Engine, OnBackend};
-use crate::portable::PortableKey;
-use crate::tuned::{RoundKeys, TunedKey};
+use crate::backends::{Engine, OnBackend};
+use crate::operations::AesPolyval;
+use crate::portable::PortableAes;
+use crate::tuned::{RoundKeys, TunedAes, TunedBackend};
 use crate::variant::{Variant, is_variant};
 use aes::{Aes128, Aes256};
 use cipher::{Key, KeyInit};
-use core::any::Any;
-use mode_kit::Backend;
-use mode_kit::engine::AesEngine;
-use simd_kit::{Depth, Secret, scrubbed};
+use mode_kit::{Short, dispatch};
+use simd_kit::{Cpu, Depth, Frames, Secret, Vector};
 
 /// A key for the block cipher `C`. Only the two [`Variant`]s are ever on a tuned back end.
 #[derive(Clone)]
-pub struct Aes<C>(Secret<OnBackend<PortableKey<C>, TunedKey<C>>>);
+pub struct Aes<C>(Secret<OnBackend<C, RoundKeys>>);
 
 impl<C: KeyInit + 'static> Aes<C> {
     /// Whether `C` has kernels here.
@@ -24,70 +23,63 @@ impl<C: KeyInit + 'static> Aes<C> {
 
     /// Expands `key`, for `engine` if `C` has kernels, and otherwise for the portable back end.
     #[inline(always)]
-    pub fn new(engine: Engine, key: &Key<C>) -> Self {
-        Self::new_inside(
-            engine,
-            key,
-            #[inline(always)]
-            |aes| aes,
-        )
-    }
-
-    /// [`Self::new`] inside whatever `wrap` makes of it. Wrapping moves the key, which must happen
-    /// before the scrub.
-    #[inline(always)]
-    pub fn new_inside<T>(engine: Engine, key: &Key<C>, wrap: impl FnOnce(Self) -> T) -> T {
-        match engine.0.filter(|_| Self::has_kernels()) {
-            Some(engine) => scrubbed(
-                Depth::OWN,
-                #[inline(always)]
-                || wrap(Self(Secret::new(OnBackend::Tuned(engine, TunedKey::new(engine, key))))),
-            ),
-            None => scrubbed(
-                Depth::LIBRARY,
-                #[inline(always)]
-                || wrap(Self::from(C::new(key))),
-            ),
+    pub fn new(frames: Frames<'_>, engine: Engine, key: &Key<C>) -> Self {
+        if matches!(engine, Engine::Portable) || !Self::has_kernels() {
+            frames.cover(Depth::LIBRARY);
+            return Self::from(C::new(key));
         }
-    }
-
-    /// The same key with its cipher named, if that is `A`. This takes generic code to code that
-    /// was compiled once.
-    #[inline(always)]
-    pub fn as_variant<A: Variant>(&self) -> Option<&Aes<A>> {
-        if is_variant::<C, A>() { (self as &dyn Any).downcast_ref() } else { None }
+        let expand = if const { size_of::<Key<C>>() == 16 } { expand_128 } else { expand_256 };
+        Self(Secret::new(OnBackend::Tuned(engine, expand(frames, engine, key))))
     }
 }
 
+fn expand_128(frames: Frames<'_>, engine: Engine, key: &[u8]) -> RoundKeys {
+    expand::<Aes128>(frames, engine, key)
+}
+
+fn expand_256(frames: Frames<'_>, engine: Engine, key: &[u8]) -> RoundKeys {
+    expand::<Aes256>(frames, engine, key)
+}
+
+#[inline(always)]
+fn expand<A: Variant>(frames: Frames<'_>, engine: Engine, key: &[u8]) -> RoundKeys {
+    dispatch!(
+        engine,
+        |detected| detected.narrow().enter_within(
+            frames,
+            #[inline(always)]
+            move |cpu| RoundKeys::of_bytes::<A, _>(cpu, key)
+        ),
+        else unreachable!("the `aes` crate expands portable keys")
+    )
+}
+
 impl<C> Aes<C> {
-    /// What [`enter`](crate::enter) looks at.
+    /// The back end to enter for this key.
     #[inline(always)]
-    pub fn on_backend(&self) -> &OnBackend<PortableKey<C>, TunedKey<C>> {
-        &self.0
+    pub fn engine(&self) -> Engine {
+        self.0.engine()
     }
 
-    /// The back end in use.
-    #[inline]
-    pub fn backend(&self) -> Backend {
-        self.0.backend()
+    /// The round keys. Panics on the portable back end.
+    #[inline(always)]
+    pub fn round_keys(&self) -> &RoundKeys {
+        self.0.tuned()
     }
 
-    /// The engine and the round keys, on a tuned back end.
+    /// [`Self::on`] for a user's cipher, which derived keys go to as well.
     #[inline(always)]
-    pub fn tuned(&self) -> Option<(AesEngine, &RoundKeys)> {
-        match &*self.0 {
-            OnBackend::Portable(_) => None,
-            OnBackend::Tuned(engine, key) => Some((*engine, key.round_keys())),
-        }
+    pub fn on_own_cipher<'a>(&'a self, frames: Frames<'a>) -> PortableAes<'a, &'a C, C> {
+        frames.cover(Depth::LIBRARY);
+        PortableAes::new(frames, self.0.portable())
     }
+}
 
-    /// The block cipher, on the portable back end.
-    #[inline(always)]
-    pub fn portable(&self) -> Option<&C> {
-        match &*self.0 {
-            OnBackend::Portable(key) => Some(&key.0),
-            OnBackend::Tuned(..) => None,
-        }
+impl<A: Variant> Aes<A> {
+    /// The operations under this key, once [`Self::engine`] has been entered.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub fn on<'a, B: AesBackend<'a>>(&'a self, cpu: B) -> impl AesPolyval<Vector = B::Vector> {
+        cpu.aes(self)
     }
 }
 
@@ -95,6 +87,42 @@ impl<C> Aes<C> {
 impl<C> From<C> for Aes<C> {
     #[inline(always)]
     fn from(cipher: C) -> Self {
-        Self(Secret::new(OnBackend::Portable(PortableKey(cipher))))
+        Self(Secret::new(OnBackend::Portable(cipher)))
+    }
+}
+
+/// What `enter!` gives for an [`Engine`].
+pub trait AesBackend<'a>: Copy {
+    /// The vector that it works in.
+    type Vector: Vector;
+
+    /// [`Aes::on`].
+    fn aes<A: Variant>(self, key: &'a Aes<A>) -> impl AesPolyval<Vector = Self::Vector>;
+}
+
+impl<'a, V: TunedBackend> AesBackend<'a> for Cpu<'a, V> {
+    type Vector = V;
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn aes<A: Variant>(self, key: &'a Aes<A>) -> impl AesPolyval<Vector = V> {
+        TunedAes::<A, V, _, 1, true>::new(self, key.round_keys(), 0)
+    }
+}
+
+impl<'a, V: TunedBackend> AesBackend<'a> for Short<'a, V> {
+    type Vector = V;
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn aes<A: Variant>(self, key: &'a Aes<A>) -> impl AesPolyval<Vector = V> {
+        TunedAes::<A, V, _, 1, false>::new(self.0, key.round_keys(), 0)
+    }
+}
+
+impl<'a> AesBackend<'a> for Frames<'a> {
+    type Vector = simd_kit::Soft;
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn aes<A: Variant>(self, key: &'a Aes<A>) -> impl AesPolyval<Vector = Self::Vector> {
+        PortableAes::<_, A::EncryptOnly>::new(self, key.0.portable())
     }
 }

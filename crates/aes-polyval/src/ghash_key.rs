@@ -1,133 +1,114 @@
-//! GHASH keys that outlive a call.
+//! A GHASH key that outlives a call.
 
-use crate::entry::{Engine, OnBackend};
-use crate::operations::{Cipher, Hash};
-use crate::portable::{PortableHash, PortableKey};
-use crate::tuned::{Hasher, Powers, TunedBackend, TunedKey};
-use aes::Aes128;
-use cipher::KeyInit;
+use crate::aes_key::AesBackend;
+use crate::backends::{Engine, OnBackend};
+use crate::operations::Hash;
+use crate::portable::PortableHash;
+use crate::tuned::{Hasher, Powers, TunedBackend};
 use ghash::GHash;
 use ghash::universal_hash::UniversalHash;
-use mode_kit::engine::AesEngine;
-use mode_kit::{Backend, dispatch};
+use mode_kit::dispatch;
 use polyval::hazmat::FieldElement;
-use simd_kit::{Absorb, Cpu, Depth, Secret, Soft, Vector, scrubbed};
+use simd_kit::{Absorb, Cpu, Depth, Frames, Secret, Vector};
 
-/// GHASH is POLYVAL on reversed blocks, under the reversed key times x (RFC 8452, appendix A).
-fn powers_of(engine: AesEngine, key: &[u8; 16]) -> Powers {
-    let reversed = u128::from_be_bytes(*key).to_le_bytes();
-    let key: [u8; 16] = FieldElement::from(reversed).mulx().into();
-    dispatch!(AesEngine: engine, |cpu| cpu.apart(#[inline(always)] || Powers::of_bytes(cpu, &key)))
-}
-
-/// A GHASH key and two AES-128 keys, which one entry can use together.
-#[derive(Clone)]
-pub struct GhashAndAes(Secret<OnBackend<PortableKeys, TunedKeys>>);
-
-/// The keys of a [`GhashAndAes`] on the portable back end.
-#[derive(Clone)]
-pub struct PortableKeys(GHash, [PortableKey<Aes128>; 2]);
-
-/// The keys of a [`GhashAndAes`] on a tuned back end.
-#[derive(Clone)]
-pub struct TunedKeys(Powers, [TunedKey<Aes128>; 2]);
-
-impl GhashAndAes {
-    /// Sets the keys up. The caller scrubs [`PORTABLE_CALLEES`] bytes under its own frame.
-    #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn new(engine: Engine, hash: &[u8; 16], [first, second]: [&[u8; 16]; 2]) -> Self {
-        Self(Secret::new(match engine.0 {
-            Some(engine) => {
-                let aes = [TunedKey::new(engine, first), TunedKey::new(engine, second)];
-                OnBackend::Tuned(engine, TunedKeys(powers_of(engine, hash), aes))
-            }
-            None => {
-                let aes = [first, second].map(|key| PortableKey(Aes128::new(key.into())));
-                OnBackend::Portable(PortableKeys(GHash::new(hash.into()), aes))
-            }
-        }))
-    }
-
-    /// What [`enter`](crate::enter) looks at.
-    #[inline(always)]
-    pub fn on_backend(&self) -> &OnBackend<PortableKeys, TunedKeys> {
-        &self.0
-    }
-
-    /// The back end in use.
-    pub fn backend(&self) -> Backend {
-        self.0.backend()
-    }
-}
-
-impl PortableKeys {
-    /// A new hash, and the two ciphers.
-    #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn view(&self) -> (impl Hash<Soft>, [impl Cipher<Vector = Soft>; 2]) {
-        (PortableHash(self.0.clone()), [self.1[0].view(), self.1[1].view()])
-    }
-}
-
-impl TunedKeys {
-    /// A new hash, and the two ciphers.
-    #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn view<V: TunedBackend>(
-        &self,
-        cpu: Cpu<V>,
-    ) -> (impl Hash<V>, [impl Cipher<Vector = V>; 2]) {
-        (Hasher::new(cpu, &self.0), [self.1[0].view(cpu), self.1[1].view(cpu)])
-    }
-}
-
-/// A GHASH key for a mode that runs on another primitive's back end.
+/// A GHASH key.
 #[derive(Clone)]
 pub struct Ghash(Secret<OnBackend<GHash, Powers>>);
 
 impl Ghash {
-    /// Sets up `key`.
-    pub fn new(engine: Engine, key: &[u8; 16]) -> Self {
-        scrubbed(
-            Depth::LIBRARY,
-            #[inline(always)]
-            || match engine.0 {
-                Some(engine) => Self(Secret::new(OnBackend::Tuned(engine, powers_of(engine, key)))),
-                None => Self(Secret::new(OnBackend::Portable(GHash::new(key.into())))),
-            },
-        )
+    /// Sets up `key` for `engine`.
+    #[inline(always)]
+    pub fn new(frames: Frames<'_>, engine: Engine, key: &[u8; 16]) -> Self {
+        frames.cover(Depth::BLOCK_CIPHER);
+        Self(Secret::new(match engine {
+            Engine::Portable => OnBackend::Portable(GHash::new(key.into())),
+            _ => OnBackend::Tuned(engine, powers_of(frames, engine, key)),
+        }))
     }
 
-    /// Starts a hash, which belongs in a frame that is scrubbed.
+    /// A new hash, once the engine that this key was set up for has been entered.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub fn on<'a, B: GhashBackend<'a>>(&'a self, cpu: B) -> impl Hash<B::Vector> {
+        cpu.ghash(self)
+    }
+
+    /// A new hash for a mode that runs on another primitive's back end.
     #[inline]
-    pub fn hasher(&self) -> GhashHasher<'_> {
-        GhashHasher(match &*self.0 {
-            OnBackend::Portable(key) => OnBackend::Portable(key.clone()),
+    pub fn within<'a>(&'a self, frames: Frames<'a>) -> GhashHasher<'a> {
+        let state = match &*self.0 {
+            OnBackend::Portable(key) => {
+                frames.cover(Depth::BLOCK_CIPHER);
+                OnBackend::Portable(key.clone())
+            }
             OnBackend::Tuned(engine, powers) => OnBackend::Tuned(*engine, (powers, [0; 16])),
-        })
+        };
+        GhashHasher { frames, state }
     }
 }
 
-/// A running GHASH. On a tuned back end, its state is in POLYVAL's byte order.
-pub struct GhashHasher<'a>(OnBackend<GHash, (&'a Powers, [u8; 16])>);
+/// GHASH is POLYVAL on reversed blocks, under the reversed key times x (RFC 8452, appendix A).
+fn powers_of(frames: Frames<'_>, engine: Engine, key: &[u8; 16]) -> Powers {
+    let reversed = u128::from_be_bytes(*key).to_le_bytes();
+    let key: &[u8; 16] = &FieldElement::from(reversed).mulx().into();
+    dispatch!(
+        engine,
+        |detected| detected.enter_within(
+            frames,
+            #[inline(always)]
+            move |cpu| Powers::of_bytes(cpu, key)
+        ),
+        else unreachable!("the `ghash` crate sets up portable keys")
+    )
+}
+
+/// What `enter!` gives for an [`Engine`], where GHASH is to run too.
+pub trait GhashBackend<'a>: AesBackend<'a> {
+    /// [`Ghash::on`].
+    fn ghash(self, key: &'a Ghash) -> impl Hash<Self::Vector>;
+}
+
+impl<'a, V: TunedBackend> GhashBackend<'a> for Cpu<'a, V> {
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn ghash(self, key: &'a Ghash) -> impl Hash<V> {
+        Hasher::new(self, key.0.tuned())
+    }
+}
+
+impl<'a> GhashBackend<'a> for Frames<'a> {
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn ghash(self, key: &'a Ghash) -> impl Hash<Self::Vector> {
+        PortableHash(key.0.portable().clone())
+    }
+}
+
+/// A running GHASH that enters its back end for each piece.
+pub struct GhashHasher<'a> {
+    frames: Frames<'a>,
+    /// On a tuned back end, the state is in POLYVAL's byte order.
+    state: OnBackend<GHash, (&'a Powers, [u8; 16])>,
+}
 
 impl GhashHasher<'_> {
     /// Hashes `bytes`, with zeros added up to a multiple of 16.
-    ///
-    /// This scrubs nothing. The entry around it must count [`Self::CALLEES`].
     pub fn update_padded(&mut self, bytes: &[u8]) {
-        match &mut self.0 {
+        match &mut self.state {
             OnBackend::Portable(hash) => hash.update_padded(bytes),
-            OnBackend::Tuned(engine, (powers, state)) => dispatch!(AesEngine: *engine, |cpu| {
-                cpu.apart(#[inline(always)] || update(cpu, powers, state, bytes))
-            }),
+            OnBackend::Tuned(engine, (powers, state)) => dispatch!(
+                *engine,
+                |detected| detected.enter_within(
+                    self.frames,
+                    #[inline(always)]
+                    move |cpu| update(cpu, powers, state, bytes)
+                ),
+                else unreachable!("the key is tuned")
+            ),
         }
     }
 
-    /// The most stack that [`Self::update_padded`] leaves unscrubbed.
-    pub const CALLEES: usize = 1024;
     /// The hash of everything so far.
     #[inline]
     pub fn finish(&self) -> [u8; 16] {
-        match &self.0 {
+        match &self.state {
             OnBackend::Portable(hash) => hash.clone().finalize().into(),
             OnBackend::Tuned(_, (_, state)) => u128::from_le_bytes(*state).to_be_bytes(),
         }
@@ -135,7 +116,7 @@ impl GhashHasher<'_> {
 }
 
 #[cfg_attr(not(unoptimised), inline(always))]
-fn update<V: Vector>(cpu: Cpu<V>, powers: &Powers, state: &mut [u8; 16], bytes: &[u8]) {
+fn update<V: Vector>(cpu: Cpu<'_, V>, powers: &Powers, state: &mut [u8; 16], bytes: &[u8]) {
     let mut hasher = Hasher::new(cpu, powers);
     hasher.state = V::Lane::load(cpu.token(), state);
     hasher.absorb_padded(bytes);

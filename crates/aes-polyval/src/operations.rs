@@ -3,10 +3,10 @@
 use crate::counter::Counter;
 use cipher::inout::InOutBuf;
 use core::ops::BitXor;
-use simd_kit::{Absorb, Cpu, Vector};
+use simd_kit::{Absorb, OnCpu, Vector};
 
 /// One block, as the back end of `C` holds it.
-pub type Block<C> = <<C as Cipher>::Vector as Vector>::Lane;
+pub type Block<C> = <<C as OnCpu>::Vector as Vector>::Lane;
 
 /// A block, or a block for each of several messages. Masks are little-endian integers.
 pub trait Bits: Copy + BitXor<Output = Self> {
@@ -36,13 +36,7 @@ impl<V: Vector> Bits for V {
 }
 
 /// AES under one key, on one back end.
-pub trait Cipher {
-    /// The vector that bulk operations work in.
-    type Vector: Vector;
-
-    /// The CPU, for a hash of another primitive that is to run on the same back end.
-    fn cpu(&self) -> Cpu<Self::Vector>;
-
+pub trait Cipher: OnCpu {
     /// Encrypts one block.
     fn encrypt(&self, block: Block<Self>) -> Block<Self>;
 
@@ -81,6 +75,11 @@ pub trait Hash<V: Vector>: Absorb<V> {
     /// Hashes one last block and gives the result.
     fn finish(self, last: V::Lane) -> V::Lane;
 }
+
+/// A [`Hash`] on the same back end as the cipher `C`.
+pub trait HashFor<C: Cipher>: Hash<C::Vector> {}
+
+impl<C: Cipher, H: Hash<C::Vector>> HashFor<C> for H {}
 
 /// An AES key from which each message gets keys of its own, or one such key for each of several messages.
 pub trait MasterKey {

@@ -2,7 +2,6 @@
 
 use crate::counter::{Counter, LittleEndian32};
 use crate::operations::{AesPolyval, Cipher, Hash, MasterKey};
-use crate::variant::Variant;
 use cipher::consts::U16;
 use cipher::inout::InOutBuf;
 use cipher::typenum::Unsigned;
@@ -13,42 +12,32 @@ use cipher::{
 use core::marker::PhantomData;
 use polyval::Polyval;
 use polyval::universal_hash::UniversalHash;
-use simd_kit::{Absorb, Cpu, LANE, Soft, Steps, Vector, take, xor_front};
-
-/// A block cipher that is kept between calls.
-#[derive(Clone)]
-pub struct PortableKey<C>(pub(crate) C);
-
-impl<A: Variant> PortableKey<A> {
-    /// The operations under this key.
-    #[inline(always)]
-    pub fn view(&self) -> PortableAes<&A, A::EncryptOnly> {
-        PortableAes::new(&self.0)
-    }
-}
+use simd_kit::{Absorb, Cpu, Frames, LANE, OnCpu, Soft, Steps, Vector, take, xor_front};
 
 /// The block cipher `C`, whose derived keys go to a `D`.
-pub struct PortableAes<C, D> {
+pub struct PortableAes<'a, C, D> {
+    frames: Frames<'a>,
     cipher: C,
     derived: PhantomData<D>,
 }
 
-impl<C, D> PortableAes<C, D> {
-    /// Wraps `cipher`.
+impl<'a, C, D> PortableAes<'a, C, D> {
     #[inline(always)]
-    pub fn new(cipher: C) -> Self {
-        Self { cipher, derived: PhantomData }
+    pub(crate) fn new(frames: Frames<'a>, cipher: C) -> Self {
+        Self { frames, cipher, derived: PhantomData }
     }
 }
 
-impl<C: BlockCipherEncrypt<BlockSize = U16>, D> Cipher for PortableAes<C, D> {
+impl<C, D> OnCpu for PortableAes<'_, C, D> {
     type Vector = Soft;
 
-    #[inline]
-    fn cpu(&self) -> Cpu<Soft> {
-        Cpu::PORTABLE
+    #[inline(always)]
+    fn cpu(&self) -> Cpu<'_, Soft> {
+        self.frames.cpu()
     }
+}
 
+impl<C: BlockCipherEncrypt<BlockSize = U16>, D> Cipher for PortableAes<'_, C, D> {
     #[inline]
     fn encrypt(&self, block: Soft) -> Soft {
         let mut block = block.to_bytes().into();
@@ -74,7 +63,7 @@ impl<C: BlockCipherEncrypt<BlockSize = U16>, D> Cipher for PortableAes<C, D> {
     }
 }
 
-impl<C, D> MasterKey for PortableAes<C, D>
+impl<C, D> MasterKey for PortableAes<'_, C, D>
 where
     C: BlockCipherEncrypt<BlockSize = U16>,
     D: KeyInit,
@@ -90,7 +79,7 @@ where
     }
 }
 
-impl<C, D> AesPolyval for PortableAes<C, D>
+impl<C, D> AesPolyval for PortableAes<'_, C, D>
 where
     C: BlockCipherEncrypt<BlockSize = U16>,
     D: BlockCipherEncrypt<BlockSize = U16> + KeyInit,
@@ -102,7 +91,7 @@ where
         for index in 0..Self::KEY_LEN / LANE {
             key[index].store(&mut bytes[LANE * index..]);
         }
-        PortableAes::<D, D>::new(D::new(&bytes))
+        PortableAes::<D, D>::new(self.frames, D::new(&bytes))
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]

@@ -5,7 +5,6 @@ mod cipher;
 mod field;
 mod hash;
 mod hashes;
-mod key;
 mod powers;
 mod schedule;
 pub mod side_by_side;
@@ -14,6 +13,6 @@ mod view;
 
 pub use cipher::TunedBackend;
 pub(crate) use hash::Hasher;
-pub(crate) use key::TunedKey;
 pub(crate) use powers::Powers;
 pub use schedule::RoundKeys;
+pub(crate) use view::TunedAes;

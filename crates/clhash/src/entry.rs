@@ -1,22 +1,18 @@
-//! The way from the public types into a back end, which scrubs the stack afterwards.
+//! CLHASH's way into a back end.
 
+use crate::backends::Engine;
 use crate::key::Key;
-use crate::running::{Running, Saved};
+use crate::running::Saved;
 use core::any::Any;
-use mode_kit::dispatch;
-use mode_kit::engine::ClmulEngine;
+use mode_kit::enter;
 use simd_kit::{Absorb, LANE, Vector};
-
-/// The stack that portable multiplication takes where it is not inlined. `scripts/dead-stack`
-/// checks that this is enough.
-const CALLEES: usize = 128;
 
 /// The two calls of CLHASH\[`M`, `T`\].
 pub(crate) struct Entries<const M: usize, const T: usize> {
     /// Hashes whole pairs of words.
-    pub(crate) update: fn(ClmulEngine, &Key<M, T>, &mut Saved<T>, &[[u8; LANE]]),
+    pub(crate) update: fn(Engine, &Key<M, T>, &mut Saved<T>, &[[u8; LANE]]),
     /// Hashes the last bytes and finishes. The last argument is the length of the whole input.
-    pub(crate) finish: fn(ClmulEngine, &Key<M, T>, &Saved<T>, &[u8], u64) -> [u64; T],
+    pub(crate) finish: fn(Engine, &Key<M, T>, &Saved<T>, &[u8], u64) -> [u64; T],
 }
 
 // A static is not generic, so the kernels of the named sizes are compiled here and not in the
@@ -43,23 +39,14 @@ impl<const M: usize, const T: usize> Entries<M, T> {
     }
 }
 
-/// Runs `body` on the back end of `engine`, with `hash` as a new [`Running`] hash under `key`.
-macro_rules! enter {
-    ($engine:expr, $key:expr, |mut $hash:ident| $body:expr) => {
-        dispatch!(ClmulEngine: $engine, |cpu| cpu.enter_measured(CALLEES, #[inline(always)] |frames| {
-            let mut $hash = Running::new(cpu, frames, $key);
-            $body
-        }))
-    };
-}
-
 fn update<const M: usize, const T: usize>(
-    engine: ClmulEngine,
+    engine: Engine,
     key: &Key<M, T>,
     saved: &mut Saved<T>,
     pairs: &[[u8; LANE]],
 ) {
-    enter!(engine, key, |mut hash| {
+    enter!(engine, |cpu| {
+        let mut hash = key.on(cpu);
         hash.restore(saved);
         hash.absorb_padded(pairs.as_flattened());
         hash.save(saved);
@@ -67,13 +54,14 @@ fn update<const M: usize, const T: usize>(
 }
 
 fn finish<const M: usize, const T: usize>(
-    engine: ClmulEngine,
+    engine: Engine,
     key: &Key<M, T>,
     saved: &Saved<T>,
     rest: &[u8],
     len: u64,
 ) -> [u64; T] {
-    enter!(engine, key, |mut hash| {
+    enter!(engine, |cpu| {
+        let mut hash = key.on(cpu);
         hash.restore(saved);
         hash.absorb_padded(rest);
         let (lanes, mut words) = (hash.finish(len), [0; T]);

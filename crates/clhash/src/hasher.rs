@@ -1,12 +1,12 @@
 //! The public types: a key, and a hash whose input comes in pieces.
 
+use crate::backends::Engine;
 use crate::entry::Entries;
 use crate::key::Key;
 use crate::running::Saved;
 use core::fmt;
 use core::hash::{BuildHasher, Hasher};
 use mode_kit::Backend;
-use mode_kit::engine::ClmulEngine;
 use simd_kit::{Depth, LANE, Secret, scrubbed};
 
 /// Why a key could not be set up.
@@ -47,7 +47,7 @@ pub struct ClHash<const M: usize, const T: usize>(Secret<KeyAndEngine<M, T>>);
 #[derive(Clone)]
 struct KeyAndEngine<const M: usize, const T: usize> {
     key: Key<M, T>,
-    engine: ClmulEngine,
+    engine: Engine,
 }
 
 impl<const M: usize, const T: usize> ClHash<M, T> {
@@ -59,7 +59,7 @@ impl<const M: usize, const T: usize> ClHash<M, T> {
     /// # Errors
     /// If `key` has the wrong length.
     pub fn new(key: &[u8]) -> Result<Self, Error> {
-        Self::on(ClmulEngine::default(), key)
+        Self::on(Engine::best(), key)
     }
 
     /// Sets up `key` on `backend`.
@@ -67,11 +67,11 @@ impl<const M: usize, const T: usize> ClHash<M, T> {
     /// # Errors
     /// If `key` has the wrong length, or there is no such back end here.
     pub fn with_backend(key: &[u8], backend: Backend) -> Result<Self, Error> {
-        Self::on(ClmulEngine::new(backend).ok_or(Error::Backend)?, key)
+        Self::on(Engine::new(backend).ok_or(Error::Backend)?, key)
     }
 
     #[inline(always)]
-    fn on(engine: ClmulEngine, bytes: &[u8]) -> Result<Self, Error> {
+    fn on(engine: Engine, bytes: &[u8]) -> Result<Self, Error> {
         // This calls only `memcpy`, so nothing under its own frame needs scrubbing.
         scrubbed(
             Depth::OWN,

@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 #![doc = include_str!("../README.md")]
 
+mod backends;
 mod entry;
 mod field;
 mod hasher;
@@ -13,7 +14,7 @@ pub use mode_kit::Backend;
 
 // `riv-aead` runs the hash on its own back end, between the rounds of AES.
 #[doc(hidden)]
-pub use {key::Key, running::Running, simd_kit::Frames};
+pub use {key::Key, running::RunningBeside};
 
 /// CLHASH\[128, 1\]: 64-bit outputs, and blocks of 1024 bytes.
 pub type ClHash64 = ClHash<128, 1>;

@@ -5,7 +5,7 @@
 
 use crate::field::{multiply, pair_product, reduce_to_word};
 use crate::key::Key;
-use simd_kit::{Absorb, Cpu, Frames, LANE, SMALL_CPU, STRIDE, Steps, Vector};
+use simd_kit::{Absorb, Cpu, LANE, OnCpu, SMALL_CPU, STRIDE, Steps, Vector};
 
 /// Up to this many bytes, a call to the vector loop costs more than it saves.
 const SHORT_LEN: usize = 128;
@@ -32,21 +32,26 @@ impl<const T: usize> Saved<T> {
 /// A running CLHASH\[`M`, `T`\] on vectors `V`.
 #[derive(Clone, Copy)]
 pub struct Running<'a, V: Vector, const M: usize, const T: usize> {
-    cpu: Cpu<V>,
-    frames: Frames<'a>,
+    cpu: Cpu<'a, V>,
     key: &'a Key<M, T>,
     state: State<V::Lane, T>,
 }
 
-impl<'a, V: Vector, const M: usize, const T: usize> Running<'a, V, M, T> {
-    const BLOCK_LEN: usize = 8 * M;
+/// A [`Running`] hash on the back end of the cipher `C`.
+pub type RunningBeside<'a, C, const M: usize, const T: usize> =
+    Running<'a, <C as OnCpu>::Vector, M, T>;
 
-    /// Starts a hash, whose stack is scrubbed by the entry that `frames` came from.
+impl<const M: usize, const T: usize> Key<M, T> {
+    /// A new hash, on a back end that has been entered.
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn new(cpu: Cpu<V>, frames: Frames<'a>, key: &'a Key<M, T>) -> Self {
+    pub fn on<'a, V: Vector>(&'a self, cpu: Cpu<'a, V>) -> Running<'a, V, M, T> {
         let zeros = [V::Lane::zero(cpu.token()); T];
-        Self { cpu, frames, key, state: State { sums: zeros, polynomials: zeros, len: 0 } }
+        Running { cpu, key: self, state: State { sums: zeros, polynomials: zeros, len: 0 } }
     }
+}
+
+impl<V: Vector, const M: usize, const T: usize> Running<'_, V, M, T> {
+    const BLOCK_LEN: usize = 8 * M;
 
     #[cfg_attr(not(unoptimised), inline(always))]
     pub(crate) fn restore(&mut self, saved: &Saved<T>) {
@@ -194,8 +199,7 @@ impl<V: Vector, const M: usize> Running<'_, V, M, 2> {
             self.last_steps(last)
         } else {
             // Portable products take much stack, which in the caller's frame would add to AES's.
-            self.cpu.apart_measured(
-                self.frames,
+            self.cpu.apart(
                 #[inline(always)]
                 || self.last_steps(last),
             )
@@ -217,8 +221,7 @@ impl<'a, V: Vector, const M: usize, const T: usize> Absorb<V> for Running<'a, V,
     fn absorb_padded(&mut self, bytes: &[u8]) {
         if const { !V::IS_TUNED || cfg!(for_size) } {
             // Firmware, or a build for size, has room for only one copy of the loop.
-            self.cpu.apart_measured(
-                self.frames,
+            self.cpu.apart(
                 #[inline(always)]
                 || self.absorb_by_vectors(bytes),
             );

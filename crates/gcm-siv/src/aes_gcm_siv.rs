@@ -1,15 +1,14 @@
-//! The type of RFC 8452, and its way into a back end.
+//! The type of RFC 8452.
 
-use crate::rfc8452;
+use crate::entry::Entries;
 use crate::sizes::{A_MAX, Nonce, P_MAX, Tag};
 use aead::array::typenum::Unsigned;
 use aead::consts::{U12, U16};
 use aead::inout::InOutBuf;
 use aead::{Key, KeyInit, KeySizeUser, Result};
 use aes::cipher::BlockCipherEncrypt;
-use aes::{Aes128, Aes256};
-use aes_polyval::{Aes, Engine, PortableAes, Variant, enter};
-use mode_kit::{Backend, Depth, LengthLimits, WithBackend, scrubbed};
+use aes_polyval::{Aes, Engine};
+use mode_kit::{Backend, Frames, LengthLimits, WithBackend, enter_portable};
 
 /// AES-GCM-SIV (RFC 8452) over the block cipher `A`.
 ///
@@ -32,89 +31,16 @@ pub struct AesGcmSiv<A> {
     pub(crate) key_generating_key: Aes<A>,
 }
 
-/// The way into the kernels for each of the two built-in ciphers. These functions are not generic,
-/// so the kernels are compiled here and not in the user's crate.
-///
-/// The buffer comes by reference, because a copy of it stalls on the caller's narrower stores.
-pub(crate) trait Entries: Variant {
-    fn seal(
-        key: &Aes<Self>,
-        nonce: &Nonce,
-        associated_data: &[u8],
-        buffer: &mut InOutBuf<'_, '_, u8>,
-    ) -> Tag;
-
-    fn open(
-        key: &Aes<Self>,
-        nonce: &Nonce,
-        associated_data: &[u8],
-        buffer: &mut InOutBuf<'_, '_, u8>,
-        tag: &Tag,
-    ) -> Result<()>;
-}
-
-macro_rules! entries {
-    ($($aes:ty),+) => {$(
-        impl Entries for $aes {
-            #[inline(never)]
-            fn seal(
-                key: &Aes<Self>,
-                nonce: &Nonce,
-                associated_data: &[u8],
-                buffer: &mut InOutBuf<'_, '_, u8>,
-            ) -> Tag {
-                enter!(key, longest: associated_data.len().max(buffer.len()), |master| {
-                    rfc8452::seal(&master, nonce, associated_data, buffer.reborrow())
-                })
-            }
-
-            #[inline(never)]
-            fn open(
-                key: &Aes<Self>,
-                nonce: &Nonce,
-                associated_data: &[u8],
-                buffer: &mut InOutBuf<'_, '_, u8>,
-                tag: &Tag,
-            ) -> Result<()> {
-                enter!(key, longest: associated_data.len().max(buffer.len()), |master| {
-                    rfc8452::open(&master, nonce, associated_data, buffer.reborrow(), tag)
-                })
-            }
-        }
-    )+};
-}
-
-entries!(Aes128, Aes256);
-
 impl<A: BlockCipherEncrypt<BlockSize = U16> + KeyInit + 'static> AesGcmSiv<A> {
     #[inline(always)]
-    fn on<T>(engine: Engine, key: &Key<Self>, wrap: impl FnOnce(Self) -> T) -> T {
+    fn set_up(frames: Frames<'_>, engine: Engine, key: &Key<Self>) -> Self {
         const { assert!(matches!(A::KeySize::USIZE, 16 | 32), "the key must have 16 or 32 bytes") };
-        Aes::new_inside(
-            engine,
-            key,
-            #[inline(always)]
-            |key_generating_key| wrap(Self { key_generating_key }),
-        )
-    }
-
-    fn users_cipher(&self) -> PortableAes<&A, A> {
-        PortableAes::new(self.key_generating_key.portable().expect("only AES has kernels"))
+        Self { key_generating_key: Aes::new(frames, engine, key) }
     }
 
     #[inline]
     fn seal(&self, nonce: &Nonce, associated_data: &[u8], mut buffer: InOutBuf<'_, '_, u8>) -> Tag {
-        if let Some(key) = self.key_generating_key.as_variant() {
-            Aes128::seal(key, nonce, associated_data, &mut buffer)
-        } else if let Some(key) = self.key_generating_key.as_variant() {
-            Aes256::seal(key, nonce, associated_data, &mut buffer)
-        } else {
-            scrubbed(
-                Depth::LIBRARY,
-                #[inline(always)]
-                || rfc8452::seal(&self.users_cipher(), nonce, associated_data, buffer),
-            )
-        }
+        (Entries::get().seal)(&self.key_generating_key, nonce, associated_data, &mut buffer)
     }
 
     #[inline]
@@ -125,17 +51,7 @@ impl<A: BlockCipherEncrypt<BlockSize = U16> + KeyInit + 'static> AesGcmSiv<A> {
         mut buffer: InOutBuf<'_, '_, u8>,
         tag: &Tag,
     ) -> Result<()> {
-        if let Some(key) = self.key_generating_key.as_variant() {
-            Aes128::open(key, nonce, associated_data, &mut buffer, tag)
-        } else if let Some(key) = self.key_generating_key.as_variant() {
-            Aes256::open(key, nonce, associated_data, &mut buffer, tag)
-        } else {
-            scrubbed(
-                Depth::LIBRARY,
-                #[inline(always)]
-                || rfc8452::open(&self.users_cipher(), nonce, associated_data, buffer, tag),
-            )
-        }
+        (Entries::get().open)(&self.key_generating_key, nonce, associated_data, &mut buffer, tag)
     }
 }
 
@@ -156,7 +72,11 @@ impl<A: KeySizeUser> KeySizeUser for AesGcmSiv<A> {
 impl<A: BlockCipherEncrypt<BlockSize = U16> + KeyInit + 'static> KeyInit for AesGcmSiv<A> {
     #[inline]
     fn new(key: &Key<Self>) -> Self {
-        Self::on(Engine::best(), key, core::convert::identity)
+        let engine = Engine::best();
+        enter_portable(
+            #[inline(always)]
+            move |frames| Self::set_up(frames, engine, key),
+        )
     }
 }
 
@@ -166,11 +86,14 @@ impl<A: BlockCipherEncrypt<BlockSize = U16> + KeyInit + 'static> WithBackend for
         if backend != Backend::Portable && !Aes::<A>::has_kernels() {
             return None;
         }
-        Self::on(engine, key, Some)
+        enter_portable(
+            #[inline(always)]
+            move |frames| Some(Self::set_up(frames, engine, key)),
+        )
     }
 
     fn backend(&self) -> Backend {
-        self.key_generating_key.backend()
+        self.key_generating_key.engine().backend()
     }
 }
 

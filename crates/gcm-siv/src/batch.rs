@@ -1,14 +1,4 @@
 //! Many messages in one call, and their way into a back end.
-#![cfg_attr(
-    any(
-        aead_backend = "portable",
-        not(any(
-            all(target_arch = "x86_64", target_feature = "sse2"),
-            all(target_arch = "aarch64", target_feature = "neon", target_endian = "little")
-        ))
-    ),
-    allow(unused, reason = "this target has no tuned back end")
-)]
 
 mod group;
 mod long;
@@ -20,10 +10,9 @@ pub use packet::{ToOpen, ToSeal};
 use crate::aes_gcm_siv::AesGcmSiv;
 use aead::Result;
 use aes::{Aes128, Aes256};
-use aes_polyval::enter_tuned;
-use aes_polyval::side_by_side::{CALLEES, SideBySide, short_len};
+use aes_polyval::side_by_side::{SideBySide, short_len};
 use group::{Group, Kind, is_worth_grouping};
-use mode_kit::check_slices;
+use mode_kit::{Backend, check_slices, dispatch};
 use packet::Packet;
 
 /// Works the waiting packets that are on tuned back ends. The first of each back end takes all the
@@ -32,12 +21,12 @@ macro_rules! work_in_groups {
     ($packets:expr, $short:path, $long:path) => {
         for first in 0..$packets.len() {
             let rest = &mut $packets[first..];
-            let tuned = rest[0].message.cipher.key_generating_key.tuned();
-            if let (true, Some((engine, _))) = (rest[0].message.is_waiting, tuned) {
+            let engine = rest[0].message.cipher.key_generating_key.engine();
+            if rest[0].message.is_waiting && engine.backend() != Backend::Portable {
                 let (backend, short_len) = (engine.backend(), short_len(engine));
                 let [short, long] =
                     [true, false].map(|is_short| Kind { backend, short_len, is_short });
-                enter_tuned!(engine, CALLEES, |cpu| {
+                dispatch!(engine, |detected| detected.enter(#[inline(always)] |cpu| {
                     let all = &mut SideBySide::new(cpu);
                     Group::for_each(
                         rest,
@@ -51,7 +40,7 @@ macro_rules! work_in_groups {
                         #[inline(always)]
                         |group| $long(all, group),
                     );
-                })
+                }), else unreachable!())
             }
         }
     };

@@ -5,6 +5,7 @@
 
 mod aes_gcm_siv;
 mod batch;
+mod entry;
 mod paper;
 mod paper_types;
 mod rfc8452;

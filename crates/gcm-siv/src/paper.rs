@@ -5,7 +5,7 @@
 use crate::sizes::Tag;
 use aead::Result;
 use aead::inout::InOutBuf;
-use aes_polyval::{BigEndian32, Bits, Block, Cipher, Hash};
+use aes_polyval::{BigEndian32, Bits, Block, Cipher, HashFor};
 use mode_kit::buffer::verify;
 
 /// The last four bytes of a counter block, which hold its index.
@@ -25,7 +25,7 @@ impl<C: Cipher> Ciphers<C> {
     #[inline(always)]
     pub(crate) fn seal(
         &self,
-        mut hash: impl Hash<C::Vector>,
+        mut hash: impl HashFor<C>,
         nonce: u128,
         associated_data: &[u8],
         buffer: InOutBuf<'_, '_, u8>,
@@ -41,7 +41,7 @@ impl<C: Cipher> Ciphers<C> {
     #[inline(always)]
     pub(crate) fn open(
         &self,
-        mut hash: impl Hash<C::Vector>,
+        mut hash: impl HashFor<C>,
         nonce: u128,
         associated_data: &[u8],
         mut buffer: InOutBuf<'_, '_, u8>,

@@ -8,9 +8,9 @@ use aead::consts::{U15, U16, U32, U48};
 use aead::inout::InOutBuf;
 use aead::{Key, KeyInit, KeySizeUser, Nonce, Result};
 use aes::Aes128;
-use aes_polyval::{Aes, Cipher, Engine, GhashAndAes, enter};
+use aes_polyval::{Aes, Cipher, Engine, Ghash};
 use core::marker::PhantomData;
-use mode_kit::{Backend, Depth, LengthLimits, WithBackend, scrubbed};
+use mode_kit::{Backend, Depth, Frames, LengthLimits, WithBackend, enter, enter_portable};
 
 /// One of the paper's three ways to key [`GcmSiv`]. It cannot be named outside this crate.
 pub trait Keying: Clone {
@@ -47,19 +47,30 @@ keying! {
 /// It does not interoperate with RFC 8452.
 #[derive(Clone)]
 pub struct GcmSiv<K> {
-    keys: GhashAndAes,
+    keys: Keys,
     keying: PhantomData<K>,
 }
 
-/// Sets up Kh, Kt and Ks from a key of one, two or three blocks.
+/// Kh, Kt and Ks, on one back end.
+#[derive(Clone)]
+struct Keys {
+    hash: Ghash,
+    tag: Aes<Aes128>,
+    keystream: Aes<Aes128>,
+}
+
+/// Sets them up from a key of one, two or three blocks.
 #[inline(never)]
-fn set_up(engine: Engine, key: &[[u8; 16]]) -> GhashAndAes {
+fn set_up(frames: Frames<'_>, engine: Engine, key: &[[u8; 16]]) -> Keys {
+    frames.cover(Depth::set_up_of::<Keys>());
+    let aes = |key: [u8; 16]| Aes::<Aes128>::new(frames, engine, &key.into());
     let [kh, kt, ks] = match *key {
         [kh, kt, ks] => [kh, kt, ks],
         [kh, kt] => [kh, kt, kt],
         [master] => {
-            let master = Aes::<Aes128>::new(engine, (&master).into());
-            let [kh, kt] = enter!(master, |aes| {
+            let master = &aes(master);
+            let [kh, kt] = enter!(engine, within frames, |cpu| {
+                let aes = master.on(cpu);
                 let (zero, one) = (aes.load(&0u128.to_be_bytes()), aes.load(&1u128.to_be_bytes()));
                 [aes.bytes(aes.encrypt(zero)), aes.bytes(aes.encrypt(one))]
             });
@@ -67,34 +78,35 @@ fn set_up(engine: Engine, key: &[[u8; 16]]) -> GhashAndAes {
         }
         _ => unreachable!("each keying has one, two or three blocks"),
     };
-    GhashAndAes::new(engine, &kh, [&kt, &ks])
+    Keys { hash: Ghash::new(frames, engine, &kh), tag: aes(kt), keystream: aes(ks) }
 }
 
 #[inline(never)]
 fn seal(
-    keys: &GhashAndAes,
+    keys: &Keys,
     flag: u128,
     nonce: u128,
     associated_data: &[u8],
     buffer: &mut InOutBuf<'_, '_, u8>,
 ) -> Tag {
-    enter!(keys, |(hash, [tag, keystream])| {
-        Ciphers { tag, keystream, flag }.seal(hash, nonce, associated_data, buffer.reborrow())
+    enter!(keys.tag.engine(), |cpu| {
+        let ciphers = Ciphers { tag: keys.tag.on(cpu), keystream: keys.keystream.on(cpu), flag };
+        ciphers.seal(keys.hash.on(cpu), nonce, associated_data, buffer.reborrow())
     })
 }
 
 #[inline(never)]
 fn open(
-    keys: &GhashAndAes,
+    keys: &Keys,
     flag: u128,
     nonce: u128,
     associated_data: &[u8],
     buffer: &mut InOutBuf<'_, '_, u8>,
-    received: &Tag,
+    tag: &Tag,
 ) -> Result<()> {
-    enter!(keys, |(hash, [tag, keystream])| {
-        let ciphers = Ciphers { tag, keystream, flag };
-        ciphers.open(hash, nonce, associated_data, buffer.reborrow(), received)
+    enter!(keys.tag.engine(), |cpu| {
+        let ciphers = Ciphers { tag: keys.tag.on(cpu), keystream: keys.keystream.on(cpu), flag };
+        ciphers.open(keys.hash.on(cpu), nonce, associated_data, buffer.reborrow(), tag)
     })
 }
 
@@ -111,8 +123,8 @@ impl<K: Keying> GcmSiv<K> {
     const FLAG: u128 = if K::KeySize::USIZE == 3 * 16 { 0 } else { TOP_BIT };
 
     #[inline(always)]
-    fn on(engine: Engine, key: &Key<Self>) -> Self {
-        Self { keys: set_up(engine, key.as_slice().as_chunks().0), keying: PhantomData }
+    fn set_up(frames: Frames<'_>, engine: Engine, key: &Key<Self>) -> Self {
+        Self { keys: set_up(frames, engine, key.as_slice().as_chunks().0), keying: PhantomData }
     }
 
     #[inline]
@@ -152,25 +164,23 @@ impl<K: Keying> KeySizeUser for GcmSiv<K> {
 
 impl<K: Keying> KeyInit for GcmSiv<K> {
     fn new(key: &Key<Self>) -> Self {
-        scrubbed(
-            Depth::set_up_of::<Self>(),
+        enter_portable(
             #[inline(always)]
-            || Self::on(Engine::best(), key),
+            |frames| Self::set_up(frames, Engine::best(), key),
         )
     }
 }
 
 impl<K: Keying> WithBackend for GcmSiv<K> {
     fn with_backend(key: &Key<Self>, backend: Backend) -> Option<Self> {
-        scrubbed(
-            Depth::set_up_of::<Self>(),
+        enter_portable(
             #[inline(always)]
-            || Some(Self::on(Engine::new(backend)?, key)),
+            |frames| Some(Self::set_up(frames, Engine::new(backend)?, key)),
         )
     }
 
     fn backend(&self) -> Backend {
-        self.keys.backend()
+        self.keys.tag.engine().backend()
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::sizes::{Nonce, Tag};
 use aead::Result;
 use aead::inout::InOutBuf;
-use aes_polyval::{Absorb, AesPolyval, Bits, Cipher, Hash, LittleEndian32, MasterKey};
+use aes_polyval::{Absorb, AesPolyval, Bits, Cipher, Hash, HashFor, LittleEndian32, MasterKey};
 use mode_kit::buffer::verify;
 
 /// The top bit of a block's last byte. It keeps the input of the tag apart from the counter blocks.
@@ -47,7 +47,7 @@ pub(crate) fn open(
 #[inline(always)]
 pub(crate) fn open_under<C: Cipher>(
     aes: &C,
-    mut hash: impl Hash<C::Vector>,
+    mut hash: impl HashFor<C>,
     nonce: u128,
     associated_data: &[u8],
     mut buffer: InOutBuf<'_, '_, u8>,

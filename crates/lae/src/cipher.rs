@@ -5,13 +5,12 @@ use crate::{lae1, lae2, lae3};
 use aead::consts::{U12, U15, U32};
 use aead::inout::InOutBuf;
 use aead::{Key, KeyInit, KeySizeUser, Nonce, Result};
-use mode_kit::engine::MixedEngine;
-use mode_kit::{Backend, Depth, LengthLimits, Secret, WithBackend, scrubbed};
+use mode_kit::{Backend, LengthLimits, Secret, WithBackend, enter_portable};
 use spring_prf::material::Material;
-use spring_prf::{Spring, SpringCtr, built_in_place, enter};
+use spring_prf::{Engine, Spring, SpringCtr, built_in_place};
 
 macro_rules! cipher {
-    ($(#[$doc:meta])+ $name:ident: $mode:ident, label: $label:literal, material: $len:expr, callees: $callees:expr) => {
+    ($(#[$doc:meta])+ $name:ident: $mode:ident, label: $label:literal, material: $len:expr) => {
         $(#[$doc])+
         #[derive(Clone)]
         pub struct $name(Secret<$mode::Keys>);
@@ -22,19 +21,17 @@ macro_rules! cipher {
 
             /// Sets up uniformly random key material, with no hash function involved.
             pub fn from_material(material: &[u8; Self::MATERIAL_LEN]) -> Self {
-                Self::set_up(MixedEngine::default(), Material::Given(material))
+                Self::set_up(Engine::best(), Material::Given(material))
             }
 
-            /// The scrub here is for a copy of the cipher, should the compiler make one.
             #[inline(never)]
-            fn set_up(engine: MixedEngine, material: Material<'_>) -> Self {
-                scrubbed(
-                    Depth::OWN,
+            fn set_up(engine: Engine, material: Material<'_>) -> Self {
+                enter_portable(
                     #[inline(always)]
-                    || built_in_place(
+                    |frames| built_in_place(
                         #[inline(always)]
                         || const { Self(Secret::new($mode::Keys::BLANK)) },
-                        |cipher| $mode::set_up(&mut cipher.0, engine, material),
+                        |cipher| $mode::set_up(&mut cipher.0, frames, engine, material),
                     ),
                 )
             }
@@ -46,8 +43,8 @@ macro_rules! cipher {
                 mut buffer: InOutBuf<'_, '_, u8>,
             ) -> Tag {
                 let keys = &*self.0;
-                enter!(keys, $callees, |spr| {
-                    $mode::seal(spr, keys, &nonce.0, associated_data, buffer.reborrow())
+                enter_portable(#[inline(always)] |frames| {
+                    $mode::seal(keys.on(frames), keys, &nonce.0, associated_data, buffer.reborrow())
                 })
             }
 
@@ -59,8 +56,8 @@ macro_rules! cipher {
                 tag: &Tag,
             ) -> Result<()> {
                 let keys = &*self.0;
-                enter!(keys, $callees, |spr| {
-                    $mode::open(spr, keys, &nonce.0, associated_data, buffer.reborrow(), tag)
+                enter_portable(#[inline(always)] |frames| {
+                    $mode::open(keys.on(frames), keys, &nonce.0, associated_data, buffer.reborrow(), tag)
                 })
             }
         }
@@ -77,26 +74,24 @@ macro_rules! cipher {
 
         impl KeyInit for $name {
             fn new(key: &Key<Self>) -> Self {
-                Self::set_up(MixedEngine::default(), Material::Expanded($label, &key.0))
+                Self::set_up(Engine::best(), Material::Expanded($label, &key.0))
             }
         }
 
         impl WithBackend for $name {
             fn with_backend(key: &Key<Self>, backend: Backend) -> Option<Self> {
-                let engine = MixedEngine::new(backend)?;
+                let engine = Engine::new(backend)?;
                 let material = Material::Expanded($label, &key.0);
                 // The `Option` is built in place too, since moving a cipher into it makes a copy.
-                let fill = |cipher: &mut Option<Self>| {
-                    let cipher = cipher.as_mut().expect("the blank is `Some`");
-                    $mode::set_up(&mut cipher.0, engine, material);
-                };
-                scrubbed(
-                    Depth::OWN,
+                enter_portable(
                     #[inline(always)]
-                    || built_in_place(
+                    |frames| built_in_place(
                         #[inline(always)]
                         || const { Some(Self(Secret::new($mode::Keys::BLANK))) },
-                        fill,
+                        |cipher| {
+                            let cipher = cipher.as_mut().expect("the blank is `Some`");
+                            $mode::set_up(&mut cipher.0, frames, engine, material);
+                        },
                     ),
                 )
             }
@@ -116,15 +111,15 @@ macro_rules! cipher {
 
 cipher! {
     /// Counter mode under one SPRING key, and a CBC-style MAC of the plaintext under another.
-    Lae1: lae1, label: "LAE1", material: 2 * Spring::MATERIAL_LEN + 16, callees: 0
+    Lae1: lae1, label: "LAE1", material: 2 * Spring::MATERIAL_LEN + 16
 }
 
 cipher! {
     /// Counter mode, and a polynomial hash of the ciphertext. It verifies before it decrypts.
-    Lae2: lae2, label: "LAE2", material: Spring::MATERIAL_LEN + 16, callees: lae2::HASH_STACK
+    Lae2: lae2, label: "LAE2", material: Spring::MATERIAL_LEN + 16
 }
 
 cipher! {
     /// One pass of two-round Feistel networks, after OTR.
-    Lae3: lae3, label: "LAE3", material: Spring::MATERIAL_LEN, callees: 0
+    Lae3: lae3, label: "LAE3", material: Spring::MATERIAL_LEN
 }

@@ -3,17 +3,17 @@
 use crate::block::{Doubling, LastBlock, Nonce, Tag, nonce_block, pad, tag_of};
 use aead::inout::InOutBuf;
 use mem_masking::Masking;
+use mode_kit::Frames;
 use mode_kit::buffer::verify;
-use mode_kit::engine::MixedEngine;
 use spring_prf::material::Material;
-use spring_prf::{Keystream, Spr, Spring, SpringKeys, blocks};
+use spring_prf::{Engine, Keystream, Spr, Spring, SpringKeys, blocks};
 
 /// The keys of SPR, for counter mode, and of SPR2, for the MAC. The other key is K3.
 pub(crate) type Keys = SpringKeys<2, u128>;
 
-pub(crate) fn set_up(keys: &mut Keys, engine: MixedEngine, material: Material<'_>) {
+pub(crate) fn set_up(keys: &mut Keys, frames: Frames<'_>, engine: Engine, material: Material<'_>) {
     let k3 = || u128::from_be_bytes(material.block_at(2 * Spring::MATERIAL_LEN)) & !1;
-    keys.fill(engine, material, k3);
+    keys.fill(frames, engine, material, k3);
 }
 
 pub(crate) fn seal(

@@ -2,31 +2,28 @@
 
 use crate::block::{Nonce, Tag, tag_of};
 use aead::inout::InOutBuf;
-use aes_polyval::{Engine, Ghash, GhashHasher};
+use aes_polyval::{Engine as GhashEngine, Ghash, GhashHasher};
 use mode_kit::buffer::verify;
-use mode_kit::engine::MixedEngine;
-use mode_kit::{Depth, SMALL_CPU, scrubbed};
+use mode_kit::{Frames, SMALL_CPU};
 use spring_prf::material::Material;
-use spring_prf::{Keystream, Spr, Spring, SpringKeys, blocks};
+use spring_prf::{Engine, Keystream, Spr, Spring, SpringKeys, blocks};
 
 /// How many periods, of 127 bytes or eight blocks, go to GHASH at once. Its widest back end takes 32
 /// blocks for each reduction.
 const PERIODS: usize = if SMALL_CPU { 1 } else { 4 };
 
-/// The stack that `hash` can leave secrets on: GHASH's, and a margin for its own frame.
-/// `scripts/dead-stack` fails if this is too little.
-pub(crate) const HASH_STACK: usize = 256 + GhashHasher::CALLEES;
-
 /// The key of SPR. The other key is H.
 pub(crate) type Keys = SpringKeys<1, Ghash>;
 
-pub(crate) fn set_up(keys: &mut Keys, engine: MixedEngine, material: Material<'_>) {
-    keys.fill(engine, material, || hash_key(engine, material.block_at(Spring::MATERIAL_LEN)));
+pub(crate) fn set_up(keys: &mut Keys, frames: Frames<'_>, engine: Engine, material: Material<'_>) {
+    keys.fill(frames, engine, material, || {
+        hash_key(frames, engine, material.block_at(Spring::MATERIAL_LEN))
+    });
 }
 
 /// LAE2's hash is GHASH under another key. On big-endian numbers in LAE2's field, GHASH multiplies
 /// by its key times x^-127, so that key is H times x^127.
-fn hash_key(engine: MixedEngine, h: [u8; 16]) -> Ghash {
+fn hash_key(frames: Frames<'_>, engine: Engine, h: [u8; 16]) -> Ghash {
     let mut key = u128::from_be_bytes(h);
     for _ in 0..127 {
         // The carry comes back as x^127 + x^126 + x^121 + 1.
@@ -34,7 +31,11 @@ fn hash_key(engine: MixedEngine, h: [u8; 16]) -> Ghash {
         key = key << 1 ^ carry ^ carry >> 1 ^ carry >> 6 ^ carry >> 127;
     }
     // A CPU can have the instructions for SPRING's back end and lack those for GHASH's.
-    Ghash::new(Engine::new(engine.backend()).unwrap_or(Engine::PORTABLE), &key.to_be_bytes())
+    Ghash::new(
+        frames,
+        GhashEngine::new(engine.backend()).unwrap_or(GhashEngine::Portable),
+        &key.to_be_bytes(),
+    )
 }
 
 pub(crate) fn seal(
@@ -47,7 +48,7 @@ pub(crate) fn seal(
     let mut keystream = Keystream::new(spr, nonce, buffer.len());
     let tag_mask = keystream.block(spr, 0);
     keystream.apply(spr, 0, buffer.reborrow());
-    tag_of(hash(keys.other(), associated_data, buffer.get_out()) ^ tag_mask)
+    tag_of(hash(spr.frames(), keys.other(), associated_data, buffer.get_out()) ^ tag_mask)
 }
 
 pub(crate) fn open(
@@ -60,22 +61,22 @@ pub(crate) fn open(
 ) -> aead::Result<()> {
     let mut keystream = Keystream::new(spr, nonce, buffer.len());
     let tag_mask = keystream.block(spr, 0);
-    let computed = tag_of(hash(keys.other(), associated_data, buffer.get_in()) ^ tag_mask);
+    let computed =
+        tag_of(hash(spr.frames(), keys.other(), associated_data, buffer.get_in()) ^ tag_mask);
     // Nothing has been decrypted yet, so there is nothing to put back.
     verify(&computed, tag, buffer.reborrow(), |_| {})?;
     keystream.apply(spr, 0, buffer);
     Ok(())
 }
 
-fn hash(h: &Ghash, associated_data: &[u8], ciphertext: &[u8]) -> u128 {
-    let mut y = h.hasher();
+fn hash(frames: Frames<'_>, h: &Ghash, associated_data: &[u8], ciphertext: &[u8]) -> u128 {
+    let mut y = h.within(frames);
     y.update_padded(associated_data);
 
     let (periods, rest) = ciphertext.as_chunks();
     if !periods.is_empty() {
-        // This has a frame and a scrub of its own, so that short messages pay for neither.
-        scrubbed(
-            Depth::LIBRARY,
+        // This has a frame of its own, so that short messages need not scrub it.
+        frames.cpu().apart(
             #[inline(always)]
             || hash_periods(&mut y, periods),
         );

@@ -10,16 +10,16 @@ use crate::block::{Doubling, Nonce, Tag, pad, tag_of};
 use aead::inout::InOutBuf;
 use masks::{GroupMask, Masks};
 use mem_masking::Masking;
+use mode_kit::Frames;
 use mode_kit::buffer::verify;
-use mode_kit::engine::MixedEngine;
 use spring_prf::material::Material;
-use spring_prf::{BATCH_LEN, Spr, SpringKeys, blocks};
+use spring_prf::{BATCH_LEN, Engine, Spr, SpringKeys, blocks};
 use text::{LastGroup, Text};
 
 pub(crate) type Keys = SpringKeys;
 
-pub(crate) fn set_up(keys: &mut Keys, engine: MixedEngine, material: Material<'_>) {
-    keys.fill(engine, material, || ());
+pub(crate) fn set_up(keys: &mut Keys, frames: Frames<'_>, engine: Engine, material: Material<'_>) {
+    keys.fill(frames, engine, material, || ());
 }
 
 pub(crate) fn seal(

@@ -1,6 +1,6 @@
 //! MEM over BLAKE2b and the (1024, 64) LFSR, for `opp-mro`.
 //!
-//! A mode calls [`enter`], and gets a [`Bulk`]: either [`Scalar`] or [`Vectors`]. The first does
+//! A mode enters an [`Engine`], and gets a [`Bulk`]: either `Scalar` or `Vectors`. The first does
 //! a block at a time, and is the one to read first. The second has three ways to run the rounds:
 //!
 //! | blocks at once | layout | used for |
@@ -11,9 +11,9 @@
 //!
 //! E(δ; X) stands for P(X ⊕ δ) ⊕ δ throughout.
 
+mod backends;
 mod batches;
 mod block;
-mod engine;
 mod groups;
 mod interface;
 mod masks;
@@ -24,13 +24,7 @@ mod sum;
 mod vectors;
 mod whole;
 
-pub use crate::enter;
-pub use engine::Engine;
+pub use backends::{Engine, MemBackend, engine_for_len, engine_for_sponge};
 pub use interface::{BLOCK_LEN, Block, Bulk, Map, SMALL_CODE, Words, read_words};
 pub use masks::skip_masks;
-pub use scalar::Scalar;
 pub use sum::Sum;
-pub use vectors::Vectors;
-
-// `enter` names these from the mode's crate.
-pub use {mode_kit::dispatch, simd_kit::Cpu};

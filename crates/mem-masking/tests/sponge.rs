@@ -1,19 +1,19 @@
 //! Every back end's sponge keeps the whole contract of `Sponge`, of which MRS uses only a part.
 
 use aead::inout::InOutBuf;
-use mem_masking::bulk::{Bulk, Engine, Words, enter};
+use mem_masking::bulk::{Bulk, Engine, MemBackend, Words};
 use mem_masking::{Blake2b, Permutation};
-use mode_kit::Backend;
 use mode_kit::sponge::{Input, Sponge};
+use mode_kit::{Backend, enter};
 use testkit::noise;
 
 const START: Words = [0x0123_4567_89ab_cdef; 16];
 
 /// Passes each piece through the state in place, and then reads the state out.
 fn duplex(engine: Engine, rate: usize, pieces: &mut [(Vec<u8>, Input)]) -> [u8; 128] {
-    enter!(engine, 4, |bulk| {
+    enter!(engine, |cpu| {
         let (mut start, mut end, mut at) = (START, [0; 128], 0);
-        let mut sponge = bulk.sponge(&mut start);
+        let mut sponge = cpu.bulk(4).sponge(&mut start);
         for (piece, input) in pieces {
             at = sponge.duplex(at, rate, InOutBuf::from(&mut piece[..]).into(), *input);
         }

@@ -3,14 +3,14 @@
 #![doc = include_str!("../README.md")]
 
 mod backend;
+mod engine;
+mod entry;
 mod limits;
 mod scrub;
 mod traits;
 
 #[doc(hidden)]
 pub mod buffer;
-#[doc(hidden)]
-pub mod engine;
 #[doc(hidden)]
 pub mod sponge;
 #[doc(hidden)]
@@ -20,13 +20,17 @@ pub use backend::{Backend, WithBackend};
 pub use limits::LengthLimits;
 pub use scrub::scrub_after;
 
-#[doc(hidden)]
-pub use limits::check_slices;
 #[cfg(aead_valgrind)]
 #[doc(hidden)]
 pub use simd_kit::valgrind;
 #[doc(hidden)]
-pub use simd_kit::{Depth, SMALL_CPU, Secret, scrubbed};
+pub use simd_kit::{Depth, Detected, Frames, SMALL_CPU, Secret, enter_portable, scrubbed};
 #[cfg(feature = "zeroize")]
 #[doc(hidden)]
 pub use zeroize;
+#[doc(hidden)]
+pub use {
+    engine::{Backends, Engine},
+    entry::Short,
+    limits::check_slices,
+};

@@ -1,17 +1,17 @@
 //! The public types, which share everything but their `seal` and `open`.
 
+use crate::entry::{MRO, MRS, MRSO, OPP};
 use crate::key::{MemKey, Tag};
-use crate::{mro, mrs, mrso, opp};
 use aead::consts::{U16, U32};
 use aead::inout::InOutBuf;
 use aead::{Key, KeyInit, KeySizeUser, Nonce, Result};
 use core::convert::identity;
-use mem_masking::bulk::Engine;
+use mem_masking::bulk::{Engine, engine_for_sponge};
 use mode_kit::{Backend, Depth, LengthLimits, Secret, WithBackend, scrubbed};
 
-/// Defines a type from the module of its mode. `$narrow` maps an engine to the one that it uses.
+/// Defines a type from the entries of its mode. `$narrow` maps an engine to the one that it uses.
 macro_rules! ciphers {
-    ($($(#[$doc:meta])+ $name:ident: $mode:ident, engine $narrow:path;)+) => {$(
+    ($($(#[$doc:meta])+ $name:ident: $entries:ident, engine $narrow:path;)+) => {$(
         $(#[$doc])+
         ///
         /// `ROUNDS` is the number of BLAKE2b rounds. Fewer than 4 do not compile.
@@ -32,7 +32,7 @@ macro_rules! ciphers {
                 associated_data: &[u8],
                 buffer: InOutBuf<'_, '_, u8>,
             ) -> Tag {
-                $mode::enter_seal(&self.0, &nonce.0, associated_data, buffer)
+                ($entries.seal)(&self.0, &nonce.0, associated_data, buffer)
             }
 
             #[inline]
@@ -43,7 +43,7 @@ macro_rules! ciphers {
                 buffer: InOutBuf<'_, '_, u8>,
                 tag: &Tag,
             ) -> Result<()> {
-                $mode::enter_open(&self.0, &nonce.0, associated_data, buffer, tag)
+                ($entries.open)(&self.0, &nonce.0, associated_data, buffer, tag)
             }
         }
 
@@ -88,11 +88,11 @@ macro_rules! ciphers {
 
 ciphers! {
     /// Offset Public Permutation: one parallel pass. **A repeated nonce breaks it.**
-    Opp: opp, engine identity;
+    Opp: OPP, engine identity;
     /// Misuse-Resistant Offset: a parallel MAC, then counter mode from its tag.
-    Mro: mro, engine identity;
+    Mro: MRO, engine identity;
     /// Misuse-Resistant Sponge: two serial passes.
-    Mrs: mrs, engine Engine::for_sponge;
+    Mrs: MRS, engine engine_for_sponge;
     /// The tag of [`Mrs`] with the keystream of [`Mro`].
-    Mrso: mrso, engine identity;
+    Mrso: MRSO, engine identity;
 }

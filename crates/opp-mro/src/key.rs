@@ -2,7 +2,7 @@
 
 use aead::array::Array;
 use aead::consts::U32;
-use mem_masking::bulk::{Block, Bulk, Engine, Words, read_words};
+use mem_masking::bulk::{Block, Bulk, Engine, MemBackend, Words, read_words};
 
 pub(crate) type Nonce = [u8; 16];
 pub(crate) type Tag = Array<u8, U32>;
@@ -19,6 +19,12 @@ pub(crate) struct MemKey {
 }
 
 impl MemKey {
+    /// The operations for this key, on a back end that has been entered.
+    #[inline(always)]
+    pub(crate) fn on(&self, cpu: impl MemBackend) -> impl Bulk {
+        cpu.bulk(self.rounds)
+    }
+
     /// The base mask L, from which every other mask of a message is made.
     #[inline(always)]
     pub(crate) fn base_mask<B: Bulk>(&self, bulk: B, nonce: &Nonce) -> B::Mask {

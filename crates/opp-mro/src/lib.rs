@@ -4,6 +4,7 @@
 #![doc = include_str!("../README.md")]
 
 mod cipher;
+mod entry;
 mod key;
 mod mro;
 mod mrs;

@@ -6,34 +6,11 @@ use crate::key::{MemKey, Nonce, Tag, tag_of};
 use crate::spread;
 use aead::inout::InOutBuf;
 use mem_masking::bulk::Map::{Beta, Gamma};
-use mem_masking::bulk::{Block, Bulk, Sum, enter};
+use mem_masking::bulk::{Block, Bulk, Sum};
 use mode_kit::buffer::verify;
 
-#[inline(never)]
-pub(crate) fn enter_seal(
-    key: &MemKey,
-    nonce: &Nonce,
-    associated_data: &[u8],
-    buffer: InOutBuf<'_, '_, u8>,
-) -> Tag {
-    let engine = key.engine.for_len(associated_data.len().max(buffer.len()));
-    enter!(engine, key.rounds, |bulk| seal(bulk, key, nonce, associated_data, buffer))
-}
-
-#[inline(never)]
-pub(crate) fn enter_open(
-    key: &MemKey,
-    nonce: &Nonce,
-    associated_data: &[u8],
-    buffer: InOutBuf<'_, '_, u8>,
-    tag: &Tag,
-) -> aead::Result<()> {
-    let engine = key.engine.for_len(associated_data.len().max(buffer.len()));
-    enter!(engine, key.rounds, |bulk| open(bulk, key, nonce, associated_data, buffer, tag))
-}
-
 #[inline(always)]
-fn seal<B: Bulk>(
+pub(crate) fn seal<B: Bulk>(
     bulk: B,
     key: &MemKey,
     nonce: &Nonce,
@@ -47,7 +24,7 @@ fn seal<B: Bulk>(
 }
 
 #[inline(always)]
-fn open<B: Bulk>(
+pub(crate) fn open<B: Bulk>(
     bulk: B,
     key: &MemKey,
     nonce: &Nonce,

@@ -2,7 +2,7 @@
 
 use crate::key::{MemKey, Nonce, Tag};
 use aead::inout::InOutBuf;
-use mem_masking::bulk::{BLOCK_LEN, Bulk, enter};
+use mem_masking::bulk::{BLOCK_LEN, Bulk};
 use mode_kit::buffer::verify;
 use mode_kit::sponge::{Input, Sponge};
 
@@ -12,29 +12,8 @@ const MESSAGE_RATE: usize = 96;
 const MAC_PHASE: u64 = 0;
 const ENCRYPTION_PHASE: u64 = 1;
 
-#[inline(never)]
-pub(crate) fn enter_seal(
-    key: &MemKey,
-    nonce: &Nonce,
-    associated_data: &[u8],
-    buffer: InOutBuf<'_, '_, u8>,
-) -> Tag {
-    enter!(key.engine, key.rounds, |bulk| seal(bulk, key, nonce, associated_data, buffer))
-}
-
-#[inline(never)]
-pub(crate) fn enter_open(
-    key: &MemKey,
-    nonce: &Nonce,
-    associated_data: &[u8],
-    buffer: InOutBuf<'_, '_, u8>,
-    tag: &Tag,
-) -> aead::Result<()> {
-    enter!(key.engine, key.rounds, |bulk| open(bulk, key, nonce, associated_data, buffer, tag))
-}
-
 #[inline(always)]
-fn seal<B: Bulk>(
+pub(crate) fn seal<B: Bulk>(
     bulk: B,
     key: &MemKey,
     nonce: &Nonce,
@@ -47,7 +26,7 @@ fn seal<B: Bulk>(
 }
 
 #[inline(always)]
-fn open<B: Bulk>(
+pub(crate) fn open<B: Bulk>(
     bulk: B,
     key: &MemKey,
     nonce: &Nonce,

@@ -4,57 +4,25 @@ use crate::key::{MemKey, Nonce, Tag};
 use crate::mro::apply_keystream;
 use crate::mrs;
 use aead::inout::InOutBuf;
-use mem_masking::bulk::{Bulk, enter};
+use mem_masking::bulk::{Bulk, engine_for_sponge};
 use mode_kit::buffer::verify;
-
-#[inline(never)]
-pub(crate) fn enter_seal(
-    key: &MemKey,
-    nonce: &Nonce,
-    associated_data: &[u8],
-    buffer: InOutBuf<'_, '_, u8>,
-) -> Tag {
-    enter!(key.engine, key.rounds, |bulk| seal(bulk, key, nonce, associated_data, buffer))
-}
-
-#[inline(never)]
-pub(crate) fn enter_open(
-    key: &MemKey,
-    nonce: &Nonce,
-    associated_data: &[u8],
-    buffer: InOutBuf<'_, '_, u8>,
-    tag: &Tag,
-) -> aead::Result<()> {
-    enter!(key.engine, key.rounds, |bulk| open(bulk, key, nonce, associated_data, buffer, tag))
-}
-
-/// The sponge has an entry of its own, because its best back end may not be the keystream's.
-#[inline(never)]
-fn enter_mac(key: &MemKey, nonce: &Nonce, associated_data: &[u8], message: &[u8]) -> Tag {
-    enter!(key.engine.for_sponge(), key.rounds, |bulk| mrs::mac(
-        bulk,
-        key,
-        nonce,
-        associated_data,
-        message
-    ))
-}
+use mode_kit::{Frames, enter};
 
 #[inline(always)]
-fn seal<B: Bulk>(
+pub(crate) fn seal<B: Bulk>(
     bulk: B,
     key: &MemKey,
     nonce: &Nonce,
     associated_data: &[u8],
     buffer: InOutBuf<'_, '_, u8>,
 ) -> Tag {
-    let tag = enter_mac(key, nonce, associated_data, buffer.get_in());
+    let tag = mac(bulk.frames(), key, nonce, associated_data, buffer.get_in());
     apply_keystream(bulk, key, &key.base_mask(bulk, nonce), &tag, buffer);
     tag
 }
 
 #[inline(always)]
-fn open<B: Bulk>(
+pub(crate) fn open<B: Bulk>(
     bulk: B,
     key: &MemKey,
     nonce: &Nonce,
@@ -64,7 +32,7 @@ fn open<B: Bulk>(
 ) -> aead::Result<()> {
     let base_mask = key.base_mask(bulk, nonce);
     apply_keystream(bulk, key, &base_mask, tag, buffer.reborrow());
-    let computed = enter_mac(key, nonce, associated_data, buffer.get_out());
+    let computed = mac(bulk.frames(), key, nonce, associated_data, buffer.get_out());
     verify(
         &computed,
         tag,
@@ -72,4 +40,18 @@ fn open<B: Bulk>(
         #[inline(always)]
         |buffer| apply_keystream(bulk, key, &base_mask, tag, buffer),
     )
+}
+
+/// MRS's tag, on the back end that suits a sponge, which may not be the keystream's.
+#[inline(never)]
+fn mac(
+    frames: Frames<'_>,
+    key: &MemKey,
+    nonce: &Nonce,
+    associated_data: &[u8],
+    message: &[u8],
+) -> Tag {
+    enter!(engine_for_sponge(key.engine), within frames, |cpu| {
+        mrs::mac(key.on(cpu), key, nonce, associated_data, message)
+    })
 }

@@ -8,44 +8,11 @@ use crate::spread;
 use aead::inout::InOutBuf;
 use mem_masking::Xor;
 use mem_masking::bulk::Map::{Beta, Gamma};
-use mem_masking::bulk::{BLOCK_LEN, Block, Bulk, SMALL_CODE, Sum, enter};
+use mem_masking::bulk::{BLOCK_LEN, Block, Bulk, SMALL_CODE, Sum};
 use mode_kit::buffer::verify;
 
-#[inline(never)]
-pub(crate) fn enter_seal(
-    key: &MemKey,
-    nonce: &Nonce,
-    associated_data: &[u8],
-    buffer: InOutBuf<'_, '_, u8>,
-) -> Tag {
-    let engine = key.engine.for_len(associated_data.len().max(buffer.len()));
-    enter!(engine, key.rounds, |bulk| seal(bulk, key, nonce, associated_data, buffer))
-}
-
-#[inline(never)]
-pub(crate) fn enter_open(
-    key: &MemKey,
-    nonce: &Nonce,
-    associated_data: &[u8],
-    buffer: InOutBuf<'_, '_, u8>,
-    tag: &Tag,
-) -> aead::Result<()> {
-    let engine = key.engine.for_len(associated_data.len().max(buffer.len()));
-    if !SMALL_CODE && is_short(associated_data, buffer.get_in()) {
-        return enter!(engine, key.rounds, |bulk| open_short(
-            bulk,
-            key,
-            nonce,
-            associated_data,
-            buffer,
-            tag
-        ));
-    }
-    enter!(engine, key.rounds, |bulk| open(bulk, key, nonce, associated_data, buffer, tag))
-}
-
 #[inline(always)]
-fn seal<B: Bulk>(
+pub(crate) fn seal<B: Bulk>(
     bulk: B,
     key: &MemKey,
     nonce: &Nonce,
@@ -73,7 +40,7 @@ fn seal<B: Bulk>(
 }
 
 #[inline(always)]
-fn open<B: Bulk>(
+pub(crate) fn open<B: Bulk>(
     bulk: B,
     key: &MemKey,
     nonce: &Nonce,
@@ -117,17 +84,21 @@ fn open<B: Bulk>(
     )
 }
 
+/// Whether [`open_short`] can take these. Where code is to be small, it takes none.
 #[inline(always)]
-fn is_short(associated_data: &[u8], message: &[u8]) -> bool {
-    associated_data.len() < BLOCK_LEN && (1..BLOCK_LEN).contains(&message.len())
+pub(crate) fn is_short(associated_data: &[u8], message: &[u8]) -> bool {
+    !SMALL_CODE && associated_data.len() < BLOCK_LEN && (1..BLOCK_LEN).contains(&message.len())
 }
 
 /// [`open`] for a message that is only a tail, with less than a block of associated data.
 ///
-/// Opening it waits for three permutations in a row. Here nothing goes through memory between them,
-/// and there is little stack to scrub, which together save a fifth of the time.
+/// Such a message waits for three permutations in a row: the base mask, the keystream and the tag.
+/// The order differs from [`open`] so that nothing lengthens that chain. With h = m = 0 every mask
+/// follows from the base mask at once, so all three are made first. The associated data is then
+/// permuted beside the keystream, even if it is empty, and joins the sum last. No block waits in a
+/// [`Sum`], so all stay in registers and there is little stack to scrub. That saves a fifth of the time.
 #[inline(always)]
-fn open_short<B: Bulk>(
+pub(crate) fn open_short<B: Bulk>(
     bulk: B,
     key: &MemKey,
     nonce: &Nonce,

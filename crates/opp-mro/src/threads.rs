@@ -7,9 +7,9 @@ extern crate std;
 
 use crate::key::{MemKey, Tag};
 use aead::inout::InOutBuf;
-use mem_masking::bulk::{BLOCK_LEN, Block, Bulk, Sum, Words, enter, skip_masks};
+use mem_masking::bulk::{BLOCK_LEN, Block, Bulk, Sum, Words, skip_masks};
 use mode_kit::buffer::{Passage, take};
-use mode_kit::{Depth, scrubbed};
+use mode_kit::{Depth, enter, scrubbed};
 use std::sync::{Mutex, MutexGuard};
 
 /// Below this, waking a thread takes longer than it saves.
@@ -27,7 +27,8 @@ pub(crate) struct Progress {
 type Work = fn(&MemKey, Passage<'_>, &mut Progress);
 
 fn absorb_part(key: &MemKey, part: Passage<'_>, progress: &mut Progress) {
-    enter!(key.engine, key.rounds, |bulk| {
+    enter!(key.engine, |cpu| {
+        let bulk = key.on(cpu);
         let mut sum = Sum::new(bulk);
         assert!(sum.absorb(&mut bulk.block(&progress.mask), part.input()).is_empty());
         progress.sum.xor_with(&sum.total().to_words());
@@ -36,7 +37,8 @@ fn absorb_part(key: &MemKey, part: Passage<'_>, progress: &mut Progress) {
 
 pub(crate) fn encrypt_part(key: &MemKey, part: Passage<'_>, progress: &mut Progress) {
     let buffer = buffer_of(part);
-    enter!(key.engine, key.rounds, |bulk| {
+    enter!(key.engine, |cpu| {
+        let bulk = key.on(cpu);
         let (mut mask, mut checksum) = (bulk.block(&progress.mask), bulk.block(&progress.sum));
         assert!(bulk.encrypt_blocks(&mut mask, buffer, &mut checksum).is_empty());
         progress.sum = checksum.to_words();
@@ -45,7 +47,8 @@ pub(crate) fn encrypt_part(key: &MemKey, part: Passage<'_>, progress: &mut Progr
 
 pub(crate) fn decrypt_part(key: &MemKey, part: Passage<'_>, progress: &mut Progress) {
     let buffer = buffer_of(part);
-    enter!(key.engine, key.rounds, |bulk| {
+    enter!(key.engine, |cpu| {
+        let bulk = key.on(cpu);
         let (mut mask, mut checksum) = (bulk.block(&progress.mask), bulk.block(&progress.sum));
         assert!(bulk.decrypt_blocks(&mut mask, buffer, &mut checksum).is_empty());
         progress.sum = checksum.to_words();
@@ -147,12 +150,10 @@ fn share_keystream(key: &MemKey, mask: &Words, tag: &Tag, buffer: Passage<'_>) {
         let first = ((len - rest.len()) / BLOCK_LEN) as u64;
         let part = buffer_of(rest.take(PART_LEN));
         drop(rest);
-        enter!(key.engine, key.rounds, |bulk| bulk.counter_mode(
-            &bulk.block(mask),
-            &tag.0,
-            first,
-            part
-        ));
+        enter!(key.engine, |cpu| {
+            let bulk = key.on(cpu);
+            bulk.counter_mode(&bulk.block(mask), &tag.0, first, part);
+        });
     });
 }
 

@@ -11,8 +11,9 @@ use aead::inout::InOutBuf;
 use aead::{Key, KeyInit, KeySizeUser, Result};
 use aes_polyval::Engine;
 use core::marker::PhantomData;
+use entry::Entries;
 use instance::{DOMAIN_SHIFT, Keys};
-use mode_kit::{Backend, Depth, Secret, WithBackend, scrubbed};
+use mode_kit::{Backend, Frames, Secret, WithBackend, enter_portable};
 
 /// The paper's PRF and stream cipher under one key, with CLHASH blocks of `M` words and nonces of
 /// `N` bytes. `M` is a power of two from 8 on, and `N` is 0 or 16.
@@ -24,12 +25,11 @@ use mode_kit::{Backend, Depth, Secret, WithBackend, scrubbed};
 pub struct AesClhash<const M: usize, N>(Secret<Keys<M>>, PhantomData<N>);
 
 impl<const M: usize, N: ArraySize> AesClhash<M, N> {
-    /// The caller scrubs its own frame, and nothing under it: the calls of AES scrub themselves.
     #[inline(always)]
-    fn on(engine: Engine, key: &Key<Self>) -> Self {
+    fn set_up(frames: Frames<'_>, engine: Engine, key: &Key<Self>) -> Self {
         // A block of eight words holds the widest vector.
         const { assert!(M >= 8 && M.is_power_of_two() && matches!(N::USIZE, 0 | 16)) };
-        Self(Keys::derive(engine, &key.0), PhantomData)
+        Self(Keys::derive(frames, engine, &key.0), PhantomData)
     }
 
     /// N and A from a user's `context`, which is refused if F could confuse it with another.
@@ -48,7 +48,7 @@ impl<const M: usize, N: ArraySize> Prf for AesClhash<M, N> {
 
     #[inline]
     fn evaluate(&self, context: Context<'_>, text: &[u8]) -> Block {
-        entry::prf(&self.0, &Self::inputs(context), context.domain, text)
+        (Entries::get().prf)(&self.0, &Self::inputs(context), context.domain, text)
     }
 }
 
@@ -69,7 +69,7 @@ impl<const M: usize, N: ArraySize> Parts for AesClhash<M, N> {
         mut buffer: InOutBuf<'_, '_, u8>,
         context: Context<'_>,
     ) -> Block {
-        entry::stream_then_prf(
+        (Entries::get().stream_then_prf)(
             &self.0,
             &Self::inputs(context),
             iv,
@@ -80,12 +80,12 @@ impl<const M: usize, N: ArraySize> Parts for AesClhash<M, N> {
 
     #[inline]
     fn riv_seal(&self, inputs: Inputs<'_>, mut buffer: Buffer<'_>) -> Block {
-        entry::seal(&self.0, &inputs, &mut buffer)
+        (Entries::get().seal)(&self.0, &inputs, &mut buffer)
     }
 
     #[inline]
     fn riv_open(&self, inputs: Inputs<'_>, mut buffer: Buffer<'_>, tag: &Block) -> Result<()> {
-        entry::open(&self.0, &inputs, &mut buffer, tag)
+        (Entries::get().open)(&self.0, &inputs, &mut buffer, tag)
     }
 
     #[inline]
@@ -95,12 +95,12 @@ impl<const M: usize, N: ArraySize> Parts for AesClhash<M, N> {
         mut buffer: Buffer<'_>,
         tag: &Block,
     ) -> bool {
-        entry::open_and_release(&self.0, &inputs, &mut buffer, tag)
+        (Entries::get().open_and_release)(&self.0, &inputs, &mut buffer, tag)
     }
 
     #[inline]
     fn riv_seal_two_pass(&self, inputs: Inputs<'_>, mut buffer: Buffer<'_>) -> Block {
-        entry::seal_two_pass(&self.0, &inputs, &mut buffer)
+        (Entries::get().seal_two_pass)(&self.0, &inputs, &mut buffer)
     }
 
     #[inline]
@@ -110,7 +110,7 @@ impl<const M: usize, N: ArraySize> Parts for AesClhash<M, N> {
         mut buffer: Buffer<'_>,
         tag: &Block,
     ) -> Result<()> {
-        entry::open_two_pass(&self.0, &inputs, &mut buffer, tag)
+        (Entries::get().open_two_pass)(&self.0, &inputs, &mut buffer, tag)
     }
 }
 
@@ -121,10 +121,9 @@ impl<const M: usize, N> KeySizeUser for AesClhash<M, N> {
 impl<const M: usize, N: ArraySize> KeyInit for AesClhash<M, N> {
     #[inline]
     fn new(key: &Key<Self>) -> Self {
-        scrubbed(
-            Depth::OWN,
+        enter_portable(
             #[inline(always)]
-            || Self::on(Engine::best(), key),
+            |frames| Self::set_up(frames, Engine::best(), key),
         )
     }
 }
@@ -132,15 +131,14 @@ impl<const M: usize, N: ArraySize> KeyInit for AesClhash<M, N> {
 impl<const M: usize, N: ArraySize> WithBackend for AesClhash<M, N> {
     #[inline]
     fn with_backend(key: &Key<Self>, backend: Backend) -> Option<Self> {
-        scrubbed(
-            Depth::OWN,
+        enter_portable(
             #[inline(always)]
-            || Some(Self::on(Engine::new(backend)?, key)),
+            |frames| Some(Self::set_up(frames, Engine::new(backend)?, key)),
         )
     }
 
     fn backend(&self) -> Backend {
-        self.0.ke.backend()
+        self.0.ke.engine().backend()
     }
 }
 

@@ -5,7 +5,7 @@ use core::mem::MaybeUninit;
 use hybrid_array::{Array, ArraySize};
 use inout::InOutBuf;
 
-/// Takes up to `len` bytes off the front of `buffer`.
+/// Returns the first `len` bytes of `buffer`, or all if it has fewer, and leaves the rest in `buffer`.
 #[cfg_attr(not(unoptimised), inline(always))]
 pub fn take<'i, 'o>(buffer: &mut InOutBuf<'i, 'o, u8>, len: usize) -> InOutBuf<'i, 'o, u8> {
     let len = len.min(buffer.len());
@@ -14,7 +14,10 @@ pub fn take<'i, 'o>(buffer: &mut InOutBuf<'i, 'o, u8>, len: usize) -> InOutBuf<'
     front
 }
 
-/// `&bytes[count..]`. In a build for size that stays a call, even where `count` is a constant.
+/// `bytes` without its first `count`. Panics if it has fewer.
+///
+/// This is `&bytes[count..]`, but always inlined. A build for size compiles ordinary slicing to a
+/// call, and a kernel has to save all its vector registers around each call.
 #[allow(unsafe_code)]
 #[cfg_attr(not(unoptimised), inline(always))]
 pub fn skip(bytes: &[u8], count: usize) -> &[u8] {
@@ -32,7 +35,8 @@ pub fn skip_mut(bytes: &mut [u8], count: usize) -> &mut [u8] {
     unsafe { core::slice::from_raw_parts_mut(bytes.as_mut_ptr().add(count), bytes.len() - count) }
 }
 
-/// Takes a vector, or the less that is left, off `buffer` and XORs `keystream` into it.
+/// XORs `keystream` into the front of `buffer`, and moves `buffer` past those bytes. If it is
+/// shorter than a vector, the rest of the keystream is not used.
 #[cfg_attr(not(unoptimised), inline(always))]
 pub fn xor_front<V: Vector>(buffer: &mut InOutBuf<'_, '_, u8>, keystream: V) {
     let token = keystream.token();

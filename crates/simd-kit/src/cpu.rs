@@ -1,171 +1,176 @@
 //! The door into a back end, where secrets are also scrubbed on the way out.
+//!
+//! [`Detected::enter`] is the only way to get a [`Cpu`], and kernels need one. So no kernel runs
+//! outside a scrub.
 
+use crate::depth::Depth;
+use crate::scrub::{Frames, Guard};
 use crate::soft::Soft;
-use crate::target::SMALL_CPU;
+use crate::target::{SMALL_CPU, TUNED_LANES};
 use crate::token::Token;
 use crate::vector::Vector;
-use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
-/// A CPU that is known to run the vector type `V`. Kernels are safe functions that take one.
-///
-/// The closures below, and all that they call, must be marked to be inlined always. Code that stays
-/// outside is still correct, but it calls each instruction as a function, and its frame is not
-/// measured for the scrub.
+/// Proof that this CPU can run the vector type `V`.
 #[derive(Clone, Copy)]
-pub struct Cpu<V: Vector>(V::Token);
+pub struct Detected<V: Vector>(V::Token);
 
-impl Cpu<Soft> {
+impl Detected<Soft> {
     /// Any CPU.
     pub const PORTABLE: Self = Self(());
 }
 
-impl<V: Vector> Cpu<V> {
-    /// This CPU, if it can run `V`.
+impl<V: Vector> Detected<V> {
+    /// The proof, if this CPU can run `V`.
     #[inline]
-    pub fn detect() -> Option<Self> {
+    pub fn new() -> Option<Self> {
         V::Token::detect().map(Self)
     }
 
-    /// The CPU that `token` came from.
+    /// The lanes of `V`.
     #[inline(always)]
-    pub fn new(token: V::Token) -> Self {
-        Self(token)
+    pub fn lanes(self) -> usize {
+        V::LANES
     }
 
-    /// What vectors are made from.
+    /// The same proof for vectors of one lane.
     #[inline(always)]
-    pub fn token(self) -> V::Token {
-        self.0
+    pub fn narrow(self) -> Detected<V::Lane> {
+        Detected(self.0)
     }
 
-    /// The same CPU with vectors of one lane, which suit short messages.
+    /// Runs `work` with this CPU's instructions in a frame of its own. With `zeroize`, it then
+    /// overwrites the stack down to the deepest frame that the call measured, and clears the
+    /// registers.
     #[inline(always)]
-    pub fn narrow(self) -> Cpu<V::Lane> {
-        Cpu(self.0)
-    }
-
-    /// Runs `work` with this CPU's instructions in a frame of its own, and then, with `zeroize`,
-    /// overwrites the stack that it used and clears the registers.
-    ///
-    /// That frame is measured while it runs. `callees` is how many bytes further down the functions
-    /// reach that `work` calls without inlining them, unless they come through here themselves.
-    #[inline(always)]
-    pub fn enter<R>(self, callees: usize, work: impl FnOnce() -> R) -> R {
-        #[cfg(feature = "zeroize")]
-        {
-            // The guard scrubs when it is dropped, so a panic in a user's cipher is covered too. That
-            // does not work on Windows, which runs drops below the frames that it unwinds.
-            let guard = crate::scrub::Guard::new(callees);
-            self.outermost(Frames::of(&guard), work)
-        }
-        #[cfg(not(feature = "zeroize"))]
-        {
-            _ = callees;
+    pub fn enter<R>(self, work: impl FnOnce(Cpu<'_, V>) -> R) -> R {
+        // The guard scrubs when it is dropped, so a panic in a user's cipher is covered too. That
+        // does not work on Windows, which runs drops below the frames that it unwinds.
+        let guard = Guard::new();
+        let frames = guard.frames();
+        if const { cfg!(not(feature = "zeroize")) && TUNED_LANES == 0 } {
             // Firmware has one back end, and no stack to spare for another frame.
-            if const { crate::target::TUNED_LANES == 0 } { work() } else { self.apart(work) }
+            return work(Cpu { token: self.0, frames });
         }
-    }
-
-    /// As [`Self::enter`], but `work` gets the means to call [`Self::apart_measured`]. One scrub
-    /// then reaches `callees` bytes under the deepest frame that this very call used.
-    #[inline(always)]
-    pub fn enter_measured<R>(self, callees: usize, work: impl FnOnce(Frames<'_>) -> R) -> R {
-        #[cfg(feature = "zeroize")]
-        let guard = crate::scrub::Guard::new(callees);
-        #[cfg(feature = "zeroize")]
-        let frames = Frames::of(&guard);
-        #[cfg(not(feature = "zeroize"))]
-        let (frames, _) = (Frames { entry: PhantomData }, callees);
-
-        // Firmware has one back end, and no stack to spare for another frame.
-        if const { cfg!(not(feature = "zeroize")) && crate::target::TUNED_LANES == 0 } {
-            return work(frames);
-        }
-        self.outermost(
-            frames,
-            #[inline(always)]
-            move || work(frames),
-        )
-    }
-
-    /// [`Self::apart_measured`] for the frame whose result outlives the scrub.
-    ///
-    /// A result such as a verdict fills only part of a register, and the compiler keeps the whole
-    /// register safe from the scrub, with whatever the rest held. So that comes back through memory.
-    #[inline(always)]
-    fn outermost<R>(self, frames: Frames<'_>, work: impl FnOnce() -> R) -> R {
         if const { cfg!(feature = "zeroize") && !SMALL_CPU && matches!(size_of::<R>(), 1..8) } {
+            // A verdict fills only part of a register. The compiler would keep that whole register
+            // safe from the scrub, with whatever secret the rest held, so it comes through memory.
             let mut result: MaybeUninit<R> = MaybeUninit::uninit();
             let place = &mut result;
-            self.apart_measured(
+            self.enter_within(
                 frames,
                 #[inline(always)]
-                move || _ = place.write(work()),
+                move |cpu| _ = place.write(work(cpu)),
             );
             #[allow(unsafe_code)]
-            // SAFETY: `apart_measured` has called the closure, which wrote the result.
+            // SAFETY: `enter_within` has called the closure, which wrote the result.
             return unsafe { result.assume_init() };
         }
-        self.apart_measured(frames, work)
+        self.enter_within(frames, work)
     }
 
-    /// As [`Self::apart`], but the frame is measured for the scrub that `frames` came from.
+    /// As [`Self::enter`], but the entry that `frames` came from does the scrub.
     #[inline(always)]
-    pub fn apart_measured<R>(self, frames: Frames<'_>, work: impl FnOnce() -> R) -> R {
-        self.apart(
-            #[inline(always)]
-            move || {
-                frames.measure();
-                work()
-            },
-        )
-    }
-
-    /// Runs `work` with this CPU's instructions in a frame of its own, and scrubs nothing. That
-    /// frame must be counted in the `callees` of the [`Self::enter`] around it.
-    #[inline(always)]
-    pub fn apart<R>(self, work: impl FnOnce() -> R) -> R {
-        self.0.call(
+    pub fn enter_within<'a, R>(self, frames: Frames<'a>, work: impl FnOnce(Cpu<'a, V>) -> R) -> R {
+        let token = self.0;
+        token.call(
             #[inline(always)]
             move || {
                 if const { V::LANES > 1 } {
                     align_frame();
                 }
-                work()
+                frames.measure();
+                work(Cpu { token, frames })
             },
         )
     }
 }
 
-/// The record of how deep the frames of one [`Cpu::enter_measured`] go.
+/// A back end that has been entered. Kernels are safe functions that take one.
+///
+/// All that a kernel calls must be marked to be inlined always. Code that stays outside is still
+/// correct, but it calls each instruction as a function, and its frame is not measured.
 #[derive(Clone, Copy)]
-pub struct Frames<'a> {
-    #[cfg(feature = "zeroize")]
-    guard: &'a crate::scrub::Guard,
-    entry: PhantomData<&'a ()>,
+pub struct Cpu<'a, V: Vector> {
+    token: V::Token,
+    frames: Frames<'a>,
 }
 
-#[allow(clippy::needless_lifetimes, reason = "`zeroize` needs it")]
+impl<'a, V: Vector> Cpu<'a, V> {
+    /// What vectors are made from.
+    #[inline(always)]
+    pub fn token(self) -> V::Token {
+        self.token
+    }
+
+    /// The record from which the entry will scrub.
+    #[inline(always)]
+    pub fn frames(self) -> Frames<'a> {
+        self.frames
+    }
+
+    /// The same CPU with vectors of one lane.
+    #[inline(always)]
+    pub fn narrow(self) -> Cpu<'a, V::Lane> {
+        Cpu { token: self.token, frames: self.frames }
+    }
+
+    /// Runs `work` as a function of its own, whose frame is measured. The program then has one
+    /// copy of it, and only a call that gets here has that frame to scrub.
+    #[inline(always)]
+    pub fn apart<R>(self, work: impl FnOnce() -> R) -> R {
+        Detected::<V>(self.token).enter_within(
+            self.frames,
+            #[inline(always)]
+            move |_| work(),
+        )
+    }
+}
+
+/// Code without vectors needs only the frames of its entry, and can get the rest back from them.
+impl<'a> From<Cpu<'a, Soft>> for Frames<'a> {
+    #[inline(always)]
+    fn from(cpu: Cpu<'a, Soft>) -> Self {
+        cpu.frames
+    }
+}
+
 impl<'a> Frames<'a> {
-    #[cfg(feature = "zeroize")]
+    /// The portable back end, within the same entry.
     #[inline(always)]
-    fn of(guard: &'a crate::scrub::Guard) -> Self {
-        Self { guard, entry: PhantomData }
-    }
-
-    /// Records the frame that this is inlined into.
-    #[inline(always)]
-    fn measure(self) {
-        #[cfg(feature = "zeroize")]
-        self.guard.measure();
+    pub fn cpu(self) -> Cpu<'a, Soft> {
+        Cpu { token: (), frames: self }
     }
 }
 
-/// [`Cpu::enter`] for portable code.
+/// A keyed value on a back end, beside which another primitive can run.
+pub trait OnCpu {
+    /// The vector that it works in.
+    type Vector: Vector;
+
+    /// Its back end.
+    fn cpu(&self) -> Cpu<'_, Self::Vector>;
+}
+
+/// [`Detected::enter`] for code that is compiled once, and calls its kernels as functions.
 #[inline(always)]
-pub fn scrubbed<R>(depth: crate::Depth, work: impl FnOnce() -> R) -> R {
-    Cpu::PORTABLE.enter(depth.bytes(), work)
+pub fn enter_portable<R>(work: impl FnOnce(Frames<'_>) -> R) -> R {
+    Detected::PORTABLE.enter(
+        #[inline(always)]
+        move |cpu| work(cpu.frames),
+    )
+}
+
+/// [`enter_portable`] for code that measures nothing under its own frame, and needs `depth` there.
+#[inline(always)]
+pub fn scrubbed<R>(depth: Depth, work: impl FnOnce() -> R) -> R {
+    enter_portable(
+        #[inline(always)]
+        move |frames| {
+            frames.cover(depth);
+            work()
+        },
+    )
 }
 
 /// Makes the compiler align the frame to a cache line. Left alone, it spills wide vectors to slots

@@ -12,7 +12,7 @@ const LARGEST_CIPHER: usize = if cfg!(feature = "large-keys") { 60 << 10 } else 
 
 /// A number of bytes to scrub under the deepest measured frame.
 #[derive(Clone, Copy)]
-pub struct Depth(usize);
+pub struct Depth(pub(crate) usize);
 
 impl Depth {
     /// For our own frames, which call only the likes of `memcpy`. Those hold no keys, but they save
@@ -33,9 +33,5 @@ impl Depth {
     /// For deriving the keys of a `T`, and for the copies of it that moves leave behind.
     pub const fn set_up_of<T>() -> Self {
         Self(Self::LIBRARY.0 + (4 << 10) + 4 * size_of::<T>())
-    }
-
-    pub(crate) const fn bytes(self) -> usize {
-        self.0
     }
 }

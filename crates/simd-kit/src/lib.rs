@@ -4,6 +4,7 @@
 #[macro_use]
 mod macros;
 
+mod absent;
 mod absorb;
 mod baseline;
 mod buffer;
@@ -13,7 +14,7 @@ mod depth;
 mod in_place;
 mod partial;
 mod passage;
-#[cfg(feature = "zeroize")]
+#[cfg_attr(not(feature = "zeroize"), path = "no_scrub.rs")]
 mod scrub;
 mod secret;
 mod soft;
@@ -24,30 +25,42 @@ mod token;
 pub mod valgrind;
 mod vector;
 
-#[cfg(all(
-    not(aead_backend = "portable"),
-    target_arch = "aarch64",
-    target_feature = "neon",
-    target_endian = "little"
-))]
+// Each target has its own vectors. The other targets' names are there too, and stand for `Absent`.
+#[cfg_attr(
+    not(all(
+        not(aead_backend = "portable"),
+        target_arch = "aarch64",
+        target_feature = "neon",
+        target_endian = "little"
+    )),
+    path = "absent/neon.rs"
+)]
 #[doc(hidden)]
 pub mod neon;
-#[cfg(all(not(aead_backend = "portable"), target_arch = "wasm32", target_feature = "simd128"))]
+#[cfg_attr(
+    not(all(not(aead_backend = "portable"), target_arch = "wasm32", target_feature = "simd128")),
+    path = "absent/wasm.rs"
+)]
 #[doc(hidden)]
 pub mod wasm;
-#[cfg(all(not(aead_backend = "portable"), target_arch = "x86_64", target_feature = "sse2"))]
+#[cfg_attr(
+    not(all(not(aead_backend = "portable"), target_arch = "x86_64", target_feature = "sse2")),
+    path = "absent/x86.rs"
+)]
 #[doc(hidden)]
 pub mod x86;
 
 #[doc(hidden)]
 pub use {
+    absent::Absent,
     absorb::{Absorb, STRIDE, Steps},
     baseline::{merge, prefetch},
     buffer::{filled, skip, skip_mut, take, xor_front},
-    cpu::{Cpu, Frames, scrubbed},
+    cpu::{Cpu, Detected, OnCpu, enter_portable, scrubbed},
     depth::Depth,
     in_place::built_in_place,
     passage::Passage,
+    scrub::Frames,
     secret::Secret,
     soft::Soft,
     target::{SMALL_CPU, TUNED_LANES},

@@ -9,6 +9,7 @@ pub(crate) const KEEP: &[u8] = [[0xff; 16], [0; 16]].as_flattened();
 /// Reads under 16 bytes, in the pieces that `write_short` writes, so that stores are forwarded.
 #[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) fn read_short(bytes: &[u8]) -> u128 {
+    assert!(bytes.len() < 16);
     let (low, rest) = match bytes.split_first_chunk::<8>() {
         Some((word, rest)) => (Some(u64::from_le_bytes(*word)), rest),
         None => (None, bytes),
@@ -35,6 +36,7 @@ pub(crate) fn read_short(bytes: &[u8]) -> u128 {
 /// Writes the low bytes of `value` to under 16 bytes.
 #[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) fn write_short(value: u128, mut bytes: &mut [u8]) {
+    assert!(bytes.len() < 16);
     let mut word = value as u64;
     if bytes.len() >= 8 {
         bytes[..8].copy_from_slice(&word.to_le_bytes());

@@ -1,8 +1,9 @@
 //! Overwrites the stack that a call used, and clears the registers.
 //!
 //! The compiler copies and spills keys wherever it likes, so wiping single locals cannot keep the
-//! stack clean. Instead a call notes how far down its frame goes, and when it has returned,
-//! everything from the caller's frame down to there is zeroed.
+//! stack clean. Instead each of our frames notes where it ends. When the call has returned,
+//! everything from the caller's frame down to the lowest of those ends is zeroed, and then a
+//! [`Depth`] further, for the functions that could not note theirs.
 
 #[cfg_attr(
     all(not(miri), target_arch = "x86_64", target_pointer_width = "64", target_feature = "sse2"),
@@ -14,38 +15,55 @@
 )]
 mod target;
 
+use crate::depth::Depth;
 use core::cell::Cell;
 
-/// Room for the small library functions that any code may call, such as `memcpy`. They hold no
-/// keys of their own, but they save the caller's registers. A build for size leaves more of them
-/// as calls, one inside another. `scripts/dead-stack` finds both depths.
-const SMALL_CALLEES: usize = if cfg!(for_size) { 512 } else { 128 };
-
-/// Scrubs, when it is dropped, every frame that called [`Self::measure`].
+/// Scrubs when it is dropped.
 pub(crate) struct Guard {
-    /// The lowest address of those frames.
+    /// The lowest address of the measured frames.
     frame_end: Cell<usize>,
-    callees: usize,
+    /// How many bytes to scrub under that.
+    depth: Cell<usize>,
 }
 
 impl Guard {
     #[inline(always)]
-    pub(crate) fn new(callees: usize) -> Self {
-        Self { frame_end: Cell::new(usize::MAX), callees }
+    pub(crate) fn new() -> Self {
+        Self { frame_end: Cell::new(usize::MAX), depth: Cell::new(Depth::OWN.0) }
     }
 
     #[inline(always)]
-    pub(crate) fn measure(&self) {
-        let here = target::stack_pointer();
-        if here < self.frame_end.get() {
-            self.frame_end.set(here);
-        }
+    pub(crate) fn frames(&self) -> Frames<'_> {
+        Frames(self)
     }
 }
 
 impl Drop for Guard {
     #[inline(always)]
     fn drop(&mut self) {
-        target::scrub(self.frame_end.get(), self.callees + SMALL_CALLEES);
+        target::scrub(self.frame_end.get(), self.depth.get());
+    }
+}
+
+/// The record of how much stack one entry has used.
+#[derive(Clone, Copy)]
+pub struct Frames<'a>(&'a Guard);
+
+impl Frames<'_> {
+    /// Records the frame that this is inlined into.
+    #[inline(always)]
+    pub(crate) fn measure(self) {
+        let here = target::stack_pointer();
+        if here < self.0.frame_end.get() {
+            self.0.frame_end.set(here);
+        }
+    }
+
+    /// Records that code runs which needs `depth` under the measured frames.
+    #[inline(always)]
+    pub fn cover(self, depth: Depth) {
+        if depth.0 > Depth::OWN.0 {
+            self.0.depth.set(self.0.depth.get().max(depth.0));
+        }
     }
 }

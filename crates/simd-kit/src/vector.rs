@@ -148,7 +148,7 @@ pub trait Vector:
         self.shr64(count) | self.shl64(64 - count)
     }
 
-    /// Reads fewer than [`Self::BYTES`] bytes, and adds zeros.
+    /// Reads fewer than [`Self::BYTES`] bytes, and adds zeros. Panics if there are more.
     #[cfg_attr(not(unoptimised), inline(always))]
     fn load_partial(token: Self::Token, bytes: &[u8]) -> Self {
         let mut lanes = [Self::Lane::zero(token); 4];
@@ -188,7 +188,7 @@ pub trait Vector:
         Self::from_lanes(lanes)
     }
 
-    /// Writes fewer than [`Self::BYTES`] bytes.
+    /// Writes fewer than [`Self::BYTES`] bytes. Panics if there are more.
     #[cfg_attr(not(unoptimised), inline(always))]
     fn store_partial(self, mut bytes: &mut [u8]) {
         for index in 0..Self::LANES {

@@ -2,7 +2,7 @@
 #![cfg(all(feature = "zeroize", target_arch = "x86_64", not(miri)))]
 #![allow(unsafe_code)]
 
-use simd_kit::Cpu;
+use simd_kit::{Depth, enter_portable, scrubbed};
 use std::hint::black_box;
 
 const SECRET: u64 = 0x5ec2_e75e_c2e7_5ec2;
@@ -22,21 +22,34 @@ fn dead_word(address: usize) -> u64 {
     word
 }
 
+#[inline(never)]
+fn unmeasured() -> usize {
+    plant()
+}
+
 #[test]
 fn a_measured_frame_is_scrubbed_and_an_unmeasured_one_is_not() {
-    let cpu = Cpu::PORTABLE;
-    let unmeasured = cpu.enter_measured(0, |_| cpu.apart(plant));
-    assert_eq!(dead_word(unmeasured), SECRET);
+    assert_eq!(dead_word(enter_portable(|_| unmeasured())), SECRET);
     #[expect(clippy::redundant_closure, reason = "only a closure is sure to be inlined")]
-    let measured = cpu.enter_measured(0, |frames| {
-        let address = cpu.apart_measured(
-            frames,
+    let measured = enter_portable(|frames| {
+        let address = frames.cpu().apart(
             #[inline(always)]
             || plant(),
         );
         // A shallower frame that comes later must not raise the floor.
-        cpu.apart_measured(frames, || ());
+        frames.cpu().apart(|| ());
         address
     });
     assert_eq!(dead_word(measured), 0);
+}
+
+#[test]
+fn the_greatest_depth_covers_an_unmeasured_frame() {
+    assert_eq!(dead_word(scrubbed(Depth::ANY_SET_UP, unmeasured)), 0);
+    let covered = enter_portable(|frames| {
+        frames.cover(Depth::ANY_SET_UP);
+        frames.cover(Depth::BLOCK_CIPHER);
+        unmeasured()
+    });
+    assert_eq!(dead_word(covered), 0);
 }

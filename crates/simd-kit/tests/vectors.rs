@@ -1,6 +1,7 @@
 //! Every vector type does what plain integer code does.
 
-use simd_kit::{Cpu, Soft, Vector, merge};
+use simd_kit::{Detected, Soft, Vector, merge};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// Inputs with runs of equal and extreme bytes among the random ones.
 fn input(seed: u64) -> [u8; 64] {
@@ -129,36 +130,38 @@ fn check<V: Vector>(token: V::Token, seed: u64) {
 
 /// Says whether this CPU has `V`.
 fn check_if_present<V: Vector>() -> bool {
-    let Some(cpu) = Cpu::<V>::detect() else { return false };
+    let Some(detected) = Detected::<V>::new() else { return false };
     for seed in 0..if cfg!(miri) { 2 } else { 20 } {
-        cpu.enter(
-            0,
+        detected.enter(
             #[inline(always)]
-            || check::<V>(cpu.token(), seed),
+            |cpu| check::<V>(cpu.token(), seed),
         );
+    }
+    // A partial access of a whole vector or more must not quietly do less.
+    for len in [V::BYTES, V::BYTES + 1, 64, 65].into_iter().filter(|_| !cfg!(miri)) {
+        let panics = |access: fn(V::Token, &mut [u8])| {
+            let attempt = || detected.enter(|cpu| access(cpu.token(), &mut vec![0; len]));
+            catch_unwind(AssertUnwindSafe(attempt)).is_err()
+        };
+        assert!(panics(|token, bytes| _ = V::load_partial(token, bytes)), "loading {len}");
+        assert!(panics(|token, bytes| V::zero(token).store_partial(bytes)), "storing {len}");
     }
     true
 }
 
 #[test]
 fn every_operation_on_every_vector_type() {
+    use simd_kit::neon::{Neon, NeonAes, Quad};
+    use simd_kit::x86::{Avx2, Avx2Clmul, Avx512, Vaes, Xmm, Ymm, Zmm};
     assert!(check_if_present::<Soft>());
-    #[cfg(all(not(aead_backend = "portable"), target_arch = "x86_64"))]
-    {
-        use simd_kit::x86::{Avx2, Avx2Clmul, Avx512, Vaes, Xmm, Ymm, Zmm};
-        check_if_present::<Xmm<Avx2Clmul>>();
-        check_if_present::<Xmm<Avx512>>();
-        check_if_present::<Ymm<Avx2>>();
-        check_if_present::<Ymm<Avx2Clmul>>();
-        check_if_present::<Ymm<Vaes>>();
-        check_if_present::<Zmm<Avx512>>();
-    }
-    #[cfg(all(not(aead_backend = "portable"), target_arch = "aarch64", target_endian = "little"))]
-    {
-        use simd_kit::neon::{Neon, NeonAes, Quad};
-        check_if_present::<Quad<Neon>>();
-        check_if_present::<Quad<NeonAes>>();
-    }
+    check_if_present::<Xmm<Avx2Clmul>>();
+    check_if_present::<Xmm<Avx512>>();
+    check_if_present::<Ymm<Avx2>>();
+    check_if_present::<Ymm<Avx2Clmul>>();
+    check_if_present::<Ymm<Vaes>>();
+    check_if_present::<Zmm<Avx512>>();
+    check_if_present::<Quad<Neon>>();
+    check_if_present::<Quad<NeonAes>>();
 }
 
 #[test]

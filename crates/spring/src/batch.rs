@@ -33,7 +33,7 @@ struct Memory {
 /// Makes the products for up to [`MAX_GROUPS`] groups of inputs.
 #[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) fn select<V: Vector>(
-    cpu: Cpu<V>,
+    cpu: Cpu<'_, V>,
     tables: &Tables,
     inputs: &[u128],
     products: &mut [Group; MAX_GROUPS],

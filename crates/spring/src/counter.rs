@@ -55,7 +55,7 @@ impl Run {
     #[cfg_attr(not(unoptimised), inline(always))]
     pub(crate) fn start<V: Vector>(
         &mut self,
-        cpu: Cpu<V>,
+        cpu: Cpu<'_, V>,
         tables: &Tables,
         nonce: u128,
         first: u32,
@@ -74,7 +74,7 @@ impl Run {
 
     /// Makes the outputs of the run from the counter `first`, which is this run or the next.
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub(crate) fn round<V: Vector>(&mut self, cpu: Cpu<V>, tables: &Tables, first: u32) {
+    pub(crate) fn round<V: Vector>(&mut self, cpu: Cpu<'_, V>, tables: &Tables, first: u32) {
         let parity: V = vector_at(cpu.token(), &self.parities, 0);
         let mut products = Elements { logarithms: [parity; 8], parity };
         for index in 0..8 {

@@ -1,17 +1,17 @@
-//! The one way into SPRING's kernels.
+//! SPRING's way into a back end.
 //!
 //! A kernel is several thousand instructions, and a call to one costs next to nothing beside that.
 //! So the modes stay portable code, each kernel is compiled once for each back end, here, and the
 //! stack is scrubbed once, down to the deepest kernel that a call has run.
 
+use crate::backends::Engine;
 use crate::batch::{self, GROUP_LEN, MAX_GROUPS};
 use crate::counter::Run;
 use crate::element::{Element, Elements, MAX_LANES};
 use crate::key::{SpringKeys, Tables};
 use crate::round::round;
 use crate::select;
-use mode_kit::Backend;
-use mode_kit::engine::{MixedEngine, dispatch};
+use mode_kit::{Backend, enter};
 use simd_kit::{Cpu, Frames, TUNED_LANES, Vector};
 
 /// How many inputs [`Spr::evaluate_each`] works on at once.
@@ -19,59 +19,29 @@ pub const BATCH_LEN: usize = if TUNED_LANES > 0 { MAX_GROUPS * GROUP_LEN } else 
 /// A batch pays for its tables from this many inputs, and each further group from half as many.
 /// Measured on Zen 4, the first figure is 13 with two lanes and 16 with four.
 const MIN_BATCH_LEN: usize = 14;
-/// How far under a kernel's frame the functions reach that it does not inline. Those are the
-/// multiplications and look-ups of the portable vector.
-const KERNEL_CALLEES: usize = 384;
-
-/// `enter!(keys, callees, |spr| body)` runs `body` with `spr` as the [`Spr`] of the first of `keys`,
-/// and then scrubs the stack and the registers. `callees` is the stack that `body` needs for
-/// functions which handle secrets and call no kernel.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! enter {
-    ($keys:expr, $callees:expr, |$spr:ident| $body:expr) => {
-        $crate::Spr::enter(
-            $keys,
-            $callees,
-            #[inline(always)]
-            |$spr| $body,
-        )
-    };
-}
-
-/// Runs `body` on the back end of a [`Spr`], in a frame of its own.
-macro_rules! kernel {
-    ($spr:expr, |$cpu:ident| $body:expr) => {
-        dispatch!(MixedEngine: $spr.engine, |$cpu| $cpu.apart_measured(
-            $spr.frames,
-            #[inline(always)]
-            move || $body
-        ))
-    };
-}
 
 /// The function SPR under one key, during a call. Inputs and outputs are big-endian numbers, and
 /// the last bit of an output is zero.
 #[derive(Clone, Copy)]
 pub struct Spr<'a> {
     tables: &'a Tables,
-    pub(crate) engine: MixedEngine,
+    pub(crate) engine: Engine,
     frames: Frames<'a>,
 }
 
-impl<'a> Spr<'a> {
-    /// What [`enter!`] calls.
+impl<const N: usize, Other> SpringKeys<N, Other> {
+    /// SPR under the first of these keys, within a portable entry.
     #[inline(always)]
-    pub fn enter<const N: usize, Other, R>(
-        keys: &SpringKeys<N, Other>,
-        callees: usize,
-        work: impl FnOnce(Spr<'_>) -> R,
-    ) -> R {
-        Cpu::PORTABLE.enter_measured(
-            callees.max(KERNEL_CALLEES),
-            #[inline(always)]
-            |frames| work(Spr { tables: &keys.tables()[0], engine: keys.engine, frames }),
-        )
+    pub fn on<'a>(&'a self, frames: Frames<'a>) -> Spr<'a> {
+        Spr { tables: &self.tables()[0], engine: self.engine, frames }
+    }
+}
+
+impl<'a> Spr<'a> {
+    /// The frames of the entry, for another primitive that runs within it.
+    #[inline(always)]
+    pub fn frames(self) -> Frames<'a> {
+        self.frames
     }
 
     /// SPR under the second of two keys, during the same call.
@@ -82,7 +52,7 @@ impl<'a> Spr<'a> {
 
     /// The output at a secret input.
     pub fn evaluate(self, input: u128) -> u128 {
-        kernel!(self, |cpu| {
+        enter!(self.engine, within self.frames, |cpu| {
             let mut product = [Element::BLANK];
             select::secret(cpu, self.tables, input, &mut product[0]);
             round_lanes(cpu.narrow(), &product)[0]
@@ -91,7 +61,7 @@ impl<'a> Spr<'a> {
 
     /// The output at a public input, in less time. The time and the addresses show the input.
     pub fn evaluate_public(self, input: u128) -> u128 {
-        kernel!(self, |cpu| {
+        enter!(self.engine, within self.frames, |cpu| {
             let mut product = [Element::BLANK];
             select::public(cpu, self.tables, input, &mut product[0]);
             round_lanes(cpu.narrow(), &product)[0]
@@ -122,7 +92,7 @@ impl<'a> Spr<'a> {
             let mut products = [Element::BLANK; MAX_LANES];
             for (index, &input) in values.iter().enumerate() {
                 let product = &mut products[index];
-                kernel!(self, |cpu| select::secret(cpu, self.tables, input, product));
+                enter!(self.engine, within self.frames, |cpu| select::secret(cpu, self.tables, input, product));
             }
             self.round(&products, values);
         }
@@ -133,7 +103,7 @@ impl<'a> Spr<'a> {
     fn evaluate_batch(self, values: &mut [u128]) {
         let mut groups = [[Element::BLANK; GROUP_LEN]; MAX_GROUPS];
         let (tables, inputs, products) = (self.tables, &*values, &mut groups);
-        kernel!(self, |cpu| batch::select(cpu, tables, inputs, products));
+        enter!(self.engine, within self.frames, |cpu| batch::select(cpu, tables, inputs, products));
         for (index, outputs) in values.chunks_mut(self.lanes()).enumerate() {
             self.round(&groups.as_flattened()[index * self.lanes()..], outputs);
         }
@@ -147,8 +117,8 @@ impl<'a> Spr<'a> {
 
     /// Rounds a product for each of `outputs`, which are at most as many as the lanes.
     fn round(self, products: &[Element], outputs: &mut [u128]) {
-        let spr = self.on(engine_for(self.engine, outputs.len()));
-        let lanes = kernel!(spr, |cpu| round_lanes(cpu, products));
+        let spr = self.with_engine(engine_for(self.engine, outputs.len()));
+        let lanes = enter!(spr.engine, within spr.frames, |cpu| round_lanes(cpu, products));
         // With the length known, this is a few stores and not a call to `memcpy`.
         match outputs {
             [a, b, c, d] => [*a, *b, *c, *d] = lanes,
@@ -159,31 +129,31 @@ impl<'a> Spr<'a> {
 
     /// The same key on another engine, from [`engine_for`].
     #[inline]
-    pub(crate) fn on(self, engine: MixedEngine) -> Self {
+    pub(crate) fn with_engine(self, engine: Engine) -> Self {
         Self { engine, ..self }
     }
 
     pub(crate) fn start_run(self, run: &mut Run, nonce: u128, first: u32) {
-        kernel!(self, |cpu| run.start(cpu, self.tables, nonce, first));
+        enter!(self.engine, within self.frames, |cpu| run.start(cpu, self.tables, nonce, first));
     }
 
     pub(crate) fn round_run(self, run: &mut Run, first: u32) {
-        kernel!(self, |cpu| run.round(cpu, self.tables, first));
+        enter!(self.engine, within self.frames, |cpu| run.round(cpu, self.tables, first));
     }
 }
 
 /// The engine that suits so many `outputs` under a key that was set up for `engine`. Some CPUs take
 /// twice as long over a 512-bit instruction, so two outputs are better rounded in 256 bits.
 #[inline]
-pub(crate) fn engine_for(engine: MixedEngine, outputs: usize) -> MixedEngine {
+pub(crate) fn engine_for(engine: Engine, outputs: usize) -> Engine {
     if outputs <= 2 && engine.backend() == Backend::Avx512 {
-        MixedEngine::new(Backend::Vaes).unwrap_or(engine)
+        Engine::new(Backend::Vaes).unwrap_or(engine)
     } else {
         engine
     }
 }
 
 #[cfg_attr(not(unoptimised), inline(always))]
-fn round_lanes<V: Vector>(cpu: Cpu<V>, products: &[Element]) -> [u128; 4] {
+fn round_lanes<V: Vector>(cpu: Cpu<'_, V>, products: &[Element]) -> [u128; 4] {
     round(&Elements::<V>::gather(cpu.token(), products))
 }

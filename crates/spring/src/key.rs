@@ -1,12 +1,12 @@
 //! Key set-up: the elements a and s_1 to s_128, laid out for the kernels.
 
+use crate::backends::Engine;
 use crate::element::{Element, Lane, Logarithms};
 use crate::material::{Material, Reader};
 use crate::parity::{change_basis, cyclic_product, inverse, split};
 use crate::round::to_base;
-use mode_kit::Backend;
-use mode_kit::engine::{MixedEngine, dispatch};
-use simd_kit::{Cpu, Frames, LANE, Soft, TUNED_LANES, Vector};
+use mode_kit::{Backend, enter};
+use simd_kit::{Cpu, Depth, Frames, LANE, Soft, TUNED_LANES, Vector};
 
 pub(crate) const INPUT_LEN: usize = 16;
 /// The last bits of an input, in which counter mode counts.
@@ -17,10 +17,6 @@ const BATCH_NIBBLES: usize = if TUNED_LANES > 0 { 2 } else { 0 };
 /// A lane for each byte of the input, so that a vector works on as many bytes as it has lanes.
 pub(crate) type Row = [Lane; INPUT_LEN];
 
-/// How far under its own frames key set-up uses the stack, mostly for BLAKE2b. That was measured at
-/// about 2 KiB, and `scripts/dead-stack` fails if this is too little.
-const SET_UP_CALLEES: usize = 4096;
-
 /// `N` SPRING keys, and the `Other` key that a mode has beside them. Its owner must wipe it.
 ///
 /// Moving these takes much stack, so they start as [`Self::BLANK`] and are filled in place.
@@ -28,7 +24,7 @@ const SET_UP_CALLEES: usize = 4096;
 pub struct SpringKeys<const N: usize = 1, Other = ()> {
     tables: [Tables; N],
     /// The engine that the tables were made for.
-    pub(crate) engine: MixedEngine,
+    pub(crate) engine: Engine,
     /// `None` while the keys are blank.
     other: Option<Other>,
 }
@@ -57,23 +53,22 @@ pub(crate) struct Tables {
 impl<const N: usize, Other> SpringKeys<N, Other> {
     /// Room for keys. Any use of it but [`Self::fill`] panics.
     pub const BLANK: Self =
-        Self { tables: [const { Tables::BLANK }; N], engine: MixedEngine::PORTABLE, other: None };
+        Self { tables: [const { Tables::BLANK }; N], engine: Engine::Portable, other: None };
 
-    /// Sets up the SPRING keys from the start of `material`, takes the other key from `other`, and
-    /// scrubs the stack that both used.
+    /// Sets up the SPRING keys from the start of `material`, and takes the other key from `other`.
     pub fn fill(
         &mut self,
-        engine: MixedEngine,
+        frames: Frames<'_>,
+        engine: Engine,
         material: Material<'_>,
         other: impl FnOnce() -> Other,
     ) {
-        Cpu::PORTABLE.enter_measured(
-            SET_UP_CALLEES,
+        // BLAKE2b expands the key.
+        frames.cover(Depth::LIBRARY);
+        fill(&mut self.tables, engine, material, frames);
+        frames.cpu().apart(
             #[inline(always)]
-            |frames| {
-                fill(&mut self.tables, engine, material, frames);
-                (self.engine, self.other) = (engine, Some(other()));
-            },
+            || (self.engine, self.other) = (engine, Some(other())),
         );
     }
 
@@ -95,7 +90,7 @@ impl<const N: usize, Other> SpringKeys<N, Other> {
     }
 }
 
-fn fill(keys: &mut [Tables], engine: MixedEngine, material: Material<'_>, frames: Frames<'_>) {
+fn fill(keys: &mut [Tables], engine: Engine, material: Material<'_>, frames: Frames<'_>) {
     let material = &mut Reader::new(material, 0);
     for tables in keys {
         let a = read_element(material);
@@ -114,11 +109,8 @@ fn fill(keys: &mut [Tables], engine: MixedEngine, material: Material<'_>, frames
                 }
                 parities[bit] = element.parity;
             }
-            dispatch!(MixedEngine: engine, |cpu| cpu.narrow().apart_measured(
-                frames,
-                #[inline(always)]
-                || tables.fill_parities(cpu.narrow(), nibble, &parities)
-            ));
+            let (tables, parities) = (&mut *tables, &parities);
+            enter!(engine, within frames, |cpu| tables.fill_parities(cpu.narrow(), nibble, parities));
         }
     }
 }
@@ -157,7 +149,7 @@ impl Tables {
 
     /// Enters the parities of the four elements of one nibble in every table that has them.
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn fill_parities<L: Vector>(&mut self, cpu: Cpu<L>, nibble: usize, parities: &[Lane; 4]) {
+    fn fill_parities<L: Vector>(&mut self, cpu: Cpu<'_, L>, nibble: usize, parities: &[Lane; 4]) {
         let token = cpu.token();
         let one = L::constant(token, 1);
         for (pair, [s, t]) in parities.as_chunks().0.iter().enumerate() {

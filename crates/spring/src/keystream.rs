@@ -1,10 +1,10 @@
 //! The keystream of counter mode, as blocks and as bytes.
 
+use crate::backends::Engine;
 use crate::blocks::{self, BLOCK_BITS, Joiner, PERIOD};
 use crate::counter::Run;
 use crate::entry::{Spr, engine_for};
 use cipher::InOutBuf;
-use mode_kit::engine::MixedEngine;
 use simd_kit::SMALL_CPU;
 
 /// The keystream of one nonce. It must be used with one key only, and its owner must wipe it.
@@ -13,7 +13,7 @@ pub struct Keystream {
     nonce: u128,
     run: Run,
     /// The engine whose lanes `run` fills.
-    engine: MixedEngine,
+    engine: Engine,
 }
 
 impl Keystream {
@@ -25,14 +25,14 @@ impl Keystream {
     }
 
     #[inline(always)]
-    pub(crate) fn on(engine: MixedEngine, nonce: &[u8; 12]) -> Self {
+    pub(crate) fn on(engine: Engine, nonce: &[u8; 12]) -> Self {
         Self { nonce: blocks::read_padded(nonce), run: Run::BLANK, engine }
     }
 
     /// SPR of the nonce and the Gray code of `counter`. Counters in a row cost the least.
     #[inline(always)]
     pub fn block(&mut self, spr: Spr<'_>, counter: u32) -> u128 {
-        let (spr, lanes) = (spr.on(self.engine), self.engine.lanes() as u32);
+        let (spr, lanes) = (spr.with_engine(self.engine), self.engine.lanes() as u32);
         let first = counter & !(lanes - 1);
         if self.run.first != Some(first) {
             let is_next = self.run.first.and_then(|now| now.checked_add(lanes)) == Some(first);

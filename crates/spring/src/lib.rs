@@ -3,6 +3,7 @@
 #![doc = include_str!("../README.md")]
 
 // `docs/spring.md` explains the method of the kernels, and says which file does which step.
+mod backends;
 mod batch;
 #[doc(hidden)]
 pub mod blocks;
@@ -27,6 +28,7 @@ pub use stream::SpringCtr;
 
 #[doc(hidden)]
 pub use {
+    backends::Engine,
     entry::{BATCH_LEN, Spr},
     key::SpringKeys,
     keystream::Keystream,

@@ -1,13 +1,12 @@
 //! SPRING as a function of 16 bytes.
 
-use crate::enter;
+use crate::backends::Engine;
 use crate::entry::BATCH_LEN;
 use crate::key::SpringKeys;
 use crate::material::{ELEMENT_LEN, Material};
 use cipher::consts::U32;
 use cipher::{Key, KeyInit, KeySizeUser};
-use mode_kit::engine::MixedEngine;
-use mode_kit::{Backend, Depth, Secret, WithBackend, scrubbed};
+use mode_kit::{Backend, Depth, Secret, WithBackend, enter_portable, scrubbed};
 use simd_kit::built_in_place;
 
 /// A SPRING key.
@@ -20,19 +19,18 @@ impl Spring {
 
     /// Sets up uniformly random key material, with no hash function involved.
     pub fn from_material(material: &[u8; Self::MATERIAL_LEN]) -> Self {
-        Self::set_up(MixedEngine::default(), Material::Given(material))
+        Self::set_up(Engine::best(), Material::Given(material))
     }
 
     #[inline(never)]
-    fn set_up(engine: MixedEngine, material: Material<'_>) -> Self {
-        scrubbed(
-            Depth::OWN,
+    fn set_up(engine: Engine, material: Material<'_>) -> Self {
+        enter_portable(
             #[inline(always)]
-            || {
+            |frames| {
                 built_in_place(
                     #[inline(always)]
                     || const { Self(Secret::new(SpringKeys::BLANK)) },
-                    |key| key.0.fill(engine, material, || ()),
+                    |key| key.0.fill(frames, engine, material, || ()),
                 )
             },
         )
@@ -40,23 +38,29 @@ impl Spring {
 
     /// The function's 127 bits at `input`, which may be secret, and a last bit of zero.
     pub fn evaluate(&self, input: &[u8; 16]) -> [u8; 16] {
-        enter!(&self.0, 0, |spr| spr.evaluate(u128::from_be_bytes(*input)).to_be_bytes())
+        enter_portable(
+            #[inline(always)]
+            |frames| self.0.on(frames).evaluate(u128::from_be_bytes(*input)).to_be_bytes(),
+        )
     }
 
     /// Replaces each block by [`Self::evaluate`] of it, in less time than one after another.
     pub fn evaluate_batch(&self, blocks: &mut [[u8; 16]]) {
-        enter!(&self.0, 0, |spr| {
-            let mut values = [0; BATCH_LEN];
-            for blocks in blocks.chunks_mut(BATCH_LEN) {
-                for (index, block) in blocks.iter().enumerate() {
-                    values[index] = u128::from_be_bytes(*block);
+        enter_portable(
+            #[inline(always)]
+            |frames| {
+                let (spr, mut values) = (self.0.on(frames), [0; BATCH_LEN]);
+                for blocks in blocks.chunks_mut(BATCH_LEN) {
+                    for (index, block) in blocks.iter().enumerate() {
+                        values[index] = u128::from_be_bytes(*block);
+                    }
+                    spr.evaluate_each(&mut values[..blocks.len()]);
+                    for (index, block) in blocks.iter_mut().enumerate() {
+                        *block = values[index].to_be_bytes();
+                    }
                 }
-                spr.evaluate_each(&mut values[..blocks.len()]);
-                for (index, block) in blocks.iter_mut().enumerate() {
-                    *block = values[index].to_be_bytes();
-                }
-            }
-        });
+            },
+        );
     }
 }
 
@@ -68,13 +72,13 @@ const LABEL: &str = "SPRING";
 
 impl KeyInit for Spring {
     fn new(key: &Key<Self>) -> Self {
-        Self::set_up(MixedEngine::default(), Material::Expanded(LABEL, &key.0))
+        Self::set_up(Engine::best(), Material::Expanded(LABEL, &key.0))
     }
 }
 
 impl WithBackend for Spring {
     fn with_backend(key: &Key<Self>, backend: Backend) -> Option<Self> {
-        let engine = MixedEngine::new(backend)?;
+        let engine = Engine::new(backend)?;
         // Moving the key into the `Option` can leave a copy, so that is scrubbed as well.
         scrubbed(
             Depth::OWN,

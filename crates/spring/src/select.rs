@@ -9,7 +9,12 @@ use simd_kit::{Cpu, LANE, Vector, unroll};
 
 /// The product for a secret input. Every element is read, and masks leave out the others.
 #[cfg_attr(not(unoptimised), inline(always))]
-pub(crate) fn secret<V: Vector>(cpu: Cpu<V>, tables: &Tables, input: u128, product: &mut Element) {
+pub(crate) fn secret<V: Vector>(
+    cpu: Cpu<'_, V>,
+    tables: &Tables,
+    input: u128,
+    product: &mut Element,
+) {
     let token = cpu.token();
     let (mut sums, mut parity) = ([V::zero(token); 8], parity_of_a(token, tables));
     let mut bits = InputBits::<V>::new(token, input);
@@ -49,7 +54,12 @@ fn add_where<V: Vector>(sums: &mut [V; 8], logarithms: &[Row; 8], step: usize, m
 /// The product for a public input, such as a nonce. It reads only the logarithms that it needs, so
 /// its time and its addresses show the input.
 #[cfg_attr(not(unoptimised), inline(always))]
-pub(crate) fn public<V: Vector>(cpu: Cpu<V>, tables: &Tables, input: u128, product: &mut Element) {
+pub(crate) fn public<V: Vector>(
+    cpu: Cpu<'_, V>,
+    tables: &Tables,
+    input: u128,
+    product: &mut Element,
+) {
     let token = cpu.token();
     let (mut sums, mut parity) = ([V::Lane::zero(token); 8], parity_of_a(token, tables));
     for index in 0..8 {

@@ -1,6 +1,5 @@
 //! Counter mode as a stream cipher.
 
-use crate::enter;
 use crate::keystream::Keystream;
 use crate::prf::Spring;
 use cipher::consts::{U12, U32};
@@ -9,7 +8,7 @@ use cipher::{
     StreamCipher, StreamCipherError, StreamCipherSeek,
 };
 use core::borrow::Borrow;
-use mode_kit::{Depth, Secret, scrubbed};
+use mode_kit::{Depth, Secret, enter_portable, scrubbed};
 
 /// SPRING in Gray-code counter mode, under a key that it owns or borrows.
 ///
@@ -35,7 +34,10 @@ impl Place {
     fn apply(&mut self, spring: &Spring, buffer: InOutBuf<'_, '_, u8>) {
         let start = self.position;
         self.position = start.saturating_add(buffer.len() as u64);
-        enter!(&spring.0, 0, |spr| self.keystream.apply(spr, start, buffer));
+        enter_portable(
+            #[inline(always)]
+            |frames| self.keystream.apply(spring.0.on(frames), start, buffer),
+        );
     }
 }
 

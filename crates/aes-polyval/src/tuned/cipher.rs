@@ -24,14 +24,14 @@ pub(super) fn aes_round<A: Variant, W: Aes>(blocks: W, key: W, round: usize) -> 
 
 /// The variant `A` of AES on vectors `V`, under one of `KEYS` keys that lie side by side.
 pub(super) struct Rounds<'a, A, V: Vector, const KEYS: usize> {
-    pub(super) cpu: Cpu<V>,
+    pub(super) cpu: Cpu<'a, V>,
     key: KeyAt<'a, KEYS>,
     variant: PhantomData<A>,
 }
 
 impl<'a, A: Variant, V: TunedBackend, const KEYS: usize> Rounds<'a, A, V, KEYS> {
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub(super) fn new(cpu: Cpu<V>, keys: &'a RoundKeys<KEYS>, index: usize) -> Self {
+    pub(super) fn new(cpu: Cpu<'a, V>, keys: &'a RoundKeys<KEYS>, index: usize) -> Self {
         Self { cpu, key: KeyAt::new(keys, index), variant: PhantomData }
     }
 

@@ -21,16 +21,16 @@ fn reorder<W: Vector>(is_ghash: bool, blocks: W) -> W {
 
 /// A running hash.
 #[derive(Clone, Copy)]
-pub(crate) struct Hasher<V: Vector, K> {
-    cpu: Cpu<V>,
+pub(crate) struct Hasher<'a, V: Vector, K> {
+    cpu: Cpu<'a, V>,
     key: K,
     /// The hash so far, in POLYVAL's byte order.
     pub(crate) state: V::Lane,
 }
 
-impl<V: Vector, K: HashKey<V>> Hasher<V, K> {
+impl<'a, V: Vector, K: HashKey<V>> Hasher<'a, V, K> {
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub(crate) fn new(cpu: Cpu<V>, key: K) -> Self {
+    pub(crate) fn new(cpu: Cpu<'a, V>, key: K) -> Self {
         Self { cpu, key, state: V::Lane::zero(cpu.token()) }
     }
 
@@ -47,7 +47,7 @@ impl<V: Vector, K: HashKey<V>> Hasher<V, K> {
 
     /// Hashes the whole vectors at the front of `bytes`, which has one or more, and returns the rest.
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn absorb_vectors<'a>(&mut self, bytes: &'a [u8]) -> &'a [u8] {
+    fn absorb_vectors<'b>(&mut self, bytes: &'b [u8]) -> &'b [u8] {
         let by_lane = self.key.by_lane(self.cpu.token());
         let (mut sums, mut rest) = (V::widen(self.state) ^ self.load(bytes), &bytes[V::BYTES..]);
         if rest.len() >= V::BYTES {
@@ -89,8 +89,7 @@ impl<V: Vector, K: HashKey<V>> Hasher<V, K> {
     /// mode hashes.
     #[cfg_attr(not(unoptimised), inline(always))]
     fn state_after_long(mut self, mut bytes: &[u8]) -> V::Lane {
-        self.cpu.enter(
-            0,
+        self.cpu.apart(
             #[inline(always)]
             move || {
                 if Self::has_enough_strides(bytes) {
@@ -113,7 +112,7 @@ impl<V: Vector, K: HashKey<V>> Hasher<V, K> {
     }
 }
 
-impl<V: Vector, K: HashKey<V>> Absorb<V> for Hasher<V, K> {
+impl<V: Vector, K: HashKey<V>> Absorb<V> for Hasher<'_, V, K> {
     type Steps = Strides<V, K>;
     const FEWEST_STRIDES: usize = K::FEWEST_STRIDES;
 
@@ -145,7 +144,7 @@ impl<V: Vector, K: HashKey<V>> Absorb<V> for Hasher<V, K> {
     }
 }
 
-impl<V: Vector, K: HashKey<V>> Hash<V> for Hasher<V, K> {
+impl<V: Vector, K: HashKey<V>> Hash<V> for Hasher<'_, V, K> {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn finish(mut self, last: V::Lane) -> V::Lane {
         self.absorb_block(last);

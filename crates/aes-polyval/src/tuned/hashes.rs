@@ -9,15 +9,15 @@ use simd_kit::{Cpu, LANE, Vector};
 
 /// The POLYVAL of each message. It runs Horner's rule a block at a time, and so needs no powers of the keys.
 #[derive(Clone, Copy)]
-pub struct Hashes<V: Vector> {
-    cpu: Cpu<V>,
+pub struct Hashes<'a, V: Vector> {
+    cpu: Cpu<'a, V>,
     keys: Blocks<V>,
     sums: Blocks<V>,
 }
 
-impl<V: Vector> Hashes<V> {
+impl<'a, V: Vector> Hashes<'a, V> {
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub(super) fn new(cpu: Cpu<V>, keys: Blocks<V>) -> Self {
+    pub(super) fn new(cpu: Cpu<'a, V>, keys: Blocks<V>) -> Self {
         Self { cpu, keys, sums: Blocks::zero(cpu.token()) }
     }
 
@@ -92,7 +92,7 @@ impl<V: Vector> Hashes<V> {
 
     /// A new hash under the key of one message, which has all lanes to itself.
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn of(&self, message: usize) -> impl Hash<V> + use<V> {
+    pub fn of(&self, message: usize) -> impl Hash<V> + use<'a, V> {
         let key = V::Lane::load(self.cpu.token(), &self.keys.bytes()[message]);
         Hasher::new(self.cpu, MessageKey::<V, true>::new(key))
     }

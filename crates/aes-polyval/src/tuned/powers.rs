@@ -101,7 +101,7 @@ impl Powers {
 
     /// The powers of the POLYVAL key `key`.
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub(crate) fn of_bytes<V: Vector>(cpu: Cpu<V>, key: &[u8; LANE]) -> Self {
+    pub(crate) fn of_bytes<V: Vector>(cpu: Cpu<'_, V>, key: &[u8; LANE]) -> Self {
         MessageKey::<V, true>::new(V::Lane::load(cpu.token(), key)).all(cpu.token())
     }
 

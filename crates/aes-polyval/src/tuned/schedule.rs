@@ -1,7 +1,8 @@
 //! AES key expansion (FIPS 197, section 5.2), which RFC 8452 does for every message.
 
 use crate::variant::Variant;
-use simd_kit::{Aes, LANE, Vector, unroll};
+use cipher::Key;
+use simd_kit::{Aes, Cpu, LANE, Vector, unroll};
 
 /// The powers of x in AES's field: FIPS 197's `Rcon`.
 const ROUND_CONSTANTS: [u8; 10] = [1, 2, 4, 8, 16, 32, 64, 128, 0x1b, 0x36];
@@ -18,8 +19,12 @@ const LAST_WORD_ROTATED: u128 = 0x0c0f_0e0d * EVERY_COLUMN;
 pub struct RoundKeys<const KEYS: usize = 1>([[[u8; LANE]; KEYS]; 15]);
 
 impl RoundKeys {
-    /// The stack that expanding a long-lived key takes, under the frame that asks for it.
-    pub(crate) const EXPANSION_FRAME: usize = 384;
+    /// Expands a key of the variant `A`.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub(crate) fn of_bytes<A: Variant, L: Aes>(cpu: Cpu<'_, L>, key: &[u8]) -> Self {
+        let last_half = &key[size_of::<Key<A>>() - LANE..];
+        Self::new::<A, L>([L::load(cpu.token(), key), L::load(cpu.token(), last_half)])
+    }
 
     /// Expands the key in two vectors of one lane. For AES-128, the second is not used.
     #[cfg_attr(not(unoptimised), inline(always))]

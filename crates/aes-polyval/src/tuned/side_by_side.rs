@@ -7,23 +7,19 @@ use super::blocks::{each_vector, gather, transpose};
 use super::cipher::{Rounds, TunedBackend, aes_round};
 use super::schedule::RoundKeys;
 use super::view::TunedAes;
+use crate::backends::Engine;
 use crate::counter::{Counters, LittleEndian32};
 use crate::operations::MasterKey;
 use crate::variant::Variant;
 use cipher::inout::InOutBuf;
 use cipher::typenum::Unsigned;
 use core::marker::PhantomData;
-use mode_kit::engine::AesEngine;
 use simd_kit::{Cpu, Vector, unroll};
-
-/// The stack that the operations here take under the entry. Each of the large ones has a frame of
-/// its own, so that it has one copy.
-pub const CALLEES: usize = if cfg!(for_size) { 3072 } else { 2048 };
 
 /// Up to how many bytes a message does better in a lane, on `engine`, than with all lanes to itself.
 /// These are from measurements on Zen 4.
 #[inline(always)]
-pub fn short_len(engine: AesEngine) -> usize {
+pub fn short_len(engine: Engine) -> usize {
     match engine.lanes() {
         1 => 48,
         2 => 400,
@@ -33,7 +29,7 @@ pub fn short_len(engine: AesEngine) -> usize {
 
 /// The master key of each message. They are never compared, so it costs the same if they differ.
 pub struct MasterKeys<'a, A, V: Vector> {
-    cpu: Cpu<V>,
+    cpu: Cpu<'a, V>,
     keys: &'a [&'a RoundKeys; MESSAGES],
     variant: PhantomData<A>,
 }
@@ -82,18 +78,18 @@ impl<A: Variant, V: TunedBackend> MasterKeys<'_, A, V> {
 }
 
 /// A tuned back end, with room for the AES key of each message.
-pub struct SideBySide<A, V: Vector> {
+pub struct SideBySide<'a, A, V: Vector> {
     /// Keeps each vector of round keys within a cache line.
     _alignment: [V; 0],
     keys: RoundKeys<MESSAGES>,
-    cpu: Cpu<V>,
+    cpu: Cpu<'a, V>,
     variant: PhantomData<A>,
 }
 
-impl<A: Variant, V: TunedBackend> SideBySide<A, V> {
+impl<'a, A: Variant, V: TunedBackend> SideBySide<'a, A, V> {
     /// The room is large, so one value serves every group of a batch.
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn new(cpu: Cpu<V>) -> Self {
+    pub fn new(cpu: Cpu<'a, V>) -> Self {
         Self { _alignment: [], keys: RoundKeys::ZERO, cpu, variant: PhantomData }
     }
 
@@ -109,13 +105,13 @@ impl<A: Variant, V: TunedBackend> SideBySide<A, V> {
 
     /// Takes round keys of the variant `A` as master keys.
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn masters<'a>(&self, keys: &'a [&'a RoundKeys; MESSAGES]) -> MasterKeys<'a, A, V> {
+    pub fn masters<'k>(&'k self, keys: &'k [&'k RoundKeys; MESSAGES]) -> MasterKeys<'k, A, V> {
         MasterKeys { cpu: self.cpu, keys, variant: PhantomData }
     }
 
     /// A new POLYVAL under each of `keys`.
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn polyval(&self, keys: Blocks<V>) -> Hashes<V> {
+    pub fn polyval(&self, keys: Blocks<V>) -> Hashes<'a, V> {
         Hashes::new(self.cpu, keys)
     }
 
@@ -138,7 +134,7 @@ impl<A: Variant, V: TunedBackend> SideBySide<A, V> {
 /// AES under the key of each message.
 pub struct Ciphers<'a, A, V: Vector> {
     keys: &'a RoundKeys<MESSAGES>,
-    cpu: Cpu<V>,
+    cpu: Cpu<'a, V>,
     variant: PhantomData<A>,
 }
 
@@ -220,7 +216,10 @@ impl<'a, A: Variant, V: TunedBackend> Ciphers<'a, A, V> {
 
     /// The cipher of one message, which has all lanes to itself.
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn of(&self, message: usize) -> TunedAes<A, V, &'a RoundKeys<MESSAGES>, MESSAGES, true> {
+    pub fn of(
+        &self,
+        message: usize,
+    ) -> TunedAes<'a, A, V, &'a RoundKeys<MESSAGES>, MESSAGES, true> {
         TunedAes::new(self.cpu, self.keys, message)
     }
 }

@@ -23,8 +23,7 @@ impl<A: Variant, V: TunedBackend, const KEYS: usize> Rounds<'_, A, V, KEYS> {
         done: usize,
         mut buffer: InOutBuf<'_, '_, u8>,
     ) {
-        self.cpu.enter(
-            0,
+        self.cpu.apart(
             #[inline(always)]
             move || {
                 let mut counters = Counters::new(first, done);
@@ -47,8 +46,7 @@ impl<A: Variant, V: TunedBackend, const KEYS: usize> Rounds<'_, A, V, KEYS> {
         mut other: &[u8],
     ) -> H {
         assert!(buffer.len() == other.len());
-        self.cpu.enter(
-            0,
+        self.cpu.apart(
             #[inline(always)]
             move || {
                 let (mut counters, mut steps) = (Counters::new(first, 0), hash.to_steps());
@@ -75,8 +73,7 @@ impl<A: Variant, V: TunedBackend, const KEYS: usize> Rounds<'_, A, V, KEYS> {
         buffer: InOutBuf<'_, '_, u8>,
         mut hash: H,
     ) -> H {
-        self.cpu.enter(
-            0,
+        self.cpu.apart(
             #[inline(always)]
             move || {
                 let lead = hash.lead();

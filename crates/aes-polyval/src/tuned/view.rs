@@ -11,27 +11,33 @@ use cipher::inout::InOutBuf;
 use cipher::typenum::Unsigned;
 use core::borrow::Borrow;
 use core::marker::PhantomData;
-use simd_kit::{Absorb, Cpu, STRIDE, Vector, take};
+use simd_kit::{Absorb, Cpu, OnCpu, STRIDE, Vector, take};
 
 /// The variant `A` of AES on vectors `V`. `K` holds or borrows `KEYS` keys, and it uses one of them.
 ///
 /// Without `LONG` it is still right for every length, but leaves out the loops over strides. It then
 /// makes no calls, so its frame is small and soon scrubbed. A build for size does the opposite: it
 /// always calls those loops, and opens in two passes.
-pub struct TunedAes<A, V: Vector, K, const KEYS: usize, const LONG: bool> {
-    cpu: Cpu<V>,
+pub struct TunedAes<'a, A, V: Vector, K, const KEYS: usize, const LONG: bool> {
+    cpu: Cpu<'a, V>,
     keys: K,
     index: usize,
     variant: PhantomData<A>,
 }
 
-impl<A: Variant, V: TunedBackend, K: Borrow<RoundKeys<KEYS>>, const KEYS: usize, const LONG: bool>
-    TunedAes<A, V, K, KEYS, LONG>
+impl<
+    'a,
+    A: Variant,
+    V: TunedBackend,
+    K: Borrow<RoundKeys<KEYS>>,
+    const KEYS: usize,
+    const LONG: bool,
+> TunedAes<'a, A, V, K, KEYS, LONG>
 {
     const STRIDE_LEN: usize = STRIDE * V::BYTES;
 
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub(super) fn new(cpu: Cpu<V>, keys: K, index: usize) -> Self {
+    pub(crate) fn new(cpu: Cpu<'a, V>, keys: K, index: usize) -> Self {
         Self { cpu, keys, index, variant: PhantomData }
     }
 
@@ -83,16 +89,20 @@ impl<A: Variant, V: TunedBackend, K: Borrow<RoundKeys<KEYS>>, const KEYS: usize,
     }
 }
 
-impl<A: Variant, V: TunedBackend, K: Borrow<RoundKeys<KEYS>>, const KEYS: usize, const LONG: bool>
-    Cipher for TunedAes<A, V, K, KEYS, LONG>
+impl<A, V: Vector, K, const KEYS: usize, const LONG: bool> OnCpu
+    for TunedAes<'_, A, V, K, KEYS, LONG>
 {
     type Vector = V;
 
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn cpu(&self) -> Cpu<V> {
+    fn cpu(&self) -> Cpu<'_, V> {
         self.cpu
     }
+}
 
+impl<A: Variant, V: TunedBackend, K: Borrow<RoundKeys<KEYS>>, const KEYS: usize, const LONG: bool>
+    Cipher for TunedAes<'_, A, V, K, KEYS, LONG>
+{
     #[cfg_attr(not(unoptimised), inline(always))]
     fn encrypt(&self, block: V::Lane) -> V::Lane {
         let mut blocks = [block];
@@ -125,7 +135,7 @@ impl<A: Variant, V: TunedBackend, K: Borrow<RoundKeys<KEYS>>, const KEYS: usize,
 }
 
 impl<A: Variant, V: TunedBackend, const LONG: bool> MasterKey
-    for TunedAes<A, V, &RoundKeys, 1, LONG>
+    for TunedAes<'_, A, V, &RoundKeys, 1, LONG>
 {
     const KEY_LEN: usize = A::KeySize::USIZE;
     type Block = V::Lane;
@@ -143,7 +153,7 @@ impl<A: Variant, V: TunedBackend, const LONG: bool> MasterKey
 }
 
 impl<A: Variant, V: TunedBackend, const LONG: bool> AesPolyval
-    for TunedAes<A, V, &RoundKeys, 1, LONG>
+    for TunedAes<'_, A, V, &RoundKeys, 1, LONG>
 {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn aes(&self, key: [V::Lane; 2]) -> impl Cipher<Vector = V> {

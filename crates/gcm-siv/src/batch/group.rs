@@ -118,9 +118,9 @@ fn next_packet<'g, 'a: 'g, A: 'a, P: Packet<'a, A>>(
 ) -> Option<(&'g RoundKeys, &'g mut P)> {
     packets.find_map(|packet| {
         let message = packet.message();
-        let (engine, key) = message.cipher.key_generating_key.tuned()?;
+        let key = &message.cipher.key_generating_key;
         let is_short = message.associated_data.len() + message.buffer.len() <= kind.short_len;
-        let fits = engine.backend() == kind.backend && is_short == kind.is_short;
-        (message.is_waiting && fits).then_some((key, packet))
+        let fits = key.engine().backend() == kind.backend && is_short == kind.is_short;
+        (message.is_waiting && fits).then(|| (key.round_keys(), packet))
     })
 }

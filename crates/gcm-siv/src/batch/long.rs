@@ -12,7 +12,7 @@ use aes_polyval::{Absorb, Bits, Cipher, Hash, LittleEndian32, TunedBackend, Vari
 /// it is encrypted.
 #[inline(always)]
 pub(super) fn seal<A: Variant, B: TunedBackend>(
-    all: &mut SideBySide<A, B>,
+    all: &mut SideBySide<'_, A, B>,
     group: &mut Group<'_, ToSeal<'_, A>>,
 ) {
     let (hash_keys, aes_keys) = derive_keys(
@@ -48,7 +48,7 @@ pub(super) fn seal<A: Variant, B: TunedBackend>(
 /// Opening already takes one pass, so each packet goes as it would alone.
 #[inline(always)]
 pub(super) fn open<A: Variant, B: TunedBackend>(
-    all: &mut SideBySide<A, B>,
+    all: &mut SideBySide<'_, A, B>,
     group: &mut Group<'_, ToOpen<'_, A>>,
 ) {
     let (hash_keys, aes_keys) = derive_keys(

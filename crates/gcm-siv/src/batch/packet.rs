@@ -1,9 +1,11 @@
 //! The messages of a batch.
 
-use crate::aes_gcm_siv::{AesGcmSiv, Entries};
+use crate::aes_gcm_siv::AesGcmSiv;
+use crate::entry::Entries;
 use crate::sizes::{Nonce, Tag};
 use aead::inout::InOutBuf;
 use aead::{Error, Result};
+use aes_polyval::Variant;
 
 /// What sealing and opening both take.
 pub(super) struct Message<'a, A> {
@@ -92,7 +94,7 @@ impl<'a, A> ToOpen<'a, A> {
     }
 }
 
-impl<'a, A: Entries> Packet<'a, A> for ToSeal<'a, A> {
+impl<'a, A: Variant> Packet<'a, A> for ToSeal<'a, A> {
     #[inline(always)]
     fn message(&mut self) -> &mut Message<'a, A> {
         &mut self.message
@@ -101,12 +103,12 @@ impl<'a, A: Entries> Packet<'a, A> for ToSeal<'a, A> {
     #[inline]
     fn work_alone(&mut self) {
         let Message { cipher, nonce, associated_data, buffer, .. } = &mut self.message;
-        let tag = A::seal(&cipher.key_generating_key, nonce, associated_data, buffer);
+        let tag = (Entries::get().seal)(&cipher.key_generating_key, nonce, associated_data, buffer);
         self.settle(tag);
     }
 }
 
-impl<'a, A: Entries> Packet<'a, A> for ToOpen<'a, A> {
+impl<'a, A: Variant> Packet<'a, A> for ToOpen<'a, A> {
     #[inline(always)]
     fn message(&mut self) -> &mut Message<'a, A> {
         &mut self.message
@@ -115,7 +117,13 @@ impl<'a, A: Entries> Packet<'a, A> for ToOpen<'a, A> {
     #[inline]
     fn work_alone(&mut self) {
         let Message { cipher, nonce, associated_data, buffer, .. } = &mut self.message;
-        let verdict = A::open(&cipher.key_generating_key, nonce, associated_data, buffer, self.tag);
+        let verdict = (Entries::get().open)(
+            &cipher.key_generating_key,
+            nonce,
+            associated_data,
+            buffer,
+            self.tag,
+        );
         self.settle(verdict);
     }
 }

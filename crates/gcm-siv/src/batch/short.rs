@@ -2,15 +2,14 @@
 
 use super::group::Group;
 use super::packet::{ToOpen, ToSeal};
-use crate::aes_gcm_siv::Entries;
 use crate::rfc8452::{TOP_BIT, check_tag, derive_keys, first_key_block};
 use aes_polyval::side_by_side::{MESSAGES, SideBySide};
-use aes_polyval::{Bits, TunedBackend};
+use aes_polyval::{Bits, TunedBackend, Variant};
 use core::array::from_fn;
 
 #[inline(always)]
-pub(super) fn seal<A: Entries, B: TunedBackend>(
-    all: &mut SideBySide<A, B>,
+pub(super) fn seal<A: Variant, B: TunedBackend>(
+    all: &mut SideBySide<'_, A, B>,
     group: &mut Group<'_, ToSeal<'_, A>>,
 ) {
     let nonces = all.blocks(|place| group.nonces[place]);
@@ -35,8 +34,8 @@ pub(super) fn seal<A: Entries, B: TunedBackend>(
 }
 
 #[inline(always)]
-pub(super) fn open<A: Entries, B: TunedBackend>(
-    all: &mut SideBySide<A, B>,
+pub(super) fn open<A: Variant, B: TunedBackend>(
+    all: &mut SideBySide<'_, A, B>,
     group: &mut Group<'_, ToOpen<'_, A>>,
 ) {
     let nonces = all.blocks(|place| group.nonces[place]);

@@ -15,7 +15,7 @@ use crate::word::{Wide, Word};
 use aead::inout::InOutBuf;
 use core::hint::black_box;
 use core::sync::atomic::{Ordering, compiler_fence};
-use simd_kit::{Cpu, Vector, prefetch, skip, skip_mut, take, unroll};
+use simd_kit::{Vector, prefetch, skip, skip_mut, take, unroll};
 
 /// Keeps loads on their side of this point. The compiler would sooner spill a mask than load it
 /// again, and would load every column before it transposes the first.
@@ -229,16 +229,3 @@ fn counter_mode_by<V: Vector, const N: usize>(
 
 /// The number of each block within its batch.
 const BLOCK_NUMBERS: Words = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
-
-/// For benchmarks: does the work of `rounds` rounds of one block, two batches at a time.
-#[allow(dead_code, reason = "some targets have no vectors")]
-pub(super) fn bare_rounds<V: Vector>(cpu: Cpu<V>, rounds: usize) {
-    cpu.apart(
-        #[inline(always)]
-        || {
-            let mut batches = black_box([[Wide(V::zero(cpu.token())); 16]; 2]);
-            blake2b::permute(&mut batches, rounds / (2 * width::<V>()));
-            black_box(batches);
-        },
-    );
-}

@@ -45,7 +45,7 @@ pub(super) const fn vectors<V: Vector>() -> usize {
 /// registers. It is declared as bytes because an array's length cannot depend on `V`.
 #[derive(Clone, Copy)]
 #[cfg_attr(target_arch = "x86_64", repr(align(64)))]
-pub struct VectorBlock<V: Vector> {
+pub(super) struct VectorBlock<V: Vector> {
     bytes: [u8; BLOCK_LEN],
     token: V::Token,
 }

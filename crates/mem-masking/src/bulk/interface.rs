@@ -2,6 +2,7 @@
 
 use crate::masking::{Masking, Xor};
 use aead::inout::InOutBuf;
+use mode_kit::Frames;
 use mode_kit::sponge::Sponge;
 
 /// The bytes in a block.
@@ -68,6 +69,9 @@ pub trait Bulk: Copy + Masking<Mask: Block> {
     type Group: AsMut<[Self::Mask]>;
     /// The most blocks that one [`Self::permute_group`] takes.
     const GROUP_LEN: usize;
+
+    /// The frames of the entry, for work that runs within it on another back end.
+    fn frames(&self) -> Frames<'_>;
 
     /// The block with these words.
     fn block(self, words: &Words) -> Self::Mask;

@@ -6,7 +6,7 @@ use crate::lfsr::Lfsr1024w64;
 use crate::masking::Masking;
 use aead::inout::InOutBuf;
 use mode_kit::sponge::{Input, Sponge};
-use simd_kit::{Cpu, Frames, Passage, take};
+use simd_kit::{Frames, Passage, take};
 
 // A build for size has one copy of each of these.
 impl Block for Words {
@@ -76,15 +76,14 @@ fn write_short(mut word: u64, bytes: &mut [u8]) {
 
 /// The back end for any CPU.
 #[derive(Clone, Copy)]
-pub struct Scalar<'a> {
+pub(super) struct Scalar<'a> {
     frames: Frames<'a>,
     rounds: usize,
 }
 
 impl<'a> Scalar<'a> {
-    /// For `enter`.
     #[inline(always)]
-    pub fn new(frames: Frames<'a>, rounds: usize) -> Self {
+    pub(super) fn new(frames: Frames<'a>, rounds: usize) -> Self {
         Self { frames, rounds }
     }
 
@@ -92,14 +91,13 @@ impl<'a> Scalar<'a> {
     /// its locals share their stack with the permutation's. Elsewhere it is faster inlined.
     #[cfg_attr(not(unoptimised), inline(always))]
     fn apart_if_small(self, work: impl FnOnce()) {
-        if const { SMALL_CODE } { Cpu::PORTABLE.apart_measured(self.frames, work) } else { work() }
+        if const { SMALL_CODE } { self.frames.cpu().apart(work) } else { work() }
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn invert(self, block: &mut Words) {
         let rounds = self.rounds;
-        Cpu::PORTABLE.apart_measured(
-            self.frames,
+        self.frames.cpu().apart(
             #[inline(always)]
             move || blake2b::invert(block, rounds),
         );
@@ -118,6 +116,11 @@ impl Masking for Scalar<'_> {
 impl Bulk for Scalar<'_> {
     type Group = [Words; 1];
     const GROUP_LEN: usize = 1;
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn frames(&self) -> Frames<'_> {
+        self.frames
+    }
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn block(self, words: &Words) -> Words {
@@ -145,8 +148,7 @@ impl Bulk for Scalar<'_> {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn permute(self, block: &mut Words) {
         let (states, rounds) = (core::array::from_mut(block), self.rounds);
-        Cpu::PORTABLE.apart_measured(
-            self.frames,
+        self.frames.cpu().apart(
             #[inline(always)]
             move || blake2b::permute(states, rounds),
         );

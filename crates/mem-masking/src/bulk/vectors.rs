@@ -13,24 +13,15 @@ use simd_kit::{Cpu, Frames, Vector, take};
 
 /// The back end for a CPU that runs `V`.
 #[derive(Clone, Copy)]
-pub struct Vectors<'a, V: Vector> {
-    cpu: Cpu<V>,
-    frames: Frames<'a>,
+pub(super) struct Vectors<'a, V: Vector> {
+    cpu: Cpu<'a, V>,
     rounds: usize,
 }
 
 impl<'a, V: Vector> Vectors<'a, V> {
-    /// For `enter`.
     #[inline(always)]
-    pub fn new(cpu: Cpu<V>, frames: Frames<'a>, rounds: usize) -> Self {
-        Self { cpu, frames, rounds }
-    }
-
-    /// Runs `work` as a function of its own. The program then has one copy of it, and only a call
-    /// that gets here has its frame to scrub.
-    #[cfg_attr(not(unoptimised), inline(always))]
-    fn apart(self, work: impl FnOnce()) {
-        self.cpu.apart_measured(self.frames, work);
+    pub(super) fn new(cpu: Cpu<'a, V>, rounds: usize) -> Self {
+        Self { cpu, rounds }
     }
 
     /// Encrypts whole blocks, a group at a time. Making each mask twice is cheaper than keeping it.
@@ -144,6 +135,11 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
     const GROUP_LEN: usize = group_len::<V>();
 
     #[cfg_attr(not(unoptimised), inline(always))]
+    fn frames(&self) -> Frames<'_> {
+        self.cpu.frames()
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn block(self, words: &Words) -> Self::Mask {
         VectorBlock::from_words(self.cpu.token(), words)
     }
@@ -171,8 +167,8 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn permute_group(self, group: &mut Group<V>, count: usize) {
-        debug_assert!(count <= Self::GROUP_LEN);
-        self.apart(
+        assert!(count <= Self::GROUP_LEN);
+        self.cpu.apart(
             #[inline(always)]
             move || groups::permute(group, count, self.rounds),
         );
@@ -187,7 +183,7 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
     ) -> &'a [u8] {
         let (whole, rest) = Whole::split(bytes);
         if let Some(bytes) = whole {
-            self.apart(
+            self.cpu.apart(
                 #[inline(always)]
                 move || batches::absorb(self.rounds, mask, bytes, sum),
             );
@@ -204,13 +200,13 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
     ) -> InOutBuf<'i, 'o, u8> {
         if let Some(bytes) = WholeBuffer::take(&mut buffer) {
             let (mask, checksum) = (&mut *mask, &mut *checksum);
-            self.apart(
+            self.cpu.apart(
                 #[inline(always)]
                 move || batches::encrypt(self.rounds, mask, bytes, checksum),
             );
         }
         if let Some(bytes) = WholeBuffer::take(&mut buffer) {
-            self.apart(
+            self.cpu.apart(
                 #[inline(always)]
                 move || self.encrypt_groups(mask, bytes, checksum),
             );
@@ -227,13 +223,13 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
     ) -> InOutBuf<'i, 'o, u8> {
         if let Some(bytes) = WholeBuffer::take(&mut buffer) {
             let (mask, checksum) = (&mut *mask, &mut *checksum);
-            self.apart(
+            self.cpu.apart(
                 #[inline(always)]
                 move || batches::decrypt(self.rounds, mask, bytes, checksum),
             );
         }
         if let Some(bytes) = WholeBuffer::take(&mut buffer) {
-            self.apart(
+            self.cpu.apart(
                 #[inline(always)]
                 move || self.decrypt_groups(mask, bytes, checksum),
             );
@@ -262,13 +258,13 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
         let (mask, input, len) = (&{ *mask }, &{ input }, buffer.len());
         if let Some(bytes) = WholeBuffer::take(&mut buffer) {
             count += ((len - buffer.len()) / BLOCK_LEN) as u64;
-            self.apart(
+            self.cpu.apart(
                 #[inline(always)]
                 move || batches::counter_mode(self.rounds, mask, input, first, bytes),
             );
         }
         if !buffer.is_empty() {
-            self.apart(
+            self.cpu.apart(
                 #[inline(always)]
                 move || self.counter_mode_in_groups(mask, input, count, buffer),
             );

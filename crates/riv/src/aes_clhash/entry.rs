@@ -1,75 +1,98 @@
-//! The ways into a back end. Each runs in a frame of its own, which is scrubbed afterwards.
+//! The paper's parts' way into a back end.
 
 use super::instance::{self, Instance, Keys};
 use crate::mode::{self, Block, Buffer, Functions, Inputs};
 use aead::Result;
 use aes::Aes128;
-use aes_polyval::{Aes, Cipher, enter, enter_measured};
+use aes_polyval::{Aes, Cipher, is_short};
 use core::any::Any;
+use mode_kit::enter;
 
-/// Defines functions of the keys, the [`Inputs`] and the listed arguments. Each evaluates its body
-/// on the keys' back end, with `f` as the [`Instance`]. With `short_if`, it gets a second, faster copy
-/// for when that text and the inputs are short.
-///
-/// The two block lengths of the named types go through functions that are not generic, so their
-/// kernels are compiled here and not in the user's crate.
-macro_rules! entries {
-    ($(fn $name:ident($($argument:ident: $type:ty),+) -> $output:ty $(, short_if: $text:ident)? = |$f:ident| $body:expr;)+) => {$(
-        #[inline(always)]
-        pub(super) fn $name<const M: usize>(keys: &Keys<M>, inputs: &Inputs<'_>, $($argument: $type),+) -> $output {
-            #[inline(always)]
-            fn any<const M: usize>(keys: &Keys<M>, inputs: &Inputs<'_>, $($argument: $type),+) -> $output {
-                enter_measured!(keys.ke, $(longest: inputs.longest($text.len()),)? |aes, frames| {
-                    let $f = &Instance::new(aes, &keys.kh, frames, *inputs);
-                    $body
-                })
-            }
-            #[inline(never)]
-            fn riv1024(keys: &Keys<128>, inputs: &Inputs<'_>, $($argument: $type),+) -> $output {
-                any(keys, inputs, $($argument),+)
-            }
-            #[inline(never)]
-            fn riv256(keys: &Keys<32>, inputs: &Inputs<'_>, $($argument: $type),+) -> $output {
-                any(keys, inputs, $($argument),+)
-            }
-
-            if const { M == 128 } {
-                riv1024(same_keys(keys), inputs, $($argument),+)
-            } else if const { M == 32 } {
-                riv256(same_keys(keys), inputs, $($argument),+)
-            } else {
-                any(keys, inputs, $($argument),+)
-            }
-        }
-    )+};
+/// The calls under keys with blocks of `M` words. The last two serve a user who takes the parts one
+/// at a time.
+pub(super) struct Entries<const M: usize> {
+    pub(super) seal: Seal<M>,
+    pub(super) open: Open<M, Result<()>>,
+    pub(super) open_and_release: Open<M, bool>,
+    pub(super) seal_two_pass: Seal<M>,
+    pub(super) open_two_pass: Open<M, Result<()>>,
+    pub(super) prf: fn(&Keys<M>, &Inputs<'_>, u8, &[u8]) -> Block,
+    pub(super) stream_then_prf: fn(&Keys<M>, &Inputs<'_>, &Block, &mut Buffer<'_>, u8) -> Block,
 }
 
-/// Names the block length of `keys`, where `M` is known to equal `NAMED`.
-#[inline(always)]
-fn same_keys<const M: usize, const NAMED: usize>(keys: &Keys<M>) -> &Keys<NAMED> {
-    (keys as &dyn Any).downcast_ref().expect("the block lengths are equal")
-}
+type Seal<const M: usize> = fn(&Keys<M>, &Inputs<'_>, &mut Buffer<'_>) -> Block;
+type Open<const M: usize, Verdict> = fn(&Keys<M>, &Inputs<'_>, &mut Buffer<'_>, &Block) -> Verdict;
 
-entries! {
-    fn seal(buffer: &mut Buffer<'_>) -> Block, short_if: buffer =
-        |f| mode::seal(f, buffer.reborrow());
-    fn open(buffer: &mut Buffer<'_>, tag: &Block) -> Result<()>, short_if: buffer =
-        |f| mode::open(f, buffer.reborrow(), tag);
-    fn open_and_release(buffer: &mut Buffer<'_>, tag: &Block) -> bool =
-        |f| mode::open_and_release(f, buffer.reborrow(), tag);
-    fn seal_two_pass(buffer: &mut Buffer<'_>) -> Block, short_if: buffer =
-        |f| mode::seal_two_pass(f, buffer.reborrow());
-    fn open_two_pass(buffer: &mut Buffer<'_>, tag: &Block) -> Result<()>, short_if: buffer =
-        |f| mode::open_two_pass(f, buffer.reborrow(), tag);
+// A static is not generic, so these kernels are compiled here and not in the user's crate.
+static RIV_1024: Entries<128> = Entries::GENERIC;
+static RIV_256: Entries<32> = Entries::GENERIC;
 
-    // These two and `stream` serve a user who takes the parts one at a time.
-    fn prf(domain: u8, text: &[u8]) -> Block =
-        |f| f.bytes(f.prf(domain, text));
-    fn stream_then_prf(iv: &Block, buffer: &mut Buffer<'_>, domain: u8) -> Block =
-        |f| f.bytes(f.stream_then_prf(f.load(iv), buffer.reborrow(), domain));
+impl<const M: usize> Entries<M> {
+    const GENERIC: Self = Self {
+        seal: |keys, inputs, buffer| {
+            enter!(keys.ke.engine(), short if is_short(inputs.longest(buffer.len())), |cpu| {
+                mode::seal(&Instance::new(&keys.ke.on(cpu), &keys.kh, inputs), buffer.reborrow())
+            })
+        },
+        open: |keys, inputs, buffer, tag| {
+            enter!(keys.ke.engine(), short if is_short(inputs.longest(buffer.len())), |cpu| {
+                mode::open(&Instance::new(&keys.ke.on(cpu), &keys.kh, inputs), buffer.reborrow(), tag)
+            })
+        },
+        open_and_release: |keys, inputs, buffer, tag| {
+            enter!(keys.ke.engine(), |cpu| {
+                let aes = &keys.ke.on(cpu);
+                mode::open_and_release(
+                    &Instance::new(aes, &keys.kh, inputs),
+                    buffer.reborrow(),
+                    tag,
+                )
+            })
+        },
+        seal_two_pass: |keys, inputs, buffer| {
+            enter!(keys.ke.engine(), short if is_short(inputs.longest(buffer.len())), |cpu| {
+                let aes = &keys.ke.on(cpu);
+                mode::seal_two_pass(&Instance::new(aes, &keys.kh, inputs), buffer.reborrow())
+            })
+        },
+        open_two_pass: |keys, inputs, buffer, tag| {
+            enter!(keys.ke.engine(), short if is_short(inputs.longest(buffer.len())), |cpu| {
+                let aes = &keys.ke.on(cpu);
+                mode::open_two_pass(&Instance::new(aes, &keys.kh, inputs), buffer.reborrow(), tag)
+            })
+        },
+        prf: |keys, inputs, domain, text| {
+            enter!(keys.ke.engine(), |cpu| {
+                let aes = &keys.ke.on(cpu);
+                aes.bytes(Instance::new(aes, &keys.kh, inputs).prf(domain, text))
+            })
+        },
+        stream_then_prf: |keys, inputs, iv, buffer, domain| {
+            enter!(keys.ke.engine(), |cpu| {
+                let aes = &keys.ke.on(cpu);
+                let f = Instance::new(aes, &keys.kh, inputs);
+                aes.bytes(f.stream_then_prf(aes.load(iv), buffer.reborrow(), domain))
+            })
+        },
+    };
+
+    #[inline(always)]
+    pub(super) fn get() -> &'static Self {
+        let entries: &'static dyn Any = if const { M == 128 } {
+            &RIV_1024
+        } else if const { M == 32 } {
+            &RIV_256
+        } else {
+            &Self::GENERIC
+        };
+        entries.downcast_ref().expect("the entries of this size")
+    }
 }
 
 #[inline(never)]
 pub(super) fn stream(ke: &Aes<Aes128>, iv: &Block, buffer: Buffer<'_>) {
-    enter!(ke, |aes| instance::stream(&aes, aes.load(iv), buffer));
+    enter!(ke.engine(), |cpu| {
+        let aes = &ke.on(cpu);
+        instance::stream(aes, aes.load(iv), buffer);
+    });
 }

@@ -2,9 +2,9 @@
 
 use crate::mode::{Block, Buffer, Functions, Inputs};
 use aes::Aes128;
-use aes_polyval::{Absorb, Aes, Block as Value, Cipher, Engine, LittleEndian32, Xor64, enter};
-use clhash::{Frames, Running};
-use mode_kit::Secret;
+use aes_polyval::{Absorb, Aes, Block as Value, Cipher, Engine, LittleEndian32, Xor64};
+use clhash::RunningBeside;
+use mode_kit::{Frames, Secret, enter};
 
 /// F hashes its domain in the top four bits of the 64 that hold the length of A.
 pub(super) const DOMAIN_SHIFT: u32 = 60;
@@ -16,15 +16,17 @@ pub(super) struct Keys<const M: usize> {
 }
 
 impl<const M: usize> Keys<M> {
-    /// Ke ‖ Kh = AES(K, 0) ‖ AES(K, 1) ‖ …. This leaves keys in its caller's frame, to be scrubbed.
+    /// Ke ‖ Kh = AES(K, 0) ‖ AES(K, 1) ‖ ….
     #[inline(always)]
-    pub(super) fn derive(engine: Engine, key: &Block) -> Secret<Self> {
-        let (k, mut ke) = (Aes::<Aes128>::new(engine, key.into()), Block::default());
-        encrypt_counters(&k, 0, &mut ke);
+    pub(super) fn derive(frames: Frames<'_>, engine: Engine, key: &Block) -> Secret<Self> {
+        let (k, mut ke) = (Aes::<Aes128>::new(frames, engine, key.into()), Block::default());
+        encrypt_counters(frames, &k, 0, &mut ke);
         // Kh is filled in place, because each move of it would take as much stack again.
         let mut keys =
-            Secret::new(Self { kh: clhash::Key::ZERO, ke: Aes::new(engine, (&ke).into()) });
-        keys.kh.fill(|offset, part| encrypt_counters(&k, 1 + offset / size_of::<Block>(), part));
+            Secret::new(Self { kh: clhash::Key::ZERO, ke: Aes::new(frames, engine, (&ke).into()) });
+        keys.kh.fill(|offset, part| {
+            encrypt_counters(frames, &k, 1 + offset / size_of::<Block>(), part)
+        });
         keys
     }
 }
@@ -32,8 +34,11 @@ impl<const M: usize> Keys<M> {
 /// Replaces `zeros` with AES(K, `first`) ‖ AES(K, `first` + 1) ‖ …. A key has far fewer than 2^32
 /// blocks, so a 32-bit counter gives the bytes of `le128`.
 #[inline(never)]
-fn encrypt_counters(k: &Aes<Aes128>, first: usize, zeros: &mut [u8]) {
-    enter!(k, |aes| aes.counter_mode::<LittleEndian32>(aes.block(first as u128), zeros.into()));
+fn encrypt_counters(frames: Frames<'_>, k: &Aes<Aes128>, first: usize, zeros: &mut [u8]) {
+    enter!(k.engine(), within frames, |cpu| {
+    let aes = k.on(cpu);
+    aes.counter_mode::<LittleEndian32>(aes.block(first as u128), zeros.into());
+    });
 }
 
 /// Stream(IV, X): V = AES(Ke, IV), and block i of the keystream is AES(Ke, V ⊕ i). A text has
@@ -46,21 +51,16 @@ pub(super) fn stream<C: Cipher>(aes: &C, iv: Value<C>, buffer: Buffer<'_>) {
 /// The stream cipher and F for one message, where
 /// F(d, X) = AES(Ke, CLHASH(Kh, zeros(A, 16) ‖ N ‖ zeros(X, 16) ‖ d and the lengths)).
 pub(super) struct Instance<'a, C: Cipher, const M: usize> {
-    aes: C,
+    aes: &'a C,
     /// The hash after A and N. The domain comes last, so both calls of F go on from here.
-    prefix: Running<'a, C::Vector, M, 2>,
+    prefix: RunningBeside<'a, C, M, 2>,
     associated_data_len: u64,
 }
 
 impl<'a, C: Cipher, const M: usize> Instance<'a, C, M> {
     #[inline(always)]
-    pub(super) fn new(
-        aes: C,
-        kh: &'a clhash::Key<M, 2>,
-        frames: Frames<'a>,
-        inputs: Inputs<'_>,
-    ) -> Self {
-        let mut prefix = Running::new(aes.cpu(), frames, kh);
+    pub(super) fn new(aes: &'a C, kh: &'a clhash::Key<M, 2>, inputs: &Inputs<'_>) -> Self {
+        let mut prefix = kh.on(aes.cpu());
         prefix.absorb_padded(inputs.associated_data);
         prefix.absorb_padded(inputs.nonce);
         Self { aes, prefix, associated_data_len: inputs.associated_data.len() as u64 }
@@ -68,7 +68,7 @@ impl<'a, C: Cipher, const M: usize> Instance<'a, C, M> {
 
     /// The rest of F, once `hash` has taken in a text of `len` bytes.
     #[inline(always)]
-    fn finish(&self, hash: &mut Running<'a, C::Vector, M, 2>, domain: u8, len: usize) -> Value<C> {
+    fn finish(&self, hash: &mut RunningBeside<'a, C, M, 2>, domain: u8, len: usize) -> Value<C> {
         // These are be64(d · 2^60 + len(A)) ‖ be64(len(X)), as one little-endian integer.
         let first = u64::from(domain) << DOMAIN_SHIFT | self.associated_data_len;
         let lengths = (u128::from(first) << 64 | len as u128).swap_bytes();
@@ -98,7 +98,7 @@ impl<C: Cipher, const M: usize> Functions for Instance<'_, C, M> {
 
     #[inline(always)]
     fn stream(&self, iv: Value<C>, buffer: Buffer<'_>) {
-        stream(&self.aes, iv, buffer);
+        stream(self.aes, iv, buffer);
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! The scrub on every other target, in plain Rust.
 //!
-//! It reaches the entry's own frame, where a mode keeps its keys, but not the registers, and it
-//! leaves out the callees so that firmware needs little more stack for it. The padding in the
+//! It reaches the measured frames, where a mode keeps its keys, but not the registers, and it
+//! ignores the [`Depth`](crate::Depth), so that firmware needs little more stack for it. The padding in the
 //! recursion's own frames is not written, so this is a best effort and not a promise.
 
 use core::hint::black_box;
@@ -23,7 +23,7 @@ pub(super) fn stack_pointer() -> usize {
 
 /// Zeroes the stack from the caller's frame down to `frame_end`.
 #[inline(always)]
-pub(super) fn scrub(frame_end: usize, _callees: usize) {
+pub(super) fn scrub(frame_end: usize, _depth: usize) {
     // Miri has no stack to leave anything on.
     if !cfg!(miri) {
         descend(frame_end, MAX_LEVELS);

@@ -19,13 +19,13 @@ pub(super) fn stack_pointer() -> usize {
     pointer
 }
 
-/// Zeroes the stack from the caller's frame down to `callees` bytes under `frame_end`.
+/// Zeroes the stack from the caller's frame down to `depth` bytes under `frame_end`.
 ///
 /// Portable code gets the widest form too, because the `aes` crate and `memcpy` use every register
 /// that the CPU has.
 #[inline(always)]
-pub(super) fn scrub(frame_end: usize, callees: usize) {
-    let floor = frame_end.saturating_sub(callees);
+pub(super) fn scrub(frame_end: usize, depth: usize) {
+    let floor = frame_end.saturating_sub(depth);
     if has_avx::get() {
         // SAFETY: the CPU has AVX, and AVX-512 F and VL if the flag is set.
         unsafe { scrub_avx(floor, has_avx512::get()) }
@@ -34,25 +34,46 @@ pub(super) fn scrub(frame_end: usize, callees: usize) {
     }
 }
 
-/// Puts the stack pointer back from rax, and clears the integer registers that a callee may change.
-macro_rules! clear_integers_and_return {
-    () => {
-        "mov rsp, rax
-        .irp register, eax, ecx, edx, esi, edi, r8d, r9d, r10d, r11d
-        xor \\register, \\register
-        .endr
-        ret"
+/// The body of the naked function `$name`: `$clear` runs between the start and the end that both
+/// forms share, and may move the stack pointer.
+///
+/// The start is a landing pad for indirect calls, and an ordinary frame that holds only rbp. Its
+/// unwind data lets a profiler or a debugger find the caller while the stack pointer moves. The end
+/// clears the integer registers that a callee may change.
+macro_rules! scrub_routine {
+    ($name:ident: $($clear:literal,)+) => {
+        naked_asm!(
+            ".if {is_coff}", ".seh_proc {name}", ".else", ".cfi_startproc", ".endif",
+            "endbr64",
+            "push rbp",
+            ".if {is_coff}", ".seh_pushreg rbp",
+            ".else", ".cfi_def_cfa_offset 16", ".cfi_offset rbp, -16", ".endif",
+            "mov rbp, rsp",
+            ".if {is_coff}", ".seh_setframe rbp, 0", ".seh_endprologue",
+            ".else", ".cfi_def_cfa_register rbp", ".endif",
+            $($clear,)+
+            ".irp register, eax, ecx, edx, esi, edi, r8d, r9d, r10d, r11d",
+            "xor \\register, \\register",
+            ".endr",
+            "mov rsp, rbp",
+            "pop rbp",
+            ".if !{is_coff}", ".cfi_def_cfa rsp, 8", ".cfi_restore rbp", ".endif",
+            "ret",
+            ".if {is_coff}", ".seh_endproc", ".else", ".cfi_endproc", ".endif",
+            name = sym $name,
+            is_coff = const cfg!(any(windows, target_os = "cygwin", target_os = "uefi")) as u8,
+        )
     };
 }
 
 /// # Safety
 /// The CPU must have AVX, and with `has_avx512` also AVX-512 F and VL.
-// SAFETY: the function is naked so that it has no frame, which would hide part of the dead one. It
-// takes the stack as any callee does, by lowering rsp before each store, so it cannot pass a guard
-// page. It restores rsp, and changes only registers that the System V convention lets it change.
+// SAFETY: the function is naked so that it writes every byte under its return address. It takes
+// the stack as any callee does, by lowering rsp before each store, so it cannot pass a guard page.
+// It restores rsp and rbp, and changes only registers that the System V convention lets it change.
 #[unsafe(naked)]
 unsafe extern "sysv64" fn scrub_avx(floor: usize, has_avx512: bool) {
-    naked_asm!(
+    scrub_routine!(scrub_avx:
         // These take fewer cycles than `vzeroall`, and zero the upper halves just the same.
         "vzeroupper",
         ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15",
@@ -68,7 +89,6 @@ unsafe extern "sysv64" fn scrub_avx(floor: usize, has_avx512: bool) {
         "kxorw k\\n, k\\n, k\\n",
         ".endr",
         "2:",
-        "mov rax, rsp",
         // One unaligned store lets all the others be aligned.
         "sub rsp, 32",
         "vmovups [rsp], ymm0",
@@ -81,18 +101,16 @@ unsafe extern "sysv64" fn scrub_avx(floor: usize, has_avx512: bool) {
         ".endr",
         "cmp rsp, rdi",
         "ja 3b",
-        clear_integers_and_return!(),
     )
 }
 
 // SAFETY: as for `scrub_avx`, and every x86-64 CPU has SSE2.
 #[unsafe(naked)]
 extern "sysv64" fn scrub_sse2(floor: usize) {
-    naked_asm!(
+    scrub_routine!(scrub_sse2:
         ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15",
         "xorps xmm\\n, xmm\\n",
         ".endr",
-        "mov rax, rsp",
         "2:",
         "sub rsp, 64",
         ".irp offset, 48, 32, 16, 0",
@@ -100,6 +118,5 @@ extern "sysv64" fn scrub_sse2(floor: usize) {
         ".endr",
         "cmp rsp, rdi",
         "ja 2b",
-        clear_integers_and_return!(),
     )
 }

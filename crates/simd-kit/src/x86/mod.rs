@@ -5,7 +5,8 @@ mod shared;
 mod tokens;
 mod xmm;
 mod ymm;
-#[cfg_attr(aead_backend = "doubled", path = "doubled.rs")]
+// The tests of the four-lane kernels put a stand-in here, where the CPU lacks AVX-512.
+#[cfg_attr(aead_backend = "doubled", path = "../../tests/support/doubled.rs")]
 mod zmm;
 
 pub use tokens::{Avx2, Avx2Aes, Avx2Clmul, Avx512, Vaes};

@@ -97,8 +97,9 @@ macro_rules! multiplications {
 }
 pub(super) use multiplications;
 
-/// One bit for each of the first `len` bytes of a vector. It is never more than `len` bits.
+/// One bit for each of the first `len` bytes of a `V`. Panics unless that is less than all of it.
 #[cfg_attr(not(unoptimised), inline(always))]
-pub(super) fn byte_mask(len: usize) -> u64 {
-    (1 << (len % 64)) - 1
+pub(super) fn byte_mask<V: crate::vector::Vector>(len: usize) -> u64 {
+    assert!(len < V::BYTES);
+    (1 << len) - 1
 }

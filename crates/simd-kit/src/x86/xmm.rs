@@ -72,7 +72,7 @@ impl<T: HasAvx2> Vector for Xmm<T> {
         if !T::AVX512 {
             return Self::constant(token, read_short(bytes));
         }
-        let mask = byte_mask(bytes.len()) as u16;
+        let mask = byte_mask::<Self>(bytes.len()) as u16;
         // SAFETY: the token proves AVX-512 BW and VL, and the mask selects only bytes of the slice.
         Self(unsafe { _mm_maskz_loadu_epi8(mask, bytes.as_ptr().cast()) }, token)
     }

@@ -80,6 +80,7 @@ impl<T: HasAvx2> Vector for Ymm<T> {
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn load_partial(token: T, bytes: &[u8]) -> Self {
+        assert!(bytes.len() < Self::BYTES);
         let (whole, rest) = bytes.split_at(bytes.len() & LANE);
         let last = Xmm::load_partial(token, rest);
         if whole.is_empty() {
@@ -91,6 +92,7 @@ impl<T: HasAvx2> Vector for Ymm<T> {
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn store_partial(self, bytes: &mut [u8]) {
+        assert!(bytes.len() < Self::BYTES);
         let (whole, rest) = bytes.split_at_mut(bytes.len() & LANE);
         let mut last = self.lane(0);
         if !whole.is_empty() {

@@ -117,7 +117,7 @@ impl<T: HasAvx512> Vector for Zmm<T> {
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn load_partial(token: T, bytes: &[u8]) -> Self {
-        let mask = byte_mask(bytes.len());
+        let mask = byte_mask::<Self>(bytes.len());
         // SAFETY: the token proves AVX-512 BW, and the mask selects only bytes of the slice.
         Self(unsafe { _mm512_maskz_loadu_epi8(mask, bytes.as_ptr().cast()) }, token)
     }
@@ -129,14 +129,15 @@ impl<T: HasAvx512> Vector for Zmm<T> {
             return Self::zero(token);
         }
         let rest = &bytes[start.min(bytes.len())..];
-        let mask = byte_mask(rest.len()) | 0u64.wrapping_sub(u64::from(rest.len() >= Self::BYTES));
+        let has_last_byte = u64::from(rest.len() >= Self::BYTES);
+        let mask = byte_mask::<Self>(rest.len().min(Self::BYTES - 1)) | has_last_byte << 63;
         // SAFETY: the token proves AVX-512 BW, and the mask selects only bytes of the slice.
         Self(unsafe { _mm512_maskz_loadu_epi8(mask, rest.as_ptr().cast()) }, token)
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn store_partial(self, bytes: &mut [u8]) {
-        let mask = byte_mask(bytes.len());
+        let mask = byte_mask::<Self>(bytes.len());
         // SAFETY: the token proves AVX-512 BW, and the mask selects only bytes of the slice.
         unsafe { _mm512_mask_storeu_epi8(bytes.as_mut_ptr().cast(), mask, self.0) };
     }

@@ -4,8 +4,9 @@
 extern crate std;
 
 use super::*;
+use crate::backends::Engine;
 use mode_kit::Backend;
-use mode_kit::engine::{MixedEngine, dispatch};
+use mode_kit::enter;
 use simd_kit::Cpu;
 use std::vec::Vec;
 
@@ -63,8 +64,8 @@ fn the_bounds_notice_larger_values() {
     parities(&[Bound(0); 8], &[Bound(MAX_REDUCIBLE + 1); 8]);
 }
 
-fn engines() -> impl Iterator<Item = MixedEngine> {
-    Backend::ALL.iter().filter_map(|&backend| MixedEngine::new(backend))
+fn engines() -> impl Iterator<Item = Engine> {
+    Backend::ALL.iter().filter_map(|&backend| Engine::new(backend))
 }
 
 fn row<V: Vector>(token: V::Token, elements: &[i16]) -> Lanes<V> {
@@ -79,7 +80,7 @@ fn elements<V: Vector>(row: Lanes<V>) -> [i32; 8] {
     core::array::from_fn(|c| ((lane >> (16 * c)) as i16).into())
 }
 
-fn check_reductions<V: Vector>(cpu: Cpu<V>) {
+fn check_reductions<V: Vector>(cpu: Cpu<'_, V>) {
     let token = cpu.token();
     cpu.apart(
         #[inline(always)]
@@ -116,10 +117,10 @@ fn check_reductions<V: Vector>(cpu: Cpu<V>) {
 
 #[test]
 fn the_reductions_keep_their_bounds_on_every_input() {
-    engines().for_each(|engine| dispatch!(MixedEngine: engine, |cpu| check_reductions(cpu)));
+    engines().for_each(|engine| enter!(engine, |cpu| check_reductions(cpu)));
 }
 
-fn parities_on<V: Vector>(cpu: Cpu<V>, values: &[i16]) -> Vec<bool> {
+fn parities_on<V: Vector>(cpu: Cpu<'_, V>, values: &[i16]) -> Vec<bool> {
     let half = |start: usize| {
         core::array::from_fn(|n| row::<V>(cpu.token(), &values[start + 8 * n..][..8]))
     };
@@ -155,7 +156,8 @@ fn extreme_values_give_the_right_parities() {
         let expected: Vec<bool> =
             (0..128).map(|i| coefficient(i).rem_euclid(257) % 2 == 1).collect();
         engines().for_each(|engine| {
-            assert_eq!(dispatch!(MixedEngine: engine, |cpu| parities_on(cpu, &values)), expected)
+            let values = &values;
+            assert_eq!(enter!(engine, |cpu| parities_on(cpu, values)), expected)
         });
     }
 }

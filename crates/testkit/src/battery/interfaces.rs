@@ -7,7 +7,8 @@ use aead::Buffer;
 use aead::arrayvec::ArrayVec;
 use aead::bytes::BytesMut;
 use mode_kit::Backend;
-use mode_kit::engine::WordEngine;
+use simd_kit::Detected;
+use simd_kit::x86::{Avx512, Zmm};
 
 /// The type works as an `Aead`, and in place in a `Vec`, a `BytesMut` and an `ArrayVec`.
 pub fn buffer_types(subject: &Subject) {
@@ -57,7 +58,7 @@ pub fn backend_choice(subject: &Subject) {
     } else if cfg!(target_arch = "x86_64") {
         // MRS is serial, and stays in scalar code on a CPU with AVX-512.
         let is_mrs = matches!(subject.spec.name, "Mrs4" | "Mrs6");
-        let is_scalar = is_mrs && WordEngine::new(Backend::Avx512).is_some();
+        let is_scalar = is_mrs && has_avx512();
         assert_eq!(Some(&chosen), if is_scalar { available.first() } else { available.last() });
     }
     let expectations = std::env::var("AEAD_EXPECT_BACKENDS").unwrap_or_default();
@@ -72,4 +73,8 @@ pub fn backend_choice(subject: &Subject) {
 pub fn debug_hides_the_key(subject: &Subject) {
     let print = |seed: u64| format!("{:#?}", subject.ciphers(&noise(seed, subject.spec.sizes[0])));
     assert_eq!(print(11), print(12));
+}
+
+fn has_avx512() -> bool {
+    Detected::<Zmm<Avx512>>::new().is_some()
 }

@@ -1,0 +1,79 @@
+//! The back ends, and which of them suits which work.
+
+use super::interface::Bulk;
+use super::scalar::Scalar;
+use super::vectors::Vectors;
+use mode_kit::{Backend, Backends, Depth, Frames};
+use simd_kit::neon::{Neon, Quad};
+use simd_kit::wasm::V128;
+use simd_kit::x86::{Avx2, Avx512, Ymm, Zmm};
+use simd_kit::{Absent, Cpu, Vector};
+
+/// A back end that this CPU has.
+pub type Engine = mode_kit::Engine<MemBackends>;
+
+/// The tuned ones need only integer vectors. The portable one is scalar code.
+#[derive(Clone, Copy)]
+pub enum MemBackends {}
+
+impl Backends for MemBackends {
+    type Avx512 = Zmm<Avx512>;
+    type Vaes = Absent;
+    type Avx2 = Ymm<Avx2>;
+    type NeonAes = Absent;
+    type Neon = Quad<Neon>;
+    type Simd128 = V128<()>;
+    type Portable<'a> = Frames<'a>;
+
+    const PORTABLE_DEPTH: Depth = Depth::OWN;
+
+    /// NEON is not clearly ahead of scalar code. It holds only two words, and needs up to two
+    /// instructions for a rotation that scalar code gets in one or none.
+    #[inline(always)]
+    fn is_default(backend: Backend) -> bool {
+        backend != Backend::Neon
+    }
+}
+
+/// The engine to use in place of `engine` when the longest input has `len` bytes.
+///
+/// An input that is too short for a batch goes a few blocks at a time, and each step waits for the
+/// one before. Such steps are quicker in 256 bits than in 512, so AVX2 takes those inputs.
+#[inline]
+pub fn engine_for_len(engine: Engine, len: usize) -> Engine {
+    /// Eight blocks, one for each word of a 512-bit vector.
+    const AVX512_BATCH_LEN: usize = 1024;
+    match engine {
+        Engine::Avx512(_) if len < AVX512_BATCH_LEN => Engine::new(Backend::Avx2).unwrap_or(engine),
+        _ => engine,
+    }
+}
+
+/// The engine to use in place of `engine` for a sponge: AVX2, or else scalar code.
+///
+/// In a sponge each instruction waits for the one before. Among the CPUs with AVX-512 is Zen 5,
+/// where a vector instruction takes two cycles and a scalar one takes one.
+#[inline]
+pub fn engine_for_sponge(engine: Engine) -> Engine {
+    if matches!(engine, Engine::Avx2(_)) { engine } else { Engine::Portable }
+}
+
+/// What `enter!` gives for an [`Engine`].
+pub trait MemBackend {
+    /// The operations, with a permutation of so many rounds.
+    fn bulk(self, rounds: usize) -> impl Bulk;
+}
+
+impl<V: Vector> MemBackend for Cpu<'_, V> {
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn bulk(self, rounds: usize) -> impl Bulk {
+        Vectors::new(self, rounds)
+    }
+}
+
+impl MemBackend for Frames<'_> {
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn bulk(self, rounds: usize) -> impl Bulk {
+        Scalar::new(self, rounds)
+    }
+}
