@@ -1,8 +1,8 @@
 //! The readers and writers.
 //!
 //! All buffering, resuming and seeking is written once, in `encoder` and `decoder`, as functions
-//! that can be polled again after `Pending` or an error. `blocking` and `tokio` only connect them
-//! to a source or a sink.
+//! that can be polled again after `Pending` or an error. `blocking` and `tokio` connect them to a
+//! source or a sink, and `tokio::sink` makes the errors of an async sink final.
 
 pub(super) mod blocking;
 mod decoder;

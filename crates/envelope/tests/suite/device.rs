@@ -17,8 +17,8 @@ pub(crate) enum Mood {
     #[default]
     Calm,
     OneByte,
-    /// Moves random amounts, and fails a third of the time.
-    Moody(Box<Dice>),
+    /// Moves random amounts, and fails with each of these kinds one time in nine.
+    Moody(Box<Dice>, &'static [ErrorKind]),
     /// Works up to this position, and fails there.
     FailsAt(usize, ErrorKind),
     /// Reads and writes nothing.
@@ -31,7 +31,12 @@ pub(crate) enum Mood {
 
 impl Mood {
     pub(crate) fn moody(seed: u64) -> Self {
-        Self::Moody(Box::new(Dice::new(seed)))
+        Self::Moody(Box::new(Dice::new(seed)), &TROUBLES)
+    }
+
+    /// Moody, but with only the errors that a tokio writer outlasts.
+    pub(crate) fn hesitant(seed: u64) -> Self {
+        Self::Moody(Box::new(Dice::new(seed)), &[ErrorKind::Interrupted, ErrorKind::WouldBlock])
     }
 }
 
@@ -81,7 +86,7 @@ impl Device {
         Ok(len.min(match &mut state.mood {
             Mood::Calm | Mood::CannotSeek | Mood::ClaimsEnd(_) => len,
             Mood::OneByte => 1,
-            Mood::Moody(dice) => match TROUBLES.get(dice.below(9)) {
+            Mood::Moody(dice, troubles) => match troubles.get(dice.below(9)) {
                 Some(&kind) => return Err(kind.into()),
                 None => dice.size(),
             },

@@ -1,6 +1,7 @@
 //! Values, the stream core, and one battery for the std and the tokio types.
 
 mod adapters;
+mod async_sinks;
 mod chunks;
 mod ciphers;
 mod common;

@@ -246,3 +246,15 @@ fn a_moody_source_loses_nothing(flavour: Flavour) {
         assert!(delivered == plain, "seed {seed}");
     }
 }
+
+#[test]
+fn a_header_that_was_gathered_first_outlasts_a_timeout() {
+    let mut device = Device::with(&sealed(b"message"));
+    device.set(Mood::FailsAt(9, ErrorKind::TimedOut));
+    let mut header = Vec::new();
+    Read::take(&mut device, HEADER_LEN as u64).read_to_end(&mut header).unwrap_err();
+    device.set(Mood::Calm);
+    Read::take(&mut device, (HEADER_LEN - header.len()) as u64).read_to_end(&mut header).unwrap();
+    let reader = aead_envelope::stream::Reader::<S, _>::new(&key(), CONTEXT, header.chain(device));
+    assert_eq!(std::io::read_to_string(reader.unwrap()).unwrap(), "message");
+}

@@ -8,7 +8,7 @@ use aead_envelope::stream::Error;
 use aead_envelope::stream::tokio::{Reader, Writer};
 use std::io::{ErrorKind, Read, SeekFrom};
 use std::pin::Pin;
-use tokio::io::{AsyncReadExt, AsyncSeek, AsyncSeekExt, AsyncWriteExt};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncSeek, AsyncSeekExt, AsyncWriteExt};
 
 #[test]
 fn there_is_no_io_before_a_poll_and_shutdown_reaches_the_sink() {
@@ -67,6 +67,37 @@ fn a_cancelled_seek_is_completed_by_the_next_read_or_seek() {
         }
         to_the_end(reader.read_exact(&mut buffer)).unwrap();
         assert_eq!(buffer, plain[at..][..10]);
+    }
+}
+
+#[test]
+fn a_repeated_read_does_not_forget_a_cancelled_seek() {
+    let plain = plaintext(5 * CHUNK + 100);
+    for is_buffered in [false, true] {
+        let device = Device::with(&sealed(&plain));
+        let mut reader = Reader::<S, _>::new(&key(), CONTEXT, device.clone());
+        device.set(Mood::FailsAt(chunk_start(5) + 7, ErrorKind::WouldBlock));
+        once(reader.seek(SeekFrom::End(-200))).unwrap_err();
+        let mut next_byte = || match is_buffered {
+            true => once(reader.fill_buf()).map(|bytes| bytes[0]),
+            false => once(reader.read_u8()),
+        };
+        device.set(Mood::FailsAt(chunk_start(5) + 7, ErrorKind::TimedOut));
+        assert_eq!(next_byte().unwrap_err().kind(), ErrorKind::TimedOut);
+        device.set(Mood::Calm);
+        assert_eq!(next_byte().unwrap(), plain[plain.len() - 200]);
+    }
+}
+
+#[test]
+fn an_impossible_seek_that_was_cancelled_fails_only_one_read() {
+    for (offset, kind) in [(-1, ErrorKind::InvalidInput), (1, ErrorKind::NotSeekable)] {
+        let device = Device::with(&sealed(b"message"));
+        device.set(Mood::CannotSeek);
+        let mut reader = Reader::<S, _>::new(&key(), CONTEXT, device);
+        Pin::new(&mut reader).start_seek(SeekFrom::Current(offset)).unwrap();
+        assert_eq!(once(reader.read_u8()).unwrap_err().kind(), kind);
+        assert_eq!(once(reader.read_u8()).unwrap(), b'm');
     }
 }
 

@@ -13,7 +13,7 @@ for_std_and_tokio!(
     nothing_is_written_after_the_end,
     a_sink_may_take_one_byte_at_a_time,
     a_full_sink_is_an_error,
-    a_sink_error_keeps_its_kind_and_loses_nothing,
+    an_error_that_can_be_outlasted_keeps_its_kind_and_loses_nothing,
     a_moody_sink_loses_and_doubles_nothing,
 );
 
@@ -63,7 +63,7 @@ fn nothing_is_written_after_the_end(flavour: Flavour) {
     let device = Device::default();
     let mut writer = flavour.writer(&device);
     writer.write_all(b"message").unwrap();
-    device.set(Mood::FailsAt(HEADER_LEN + 3, ErrorKind::TimedOut));
+    device.set(Mood::FailsAt(HEADER_LEN + 3, ErrorKind::WouldBlock));
     assert!(writer.try_finish().is_err());
     for _ in 0..2 {
         device.set(Mood::Calm);
@@ -88,10 +88,14 @@ fn a_full_sink_is_an_error(flavour: Flavour) {
     assert_eq!(writer.try_finish().unwrap_err().kind(), ErrorKind::WriteZero);
 }
 
-fn a_sink_error_keeps_its_kind_and_loses_nothing(flavour: Flavour) {
+fn an_error_that_can_be_outlasted_keeps_its_kind_and_loses_nothing(flavour: Flavour) {
     let plain = plaintext(9 * CHUNK + 3);
     let whole = sealed(&plain);
-    for kind in [ErrorKind::WouldBlock, ErrorKind::StorageFull] {
+    let other_kind = match flavour {
+        Flavour::Std => ErrorKind::StorageFull,
+        Flavour::Tokio => ErrorKind::Interrupted,
+    };
+    for kind in [ErrorKind::WouldBlock, other_kind] {
         for at in [HEADER_LEN, 99, chunk_start(4), chunk_start(9), whole.len() - 1, whole.len()] {
             let device = Device::default();
             let (mut writer, mut rest) = (flavour.writer(&device), &plain[..]);
@@ -115,7 +119,11 @@ fn a_moody_sink_loses_and_doubles_nothing(flavour: Flavour) {
         let (mut dice, plain) = (Dice::new(seed), plaintext(LENGTHS[seed as usize % 10]));
         let device = Device::default();
         let (mut writer, mut rest) = (flavour.writer(&device), &plain[..]);
-        device.set(Mood::moody(!seed));
+        device.set(if flavour == Flavour::Std {
+            Mood::moody(!seed)
+        } else {
+            Mood::hesitant(!seed)
+        });
         while !rest.is_empty() {
             // A write that failed took nothing, so the next may offer other bytes.
             let len = patiently(|| match dice.below(8) {

@@ -17,7 +17,11 @@ use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
 /// a short chunk would end the stream.
 ///
 /// An error of the sink comes through as it is. `write`, `flush` and [`Self::try_finish`] can then
-/// be tried again, and nothing is lost or doubled. All calls but `write` retry `Interrupted`.
+/// be repeated, and nothing is lost or doubled, if the sink keeps the rule of [`Write`] that a failed
+/// write took nothing. All calls but `write` retry `Interrupted`.
+///
+/// **Do not repeat a failed `write_all`, `write!` or `io::copy`.** They do not say how much they
+/// wrote, so the stream would open with data doubled or missing.
 pub struct Writer<S: Suite, W> {
     encoder: Encoder<S>,
     sink: W,
@@ -28,7 +32,8 @@ impl<S: Suite, W: Write> Writer<S, W> {
     /// is not stored, and the reader needs the same bytes.
     ///
     /// # Errors
-    /// If the random generator or the sink fails.
+    /// If the random generator or the sink fails. The sink may then hold a part of a header, so
+    /// empty it before it takes another stream.
     #[cfg(feature = "getrandom")]
     pub fn new(key: &Key<S>, context: &[u8], sink: W) -> io::Result<Self> {
         Self::start(Encoder::new(|| Sealer::new(key, context))?, sink)
@@ -37,7 +42,8 @@ impl<S: Suite, W: Write> Writer<S, W> {
     /// Starts a stream with a salt from `rng`, and writes its header.
     ///
     /// # Errors
-    /// If the random generator or the sink fails.
+    /// If the random generator or the sink fails. The sink may then hold a part of a header, so
+    /// empty it before it takes another stream.
     pub fn with_rng(
         key: &Key<S>,
         context: &[u8],
@@ -101,9 +107,12 @@ holds_a_key!(Writer<S, W>);
 /// whole. Damage gives an `InvalidData` error around an [`Error`](crate::stream::Error), after all
 /// chunks before it, and again on every read until a seek succeeds.
 ///
-/// An error of the source comes through as it is, and the call can be tried again. A failed seek
-/// leaves the position as it was. Seeking from the end, or to or past it, opens the last chunk
-/// first, so the length that it shows is authentic.
+/// An error of the source comes through as it is. `read`, `fill_buf` and `seek` can then be
+/// repeated, and a failed seek leaves the position as it was. `read_exact` and `io::copy` cannot,
+/// because they do not say how much they read.
+///
+/// Seeking from the end, or to or past it, opens the last chunk first, so the length that it shows
+/// is authentic.
 pub struct Reader<S: Suite, R> {
     decoder: Decoder<S>,
     source: BlockingSource<R>,
@@ -114,6 +123,11 @@ impl<S: Suite, R: Read> Reader<S, R> {
     ///
     /// # Errors
     /// If the source fails, the header is cut short, or the key or the context is wrong.
+    ///
+    /// What was read of the header is then lost. Put the source back at the stream's start before
+    /// another call, which would otherwise report a wrong key. For a source that may time out and
+    /// cannot go back, gather [`HEADER_LEN`](crate::stream::HEADER_LEN) bytes first, and pass
+    /// `header.chain(source)`.
     pub fn new(key: &Key<S>, context: &[u8], source: R) -> io::Result<Self> {
         Self::with_keys([key], context, source)
     }

@@ -2,9 +2,9 @@
 //!
 //! They behave as [`stream::Writer`](crate::stream::Writer) and
 //! [`stream::Reader`](crate::stream::Reader) do, but do no I/O until they are polled, and pass on
-//! every error of the source or sink. All their state is in themselves, so a cancelled `read`,
-//! `write`, `flush`, `shutdown` or `seek` loses nothing. A source or sink that is not `Unpin` goes
-//! in `Box::pin`.
+//! every error of the source or sink. Most errors of a sink are final: [`Writer`] and [`Reader`] say
+//! which calls can be repeated after an error or a cancellation. A source or sink that is not
+//! `Unpin` goes in `Box::pin`.
 //!
 //! ```
 //! use aead_envelope::stream::tokio::{Reader, Writer};
@@ -24,6 +24,7 @@
 //! ```
 
 mod reader;
+mod sink;
 mod source;
 mod writer;
 

@@ -11,12 +11,17 @@ use alloc::vec::Vec;
 use core::pin::Pin;
 use core::task::{Context, Poll, ready};
 use mode_kit::Secret;
-use std::io::{self, SeekFrom};
+use std::io::{self, ErrorKind, SeekFrom};
 use tokio::io::{AsyncBufRead, AsyncRead, AsyncSeek, ReadBuf};
 
 /// Opens a stream, and seeks in it if its source can. A wrong key shows at the first read or seek.
 ///
-/// A seek that was cancelled after it started still takes place, before the next read.
+/// After an error of the source, in the header too, `read`, `fill_buf` and `seek` can be repeated.
+/// A cancelled `read` or `fill_buf` can as well. `read_exact` and `copy` cannot, because they do not
+/// say how much they read.
+///
+/// A seek that was cancelled after it started still takes place, before the next read or seek, and
+/// that call reports its errors. So after a cancelled seek, do not seek from the current position.
 pub struct Reader<S: Suite, R> {
     state: State<S>,
     source: AsyncSource<R>,
@@ -41,14 +46,26 @@ enum Stage<S: Suite> {
 impl<S: Suite> State<S> {
     /// Completes what must come before a read: the header, and a seek that has been started.
     fn poll_decoder(&mut self, source: &mut impl Source) -> Poll<io::Result<&mut Decoder<S>>> {
-        // A seek stays only while it is pending, and ends with any error.
-        let seeking = self.seeking.take();
-        let poll = self.stage.poll_decoder(source, seeking);
-        if poll.is_pending() {
-            self.seeking = seeking;
+        let result = ready!(self.stage.poll_decoder(source, self.seeking));
+        // The seek outlasts an error of the source, or a repeated read would be at the old position.
+        if result.as_ref().err().is_none_or(rules_out_the_seek) {
+            self.seeking = None;
         }
-        poll
+        Poll::Ready(result)
     }
+
+    /// Completes a seek that has been started. It ends with any error, so that another can start.
+    fn poll_position(&mut self, source: &mut impl Source) -> Poll<io::Result<u64>> {
+        let result = ready!(self.stage.poll_decoder(source, self.seeking));
+        self.seeking = None;
+        Poll::Ready(result.map(|decoder| decoder.position()))
+    }
+}
+
+/// Whether the error says that the target or the stream is bad, which waiting does not mend.
+fn rules_out_the_seek(error: &io::Error) -> bool {
+    use ErrorKind::{FileTooLarge, InvalidData, InvalidInput, NotSeekable};
+    matches!(error.kind(), FileTooLarge | InvalidData | InvalidInput | NotSeekable)
 }
 
 impl<S: Suite> Stage<S> {
@@ -168,7 +185,7 @@ impl<S: Suite, R: AsyncRead + AsyncSeek + Unpin> AsyncSeek for Reader<S, R> {
         if state.seeking.is_none() && matches!(state.stage, Stage::Header { .. }) {
             return Poll::Ready(Ok(0));
         }
-        state.poll_decoder(&mut (source, task)).map_ok(|decoder| decoder.position())
+        state.poll_position(&mut (source, task))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The writer for tokio.
 
-use crate::stream::io::encoder::{Encoder, Sink};
+use super::sink::GuardedSink;
+use crate::stream::io::encoder::Encoder;
 use crate::stream::sealer::Sealer;
 use crate::stream::suite::{Key, Suite, holds_a_key};
 use aead::rand_core::TryCryptoRng;
@@ -9,11 +10,19 @@ use core::task::{Context, Poll, ready};
 use std::io;
 use tokio::io::AsyncWrite;
 
-/// Seals what is written to it. **Call `shutdown`,** which ends the stream and shuts the sink down.
-/// A writer that is only flushed or dropped leaves a stream that does not open.
+/// Seals what is written to it. **Call `shutdown`,** which ends the stream, flushes the sink and
+/// shuts it down. A writer that is only flushed or dropped leaves a stream that does not open.
+///
+/// **An error of the sink is final,** because an async sink can lose a write that it has accepted,
+/// as `tokio::fs::File` does on a full disk. The error comes through as it is, or as `WriteZero` if
+/// the sink takes nothing. Every later call fails with the kind `Other`, so start a new stream.
+///
+/// The exceptions are `Interrupted` and `WouldBlock`, which are taken to mean that the sink lost
+/// nothing. After them, or after being cancelled, `write`, `flush` and `shutdown` can be repeated.
+/// `write_all` and `copy` cannot, because they do not say how much they wrote.
 pub struct Writer<S: Suite, W> {
     encoder: Encoder<S>,
-    sink: W,
+    sink: GuardedSink<W>,
 }
 
 impl<S: Suite, W: AsyncWrite + Unpin> Writer<S, W> {
@@ -24,7 +33,8 @@ impl<S: Suite, W: AsyncWrite + Unpin> Writer<S, W> {
     /// If the random generator fails.
     #[cfg(feature = "getrandom")]
     pub fn new(key: &Key<S>, context: &[u8], sink: W) -> io::Result<Self> {
-        Ok(Self { encoder: Encoder::new(|| Sealer::new(key, context))?, sink })
+        let encoder = Encoder::new(|| Sealer::new(key, context))?;
+        Ok(Self { encoder, sink: GuardedSink::new(sink) })
     }
 
     /// Starts a stream with a salt from `rng`.
@@ -37,22 +47,24 @@ impl<S: Suite, W: AsyncWrite + Unpin> Writer<S, W> {
         sink: W,
         rng: &mut (impl TryCryptoRng + ?Sized),
     ) -> io::Result<Self> {
-        Ok(Self { encoder: Encoder::new(|| Sealer::with_rng(key, context, rng))?, sink })
+        let encoder = Encoder::new(|| Sealer::with_rng(key, context, rng))?;
+        Ok(Self { encoder, sink: GuardedSink::new(sink) })
     }
 
     /// The sink.
     pub fn get_ref(&self) -> &W {
-        &self.sink
+        &self.sink.inner
     }
 
-    /// The sink. Writing to it damages the stream.
+    /// The sink. Writing to it damages the stream, and flushing it can take away the error that
+    /// would tell this writer of a lost write.
     pub fn get_mut(&mut self) -> &mut W {
-        &mut self.sink
+        &mut self.sink.inner
     }
 
     /// Returns the sink. This does not end the stream, so call `shutdown` first.
     pub fn into_inner(self) -> W {
-        self.sink
+        self.sink.inner
     }
 }
 
@@ -63,24 +75,22 @@ impl<S: Suite, W: AsyncWrite + Unpin> AsyncWrite for Writer<S, W> {
         data: &[u8],
     ) -> Poll<io::Result<usize>> {
         let Self { encoder, sink } = Pin::into_inner(self);
-        encoder.poll_write(&mut writes_to(sink, task), data)
+        // The encoder may only buffer the data, and then it never asks the sink.
+        sink.check()?;
+        encoder.poll_write(&mut |bytes: &[u8]| sink.poll_write(task, bytes), data)
     }
 
     fn poll_flush(self: Pin<&mut Self>, task: &mut Context<'_>) -> Poll<io::Result<()>> {
         let Self { encoder, sink } = Pin::into_inner(self);
-        ready!(encoder.poll_send_whole_chunks(&mut writes_to(sink, task)))?;
-        Pin::new(sink).poll_flush(task)
+        ready!(encoder.poll_send_whole_chunks(&mut |bytes: &[u8]| sink.poll_write(task, bytes)))?;
+        sink.poll_flush(task)
     }
 
     fn poll_shutdown(self: Pin<&mut Self>, task: &mut Context<'_>) -> Poll<io::Result<()>> {
         let Self { encoder, sink } = Pin::into_inner(self);
-        ready!(encoder.poll_finish(&mut writes_to(sink, task)))?;
-        Pin::new(sink).poll_shutdown(task)
+        ready!(encoder.poll_finish(&mut |bytes: &[u8]| sink.poll_write(task, bytes)))?;
+        sink.poll_shutdown(task)
     }
 }
 
 holds_a_key!(Writer<S, W>);
-
-fn writes_to(sink: &mut (impl AsyncWrite + Unpin), task: &mut Context<'_>) -> impl Sink {
-    |bytes: &[u8]| Pin::new(&mut *sink).poll_write(task, bytes)
-}

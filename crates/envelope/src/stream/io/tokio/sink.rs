@@ -1,0 +1,66 @@
+//! Makes the errors of one of tokio's sinks final.
+
+use core::pin::Pin;
+use core::task::{Context, Poll, ready};
+use std::io::{self, ErrorKind};
+use tokio::io::AsyncWrite;
+
+/// A sink that is not called again once it may have lost a write that it had accepted.
+pub(super) struct GuardedSink<W> {
+    pub(super) inner: W,
+    failure: Option<ErrorKind>,
+    is_shutting_down: bool,
+}
+
+impl<W: AsyncWrite + Unpin> GuardedSink<W> {
+    pub(super) fn new(inner: W) -> Self {
+        Self { inner, failure: None, is_shutting_down: false }
+    }
+
+    /// Fails after a final error. The kind is not that error's, so that a caller who waits for room
+    /// or for a timeout to pass does not try for ever.
+    pub(super) fn check(&self) -> io::Result<()> {
+        let Some(kind) = self.failure else { return Ok(()) };
+        Err(io::Error::other(alloc::format!(
+            "the stream cannot go on, because its sink failed earlier and may have lost data: {kind}"
+        )))
+    }
+
+    /// Writes some of `bytes`, which must not be empty.
+    pub(super) fn poll_write(
+        &mut self,
+        task: &mut Context<'_>,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
+        self.guard(|sink| match sink.poll_write(task, bytes) {
+            Poll::Ready(Ok(0)) => Poll::Ready(Err(ErrorKind::WriteZero.into())),
+            poll => poll,
+        })
+    }
+
+    pub(super) fn poll_flush(&mut self, task: &mut Context<'_>) -> Poll<io::Result<()>> {
+        self.guard(|sink| sink.poll_flush(task))
+    }
+
+    pub(super) fn poll_shutdown(&mut self, task: &mut Context<'_>) -> Poll<io::Result<()>> {
+        // Not every sink flushes as it shuts down, and one that has begun to may refuse a flush.
+        if !self.is_shutting_down {
+            ready!(self.poll_flush(task))?;
+            self.is_shutting_down = true;
+        }
+        self.guard(|sink| sink.poll_shutdown(task))
+    }
+
+    fn guard<T>(
+        &mut self,
+        call: impl FnOnce(Pin<&mut W>) -> Poll<io::Result<T>>,
+    ) -> Poll<io::Result<T>> {
+        self.check()?;
+        call(Pin::new(&mut self.inner)).map_err(|error| {
+            if !matches!(error.kind(), ErrorKind::Interrupted | ErrorKind::WouldBlock) {
+                self.failure = Some(error.kind());
+            }
+            error
+        })
+    }
+}
