@@ -1,6 +1,7 @@
 //! Values with a key id, and the set of keys that opens them.
 
 use crate::error::Error;
+use crate::scrub::move_to_heap;
 use crate::value::{self, Cipher, overhead};
 use aead::Payload;
 use aead::rand_core::TryCryptoRng;
@@ -8,6 +9,7 @@ use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::fmt;
+use mode_kit::{Depth, scrubbed};
 
 /// The first byte of a value under a key of Tink's prefix type TINK.
 const PREFIX_MARK: u8 = 0x01;
@@ -18,17 +20,20 @@ const PREFIX_LEN: usize = 5;
 ///
 /// To rotate, add a key, make it the primary, seal the old values again, and remove the old key.
 ///
+/// Passing a cipher by value leaves its bytes in the caller's frame, which the ring cannot reach. So
+/// make it and hand it over inside [`scrub_after`](crate::scrub_after).
+///
 /// ```
-/// use aead_envelope::Keyring;
 /// use aead_envelope::aead::{Generate, Key, KeyInit, Payload};
 /// use aead_envelope::gcm_siv::Aes256GcmSiv;
+/// use aead_envelope::{Keyring, scrub_after};
 ///
 /// let new_cipher = || Aes256GcmSiv::new(&Key::<Aes256GcmSiv>::generate());
 /// let aad = b"users.email:42";
-/// let mut keys = Keyring::new(1, new_cipher());
+/// let mut keys = scrub_after(|| Keyring::new(1, new_cipher()));
 /// let mut stored = keys.seal(Payload { msg: b"ada@example.com", aad })?;
 ///
-/// keys.add(2, new_cipher())?;
+/// scrub_after(|| keys.add(2, new_cipher()))?;
 /// keys.set_primary(2)?;
 /// let (email, id) = keys.open_with_id(Payload { msg: &stored, aad })?;
 /// if id != keys.primary() {
@@ -38,7 +43,6 @@ const PREFIX_LEN: usize = 5;
 /// assert_eq!(keys.open(Payload { msg: &stored, aad })?, b"ada@example.com");
 /// # Ok::<(), aead_envelope::Error>(())
 /// ```
-#[derive(Clone)]
 pub struct Keyring<A> {
     /// The id of a key in `prefixed`.
     primary: u32,
@@ -50,7 +54,7 @@ pub struct Keyring<A> {
 impl<A: Cipher> Keyring<A> {
     /// Makes a ring of one key, which is the primary.
     pub fn new(id: u32, cipher: A) -> Self {
-        let prefixed = BTreeMap::from([(id, Box::new(cipher))]);
+        let prefixed = BTreeMap::from([(id, move_to_heap(cipher))]);
         Self { primary: id, prefixed, unprefixed: BTreeMap::new() }
     }
 
@@ -60,7 +64,7 @@ impl<A: Cipher> Keyring<A> {
     /// [`Error::KeyIdTaken`].
     pub fn add(&mut self, id: u32, cipher: A) -> Result<(), Error> {
         self.check_free(id)?;
-        self.prefixed.insert(id, Box::new(cipher));
+        self.prefixed.insert(id, move_to_heap(cipher));
         Ok(())
     }
 
@@ -70,7 +74,7 @@ impl<A: Cipher> Keyring<A> {
     /// [`Error::KeyIdTaken`].
     pub fn add_unprefixed(&mut self, id: u32, cipher: A) -> Result<(), Error> {
         self.check_free(id)?;
-        self.unprefixed.insert(id, Box::new(cipher));
+        self.unprefixed.insert(id, move_to_heap(cipher));
         Ok(())
     }
 
@@ -126,6 +130,10 @@ impl<A: Cipher> Keyring<A> {
     }
 
     /// Seals a value with the primary key and its id, under a nonce from `rng`.
+    ///
+    /// # Warning
+    /// A generator that is copied, by `fork` or a snapshot of a virtual machine, repeats its
+    /// output and so a nonce, which breaks most ciphers. Seed it afresh in each copy.
     ///
     /// # Errors
     /// [`Error::Random`] or [`Error::Refused`].
@@ -197,6 +205,17 @@ impl<A: Cipher> Keyring<A> {
         let mut prefix = [PREFIX_MARK; PREFIX_LEN];
         prefix[1..].copy_from_slice(&self.primary.to_be_bytes());
         value::seal_after(&prefix, &*self.prefixed[&self.primary], nonce, payload)
+    }
+}
+
+impl<A: Clone> Clone for Keyring<A> {
+    fn clone(&self) -> Self {
+        // Each cipher's clone passes over the stack on its way to its box.
+        scrubbed(Depth::set_up_of::<A>(), || Self {
+            primary: self.primary,
+            prefixed: self.prefixed.clone(),
+            unprefixed: self.unprefixed.clone(),
+        })
     }
 }
 

@@ -11,6 +11,7 @@ extern crate std;
 mod error;
 #[cfg(feature = "alloc")]
 mod keyring;
+mod scrub;
 pub mod stream;
 mod tag;
 mod value;
@@ -20,6 +21,7 @@ pub use error::Error;
 pub use gcm_siv;
 #[cfg(feature = "alloc")]
 pub use keyring::Keyring;
+pub use mode_kit::scrub_after;
 #[cfg(all(feature = "alloc", feature = "getrandom"))]
 pub use value::seal;
 pub use value::{Cipher, open_into, overhead, seal_into};

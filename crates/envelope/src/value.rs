@@ -1,6 +1,7 @@
 //! A value without a key id: a random nonce, then the ciphertext and its tag.
 
 use crate::error::Error;
+use crate::scrub::under_cipher;
 use crate::tag;
 use aead::array::typenum::{IsGreaterOrEqual, NonZero, Unsigned};
 use aead::consts::U12;
@@ -56,6 +57,10 @@ pub fn seal<'msg, 'aad, A: Cipher>(
 
 /// Seals a value without a key id, under a nonce from `rng`.
 ///
+/// # Warning
+/// A generator that is copied, by `fork` or a snapshot of a virtual machine, repeats its
+/// output and so a nonce, which breaks most ciphers. Seed it afresh in each copy.
+///
 /// # Errors
 /// [`Error::Random`] or [`Error::Refused`].
 #[cfg(feature = "alloc")]
@@ -69,6 +74,10 @@ pub fn seal_with_rng<'msg, 'aad, A: Cipher>(
 
 /// Seals a value without a key id and without an allocator. Returns the part of `output` that
 /// holds it, which is [`overhead`] bytes longer than the message.
+///
+/// # Warning
+/// A generator that is copied, by `fork` or a snapshot of a virtual machine, repeats its
+/// output and so a nonce, which breaks most ciphers. Seed it afresh in each copy.
 ///
 /// # Errors
 /// [`Error::Random`], [`Error::Refused`] or [`Error::OutputTooSmall`].
@@ -117,7 +126,8 @@ pub fn open_into<'msg, 'aad, 'out, A: Cipher>(
     let nonce = nonce.try_into().expect("it was cut to the nonce's size");
     let (ciphertext, tag) = tag::split::<A>(sealed);
     let buffer = InOutBuf::new(ciphertext, message).expect("both have the message's length");
-    if cipher.decrypt_inout_detached(nonce, context, buffer, tag).is_err() {
+    if under_cipher::<A, _>(|| cipher.decrypt_inout_detached(nonce, context, buffer, tag)).is_err()
+    {
         // Other people's ciphers may leave unverified plaintext behind.
         message.zeroize();
         return Err(Error::Authentication);
@@ -170,7 +180,8 @@ fn seal_exactly<A: Cipher>(
     stored_nonce.copy_from_slice(nonce);
     let (ciphertext, tag) = tag::split_mut::<A>(sealed);
     let buffer = InOutBuf::new(message, ciphertext).expect("both have the message's length");
-    *tag = cipher.encrypt_inout_detached(nonce, context, buffer).map_err(|_| {
+    let result = under_cipher::<A, _>(|| cipher.encrypt_inout_detached(nonce, context, buffer));
+    *tag = result.map_err(|_| {
         // Other people's ciphers may have copied the message there before they failed.
         ciphertext.zeroize();
         Error::Refused

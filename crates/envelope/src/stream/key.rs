@@ -5,7 +5,7 @@ use super::layout::{COMMITMENT_LEN, HEADER_LEN, Header, SALT_LEN};
 use super::suite::{Key, Suite};
 use aead::{KeyInit, Nonce};
 use hkdf::Hkdf;
-use mode_kit::{Depth, Secret, scrubbed};
+use mode_kit::Secret;
 use sha2::Sha512;
 use subtle::ConstantTimeEq;
 
@@ -17,7 +17,7 @@ const MAX_DERIVED_LEN: usize = 512;
 
 pub(super) type Salt = [u8; SALT_LEN];
 
-/// The secrets of one stream. Make it only inside [`set_up`].
+/// The secrets of one stream. Make it only inside [`set_up`](crate::scrub::set_up).
 pub(super) struct StreamKey<S: Suite> {
     pub(super) cipher: Secret<S::Cipher>,
     base_nonce: Secret<Nonce<S::Cipher>>,
@@ -88,19 +88,4 @@ const fn is_name(name: &str) -> bool {
         rest = tail;
     }
     rest.is_empty() && !name.is_empty()
-}
-
-/// Runs a constructor that derives or moves a stream's key, and scrubs the stack that it used.
-#[inline(always)]
-pub(super) fn set_up<T>(make: impl FnOnce() -> T) -> T {
-    // The frames between here and `derive` each hold a copy or two of the result.
-    scrubbed(Depth::set_up_of::<T>(), make)
-}
-
-/// Boxes what `make` returns, so that moving a reader or a writer leaves no copy of its key.
-#[cfg(feature = "std")]
-pub(super) fn boxed<T>(
-    make: impl FnOnce() -> Result<T, Error>,
-) -> Result<alloc::boxed::Box<T>, Error> {
-    scrubbed(Depth::set_up_of::<T>(), || make().map(alloc::boxed::Box::new))
 }

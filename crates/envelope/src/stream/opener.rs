@@ -1,9 +1,10 @@
 //! Opens any run of chunks, with no I/O and no allocator.
 
 use super::error::Error;
-use super::key::{StreamKey, set_up};
+use super::key::StreamKey;
 use super::layout::{CHUNK_LEN, Header, check_room, sealed_chunk_len, tag_len};
 use super::suite::{BATCH, Key, Suite, holds_a_key};
+use crate::scrub::set_up;
 use crate::tag;
 use aead::inout::InOutBuf;
 use zeroize::Zeroize;

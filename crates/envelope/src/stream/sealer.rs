@@ -1,9 +1,10 @@
 //! Seals runs of chunks, with no I/O and no allocator.
 
 use super::error::Error;
-use super::key::{Salt, StreamKey, set_up};
+use super::key::{Salt, StreamKey};
 use super::layout::{CHUNK_LEN, Header, check_room, sealed_chunk_len, tag_len};
 use super::suite::{BATCH, Key, Suite, holds_a_key};
+use crate::scrub::set_up;
 use crate::tag;
 use aead::Generate;
 use aead::inout::InOutBuf;
@@ -32,6 +33,11 @@ impl<S: Suite> Sealer<S> {
     }
 
     /// Starts a stream with a salt from `rng`.
+    ///
+    /// # Warning
+    /// A generator that is copied, by `fork` or a snapshot of a virtual machine, repeats its
+    /// output. Two streams with one key, context and salt then share every nonce, and under the
+    /// Cobblestone suites their whole keystream. Seed it afresh in each copy.
     ///
     /// # Errors
     /// [`Error::Random`].
@@ -104,6 +110,11 @@ impl<S: Suite> ChunkSealer<S> {
     }
 
     /// Starts a stream with a salt from `rng`.
+    ///
+    /// # Warning
+    /// A generator that is copied, by `fork` or a snapshot of a virtual machine, repeats its
+    /// output. Two streams with one key, context and salt then share every nonce, and under the
+    /// Cobblestone suites their whole keystream. Seed it afresh in each copy.
     ///
     /// # Errors
     /// [`Error::Random`].

@@ -1,5 +1,6 @@
 //! A suite is a cipher and its registered name.
 
+use crate::scrub::under_cipher;
 use crate::value::Cipher;
 use aead::array::typenum::{IsGreaterOrEqual, NonZero};
 use aead::consts::U16;
@@ -42,10 +43,12 @@ pub trait Suite {
         cipher: &'a Self::Cipher,
         chunks: impl Iterator<Item = ChunkToSeal<'a, Self::Cipher>>,
     ) -> aead::Result<()> {
-        for (nonce, buffer, tag) in chunks {
-            *tag = cipher.encrypt_inout_detached(&nonce, &[], buffer)?;
-        }
-        Ok(())
+        under_cipher::<Self::Cipher, _>(|| {
+            for (nonce, buffer, tag) in chunks {
+                *tag = cipher.encrypt_inout_detached(&nonce, &[], buffer)?;
+            }
+            Ok(())
+        })
     }
 
     /// Opens at most `BATCH` chunks. The error is the index of the first that is not authentic.
@@ -54,10 +57,12 @@ pub trait Suite {
         cipher: &'a Self::Cipher,
         chunks: impl Iterator<Item = ChunkToOpen<'a, Self::Cipher>>,
     ) -> Result<(), usize> {
-        for (index, (nonce, buffer, tag)) in chunks.enumerate() {
-            cipher.decrypt_inout_detached(&nonce, &[], buffer, tag).map_err(|_| index)?;
-        }
-        Ok(())
+        under_cipher::<Self::Cipher, _>(|| {
+            for (index, (nonce, buffer, tag)) in chunks.enumerate() {
+                cipher.decrypt_inout_detached(&nonce, &[], buffer, tag).map_err(|_| index)?;
+            }
+            Ok(())
+        })
     }
 }
 

@@ -30,6 +30,17 @@ fn a_key_is_rotated_out() {
 }
 
 #[test]
+fn a_clone_has_every_key_and_outlives_the_ring() {
+    let mut keys = Keyring::new(1, cipher(1));
+    keys.add(2, cipher(2)).and_then(|()| keys.set_primary(2)).unwrap();
+    keys.add_unprefixed(3, cipher(3)).unwrap();
+    let (clone, value) = (keys.clone(), keys.seal(MESSAGE).unwrap());
+    drop(keys);
+    assert_eq!(format!("{clone:?}"), "Keyring { primary: 2, prefixed: [1, 2], unprefixed: [3] }");
+    assert_eq!(clone.open(&value[..]).unwrap(), MESSAGE);
+}
+
+#[test]
 fn a_refused_change_changes_nothing() {
     let mut keys = Keyring::new(5, cipher(1));
     keys.add_unprefixed(3, cipher(3)).unwrap();

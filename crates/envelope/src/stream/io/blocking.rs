@@ -41,6 +41,11 @@ impl<S: Suite, W: Write> Writer<S, W> {
 
     /// Starts a stream with a salt from `rng`, and writes its header.
     ///
+    /// # Warning
+    /// A generator that is copied, by `fork` or a snapshot of a virtual machine, repeats its
+    /// output. Two streams with one key, context and salt then share every nonce, and under the
+    /// Cobblestone suites their whole keystream. Seed it afresh in each copy.
+    ///
     /// # Errors
     /// If the random generator or the sink fails. The sink may then hold a part of a header, so
     /// empty it before it takes another stream.

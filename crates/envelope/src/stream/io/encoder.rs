@@ -1,8 +1,8 @@
 //! The state of a writer.
 
 use super::plaintext::Plaintext;
+use crate::scrub::boxed;
 use crate::stream::error::Error;
-use crate::stream::key::boxed;
 use crate::stream::layout::{CHUNK_LEN, HEADER_LEN, sealed_chunk_len, tag_len};
 use crate::stream::sealer::Sealer;
 use crate::stream::suite::{BATCH, Suite};

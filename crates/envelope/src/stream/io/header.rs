@@ -1,8 +1,8 @@
 //! Reads a stream's header, and finds the key that it commits to.
 
 use super::window::Source;
+use crate::scrub::boxed;
 use crate::stream::error::Error;
-use crate::stream::key::boxed;
 use crate::stream::layout::{HEADER_LEN, Header};
 use crate::stream::opener::Opener;
 use crate::stream::suite::{Key, Suite};

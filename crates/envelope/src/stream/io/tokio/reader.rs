@@ -1,6 +1,7 @@
 //! The reader for tokio.
 
 use super::source::AsyncSource;
+use crate::scrub::set_up;
 use crate::stream::io::decoder::Decoder;
 use crate::stream::io::header::PartialHeader;
 use crate::stream::io::window::Source;
@@ -105,7 +106,8 @@ impl<S: Suite, R: AsyncRead + Unpin> Reader<S, R> {
             copy.copy_from_slice(key);
             copy
         };
-        let keys = keys.into_iter().map(copy).collect();
+        // The keys pass through registers on their way.
+        let keys = set_up(|| keys.into_iter().map(copy).collect());
         let stage = Stage::Header { header: PartialHeader::new(), keys, context: context.into() };
         Self { state: State { stage, seeking: None }, source: AsyncSource::new(source) }
     }

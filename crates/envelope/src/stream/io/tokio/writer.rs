@@ -39,6 +39,11 @@ impl<S: Suite, W: AsyncWrite + Unpin> Writer<S, W> {
 
     /// Starts a stream with a salt from `rng`.
     ///
+    /// # Warning
+    /// A generator that is copied, by `fork` or a snapshot of a virtual machine, repeats its
+    /// output. Two streams with one key, context and salt then share every nonce, and under the
+    /// Cobblestone suites their whole keystream. Seed it afresh in each copy.
+    ///
     /// # Errors
     /// If the random generator fails.
     pub fn with_rng(

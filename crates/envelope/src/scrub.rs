@@ -1,0 +1,58 @@
+//! Scrubs the stack where the envelope sets up, moves or calls a cipher.
+
+#[cfg(feature = "alloc")]
+use alloc::boxed::Box;
+use core::any::TypeId;
+use gcm_siv::{Aes128GcmSiv, Aes256GcmSiv};
+use mode_kit::{Depth, scrubbed};
+
+/// Runs a constructor that derives or copies a key, and scrubs the stack that it used.
+#[inline(always)]
+pub(crate) fn set_up<T>(make: impl FnOnce() -> T) -> T {
+    scrubbed(Depth::set_up_of::<T>(), make)
+}
+
+/// Boxes what `make` returns, so that moving its owner leaves no copy of its key.
+#[cfg(feature = "std")]
+pub(crate) fn boxed<T, E>(make: impl FnOnce() -> Result<T, E>) -> Result<Box<T>, E> {
+    scrubbed(Depth::set_up_of::<T>(), || make().map(Box::new))
+}
+
+/// Boxes a cipher, and scrubs the copies that this makes.
+#[cfg(feature = "alloc")]
+#[inline(always)]
+pub(crate) fn move_to_heap<A>(cipher: A) -> Box<A> {
+    #[inline(never)]
+    fn in_own_frame<A>(cipher: A) -> Box<A> {
+        Box::new(cipher)
+    }
+
+    // A closure that owned the cipher would itself be a copy, above the stack that is scrubbed.
+    let cipher = in_own_frame(cipher);
+    scrubbed(Depth::set_up_of::<A>(), || cipher)
+}
+
+/// Runs `call`, which seals or opens with an `A`, and scrubs under it unless `A` is known to.
+#[inline(always)]
+pub(crate) fn under_cipher<A, R>(call: impl FnOnce() -> R) -> R {
+    if scrubs_itself::<A>() { call() } else { scrubbed(Depth::LIBRARY, call) }
+}
+
+/// The compiler works this out. `TypeId::of` would need `A: 'static`, which callers do not promise.
+#[inline(always)]
+fn scrubs_itself<A>() -> bool {
+    let id = typeid::of::<A>();
+    id == TypeId::of::<Aes128GcmSiv>() || id == TypeId::of::<Aes256GcmSiv>()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_two_built_in_ciphers_go_without_a_scrub() {
+        assert!(scrubs_itself::<Aes128GcmSiv>() && scrubs_itself::<Aes256GcmSiv>());
+        assert!(!scrubs_itself::<aes_gcm::Aes256Gcm>());
+        assert!(!scrubs_itself::<gcm_siv::AesGcmSiv<gcm_siv::aes::Aes192>>());
+    }
+}
