@@ -63,8 +63,9 @@ impl<A: Cipher> Keyring<A> {
     /// # Errors
     /// [`Error::KeyIdTaken`].
     pub fn add(&mut self, id: u32, cipher: A) -> Result<(), Error> {
+        let cipher = move_to_heap(cipher);
         self.check_free(id)?;
-        self.prefixed.insert(id, move_to_heap(cipher));
+        self.prefixed.insert(id, cipher);
         Ok(())
     }
 
@@ -73,8 +74,9 @@ impl<A: Cipher> Keyring<A> {
     /// # Errors
     /// [`Error::KeyIdTaken`].
     pub fn add_unprefixed(&mut self, id: u32, cipher: A) -> Result<(), Error> {
+        let cipher = move_to_heap(cipher);
         self.check_free(id)?;
-        self.unprefixed.insert(id, move_to_heap(cipher));
+        self.unprefixed.insert(id, cipher);
         Ok(())
     }
 

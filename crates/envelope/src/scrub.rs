@@ -18,7 +18,8 @@ pub(crate) fn boxed<T, E>(make: impl FnOnce() -> Result<T, E>) -> Result<Box<T>,
     scrubbed(Depth::set_up_of::<T>(), || make().map(Box::new))
 }
 
-/// Boxes a cipher, and scrubs the copies that this makes.
+/// Boxes a cipher, and scrubs the copies that this makes. Call it before anything that can fail or
+/// panic, or the compiler copies the cipher into the calling frame first.
 #[cfg(feature = "alloc")]
 #[inline(always)]
 pub(crate) fn move_to_heap<A>(cipher: A) -> Box<A> {
