@@ -20,15 +20,13 @@ pub trait InPlace: Send + 'static {
     /// Opens `buffer`, and says whether it was authentic.
     fn open(&self, buffer: &mut [u8]) -> bool;
 
-    /// Seals `COUNT` packets.
-    fn seal_all<'a, const COUNT: usize>(packets: impl Iterator<Item = (&'a Self, &'a mut [u8])>) {
+    /// Seals a batch.
+    fn seal_all<'a>(packets: impl Iterator<Item = (&'a Self, &'a mut [u8])>) {
         packets.for_each(|(cipher, buffer)| cipher.seal(buffer));
     }
 
-    /// Opens `COUNT` packets, and says whether all were authentic.
-    fn open_all<'a, const COUNT: usize>(
-        mut packets: impl Iterator<Item = (&'a Self, &'a mut [u8])>,
-    ) -> bool {
+    /// Opens a batch, and says whether all of it was authentic.
+    fn open_all<'a>(mut packets: impl Iterator<Item = (&'a Self, &'a mut [u8])>) -> bool {
         packets.all(|(cipher, buffer)| cipher.open(buffer))
     }
 }

@@ -1,5 +1,6 @@
 //! One interface for our ciphers and their peers, and the means to time them side by side.
 
+pub mod cliffs;
 mod contender;
 mod in_place;
 mod operation;
@@ -8,5 +9,5 @@ mod trials;
 
 pub use contender::Contender;
 pub use in_place::{ASSOCIATED_DATA, InPlace, NONCE_BYTE, ThroughAead};
-pub use operation::{BATCH_LEN, Operation, Packets};
+pub use operation::{BATCH_LEN, LONGEST_BATCH, Lengths, Operation, Packets};
 pub use trials::Aligned;

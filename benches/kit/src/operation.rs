@@ -2,8 +2,12 @@
 
 use std::fmt;
 
-/// The number of packets in a batch.
+/// The number of packets in a batch, unless it says otherwise.
 pub const BATCH_LEN: usize = 32;
+/// The most packets in a batch.
+pub const LONGEST_BATCH: usize = 64;
+/// Packets of mixed lengths are timed this many at a time, so that every sample has the same bytes.
+const POOL_LEN: usize = 192;
 
 /// What is timed. Messages are sealed and opened in place.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
@@ -22,38 +26,75 @@ pub enum Operation {
     OpenAll(Packets),
 }
 
+/// The lengths of packets. Mixed ones come in a new random order each time.
+#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
+pub enum Lengths {
+    /// All have this one.
+    Equal(usize),
+    /// They are spread evenly from the first to the second.
+    Between(usize, usize),
+    /// The internet mix: 40, 576 and 1400 bytes, as 7 : 4 : 1.
+    Imix,
+}
+
 /// Messages that are at hand together.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
-pub enum Packets {
-    /// A single one of this length.
-    One(usize),
-    /// [`BATCH_LEN`] of this length.
-    Equal(usize),
-    /// As many of this length, each under its own key.
-    OwnKeys(usize),
-    /// As many, with lengths spread evenly from 20 to 200 bytes, in a new random order each time.
-    Mixed,
+pub struct Packets {
+    /// How many are in a batch.
+    pub count: usize,
+    /// Their lengths.
+    pub lengths: Lengths,
+    /// The number of keys that they take in turn.
+    pub keys: usize,
+    /// If not, they are flushed from every cache before the clock starts.
+    pub in_cache: bool,
 }
 
 impl Packets {
-    /// The length of each packet.
-    pub fn lengths(self) -> Vec<usize> {
-        match self {
-            Self::One(len) => vec![len],
-            Self::Equal(len) | Self::OwnKeys(len) => vec![len; BATCH_LEN],
-            Self::Mixed => (0..BATCH_LEN).map(|index| 20 + 180 * index / (BATCH_LEN - 1)).collect(),
-        }
+    /// [`BATCH_LEN`] packets under one key.
+    pub const fn of(lengths: Lengths) -> Self {
+        Self { count: BATCH_LEN, lengths, keys: 1, in_cache: true }
+    }
+
+    /// [`BATCH_LEN`] packets of this length.
+    pub const fn equal(len: usize) -> Self {
+        Self::of(Lengths::Equal(len))
+    }
+
+    /// A single packet of this length.
+    pub const fn one(len: usize) -> Self {
+        Self { count: 1, ..Self::equal(len) }
+    }
+
+    /// The length of each packet of one operation, which is a whole number of batches.
+    pub fn pool(self) -> Vec<usize> {
+        let total = match self.lengths {
+            Lengths::Equal(_) if self.in_cache => self.count,
+            _ => POOL_LEN.next_multiple_of(self.count),
+        };
+        let length = |index: usize| match (self.lengths, index % 12) {
+            (Lengths::Equal(len), _) => len,
+            (Lengths::Between(low, high), _) => low + (high - low) * index / (total - 1),
+            (Lengths::Imix, 0..7) => 40,
+            (Lengths::Imix, 7..11) => 576,
+            (Lengths::Imix, _) => 1400,
+        };
+        (0..total).map(length).collect()
     }
 }
 
 impl fmt::Display for Packets {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::One(len) => write!(f, "1 × {len} B"),
-            Self::Equal(len) => write!(f, "{BATCH_LEN} × {len} B"),
-            Self::OwnKeys(len) => write!(f, "{BATCH_LEN} × {len} B, own keys"),
-            Self::Mixed => write!(f, "{BATCH_LEN} × 20 to 200 B"),
+        write!(f, "{} × ", self.count)?;
+        match self.lengths {
+            Lengths::Equal(len) => write!(f, "{len} B")?,
+            Lengths::Between(low, high) => write!(f, "{low} to {high} B")?,
+            Lengths::Imix => write!(f, "IMIX")?,
         }
+        if self.keys > 1 {
+            write!(f, ", {} keys", self.keys)?;
+        }
+        write!(f, "{}", if self.in_cache { "" } else { ", not in cache" })
     }
 }
 

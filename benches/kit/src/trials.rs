@@ -1,7 +1,7 @@
 //! The timed loops.
 
 use crate::in_place::InPlace;
-use crate::operation::{BATCH_LEN, Operation, Packets};
+use crate::operation::{Operation, Packets};
 use crate::timing::{Trial, repeat};
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -42,97 +42,117 @@ pub(crate) fn trial<C: InPlace>(
             let mut buffer = Aligned::new(len + C::TAG_LEN);
             repeat(move || build().seal(black_box(buffer.bytes())))
         }
-        Operation::Open(len) => with_packets(&build, Packets::One(len), true, open::<C, 1>),
-        Operation::SealAll(packets @ Packets::One(_)) => {
-            with_packets(&build, packets, false, seal::<C, 1>)
-        }
-        Operation::OpenAll(packets @ Packets::One(_)) => {
-            with_packets(&build, packets, true, open::<C, 1>)
-        }
-        Operation::SealAll(packets) => with_packets(&build, packets, false, seal::<C, BATCH_LEN>),
-        Operation::OpenAll(packets) => with_packets(&build, packets, true, open::<C, BATCH_LEN>),
+        Operation::Open(len) => with_packets(&build, Packets::one(len), open),
+        Operation::SealAll(packets) => with_packets(&build, packets, seal),
+        Operation::OpenAll(packets) => with_packets(&build, packets, open),
     }
 }
 
-/// Memory cut into slots of one size, and the length of the packet at the start of each.
-struct Slots<'a> {
+/// Packets that follow each other in memory, each from the start of a cache line.
+struct Stretch<'a> {
     memory: &'a mut [u8],
-    slot_len: usize,
     lengths: &'a [usize],
+    batch_len: usize,
 }
 
-/// The packets of each batch in `slots`, with their ciphers.
-fn batches<'a, C, const COUNT: usize>(
-    ciphers: &'a [C],
-    Slots { memory, slot_len, lengths }: Slots<'a>,
-) -> impl Iterator<Item = impl Iterator<Item = (&'a C, &'a mut [u8])>> {
-    let batches = memory.chunks_exact_mut(COUNT * slot_len).zip(lengths.chunks_exact(COUNT));
-    batches.map(move |(mut memory, lengths)| {
-        ciphers.iter().cycle().zip(lengths).map(move |(cipher, &len)| {
-            let slot = memory.split_off_mut(..slot_len).expect("a slot for each packet");
+impl<'a> Stretch<'a> {
+    /// The packets of the next batch, with their ciphers.
+    fn next_batch<C>(
+        &mut self,
+        ciphers: &'a [C],
+    ) -> Option<impl Iterator<Item = (&'a C, &'a mut [u8])>> {
+        let lengths = self.lengths.split_off(..self.batch_len)?;
+        Some(ciphers.iter().cycle().zip(lengths).map(|(cipher, &len)| {
+            let slot = self.memory.split_off_mut(..slot_len(len)).expect("a slot for each packet");
             (cipher, black_box(&mut slot[..len]))
-        })
-    })
+        }))
+    }
 }
 
-fn seal<C: InPlace, const COUNT: usize>(ciphers: &[C], slots: Slots<'_>) {
-    batches::<C, COUNT>(ciphers, slots).for_each(C::seal_all::<COUNT>);
+fn slot_len(len: usize) -> usize {
+    len.next_multiple_of(CACHE_LINE)
 }
 
-fn open<C: InPlace, const COUNT: usize>(ciphers: &[C], slots: Slots<'_>) {
-    assert!(batches::<C, COUNT>(ciphers, slots).all(C::open_all::<COUNT>));
+fn seal<'a, C: InPlace>(ciphers: &'a [C], mut stretch: Stretch<'a>) {
+    while let Some(batch) = stretch.next_batch(ciphers) {
+        C::seal_all(batch);
+    }
 }
 
-/// A trial whose operation is `work` on one batch of `packets`.
+fn open<'a, C: InPlace>(ciphers: &'a [C], mut stretch: Stretch<'a>) {
+    while let Some(batch) = stretch.next_batch(ciphers) {
+        assert!(C::open_all(batch));
+    }
+}
+
+/// A trial whose operation is `work` on the pool of `packets`.
 fn with_packets<C: InPlace>(
     build: &dyn Fn() -> C,
     packets: Packets,
-    needs_ciphertexts: bool,
-    work: fn(&[C], Slots<'_>),
+    work: for<'a> fn(&'a [C], Stretch<'a>),
 ) -> Trial {
     // Ciphers never compare keys, so separate values cost what different keys would.
-    let keys = if matches!(packets, Packets::OwnKeys(_)) { BATCH_LEN } else { 1 };
-    let ciphers: Vec<C> = (0..keys).map(|_| build()).collect();
-    let mut sealed: Vec<Vec<u8>> =
-        packets.lengths().iter().map(|len| vec![0x5a; len + C::TAG_LEN]).collect();
-    sealed.iter_mut().for_each(|packet| ciphers[0].seal(packet));
-    in_stretches(sealed, needs_ciphertexts, Box::new(move |slots| work(&ciphers, slots)))
+    let ciphers: Vec<C> = (0..packets.keys).map(|_| build()).collect();
+    let mut pool: Vec<Vec<u8>> =
+        packets.pool().iter().map(|len| vec![0x5a; len + C::TAG_LEN]).collect();
+    pool.iter_mut().for_each(|packet| ciphers[0].seal(packet));
+    in_stretches(pool, packets, Box::new(move |stretch| work(&ciphers, stretch)))
 }
 
-/// Lays out several batches of `sealed` while the clock is stopped, and times `work` on them.
+/// Lays out batches from `pool` while the clock is stopped, and times `work` on them.
 fn in_stretches(
-    mut sealed: Vec<Vec<u8>>,
-    needs_ciphertexts: bool,
-    mut work: Box<dyn FnMut(Slots<'_>) + Send>,
+    mut pool: Vec<Vec<u8>>,
+    packets: Packets,
+    mut work: Box<dyn FnMut(Stretch<'_>) + Send>,
 ) -> Trial {
-    let longest = sealed.iter().map(Vec::len).max().expect("at least one packet");
-    let slot_len = longest.next_multiple_of(CACHE_LINE);
-    let batch_len = sealed.len() * slot_len;
-    let most_batches = (STRETCH_LEN / batch_len).max(1);
-    let mut memory = Aligned::new(most_batches * batch_len);
+    let pool_len: usize = pool.iter().map(|packet| slot_len(packet.len())).sum();
+    let batches_in_cache = (STRETCH_LEN * pool.len() / pool_len / packets.count).max(1);
+    let most_packets = if packets.in_cache { batches_in_cache * packets.count } else { pool.len() };
+    let longest = pool.iter().map(Vec::len).max().expect("at least one packet");
+    let mut memory = Aligned::new(most_packets * slot_len(longest));
     let (mut lengths, mut random) = (Vec::new(), 1);
-    Box::new(move |mut left| {
-        let mut elapsed = Duration::ZERO;
-        while left > 0 {
-            let batches = left.min(most_batches as u64);
-            let memory = &mut memory.bytes()[..batches as usize * batch_len];
+    Box::new(move |operations| {
+        let (mut elapsed, total) = (Duration::ZERO, operations as usize * pool.len());
+        for start in (0..total).step_by(most_packets) {
+            let (memory, mut used) = (memory.bytes(), 0);
             lengths.clear();
-            for batch in memory.chunks_exact_mut(batch_len) {
-                shuffle(&mut sealed, &mut random);
-                lengths.extend(sealed.iter().map(Vec::len));
-                if needs_ciphertexts {
-                    for (slot, packet) in batch.chunks_exact_mut(slot_len).zip(&sealed) {
-                        slot[..packet.len()].copy_from_slice(packet);
-                    }
+            for number in start..total.min(start + most_packets) {
+                if number % pool.len() == 0 {
+                    shuffle(&mut pool, &mut random);
                 }
+                let packet = &pool[number % pool.len()];
+                memory[used..][..packet.len()].copy_from_slice(packet);
+                lengths.push(packet.len());
+                used += slot_len(packet.len());
             }
-            let start = Instant::now();
-            work(Slots { memory, slot_len, lengths: &lengths });
-            elapsed += start.elapsed();
-            left -= batches;
+            if !packets.in_cache {
+                flush(&memory[..used]);
+            }
+            let clock = Instant::now();
+            work(Stretch { memory, lengths: &lengths, batch_len: packets.count });
+            elapsed += clock.elapsed();
         }
         elapsed
     })
+}
+
+/// Moves `memory` out of every cache.
+#[allow(unsafe_code)]
+fn flush(memory: &[u8]) {
+    for line in memory.chunks(CACHE_LINE) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: the address is within the slice, and its contents stay as they are.
+        unsafe { std::arch::x86_64::_mm_clflush(line.as_ptr()) };
+        #[cfg(target_arch = "aarch64")]
+        // SAFETY: as above.
+        unsafe { std::arch::asm!("dc civac, {0}", in(reg) line.as_ptr()) };
+    }
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: it only waits for the flushes.
+    unsafe { std::arch::x86_64::_mm_mfence() };
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: as above.
+    unsafe { std::arch::asm!("dsb sy") };
 }
 
 /// Keeps the branch predictor from learning the lengths. The generator is Marsaglia's xorshift64.
