@@ -2,7 +2,7 @@
 
 # Tools that are not the system's go here.
 TOOLS="${AEAD_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/aead-tools}"
-PUBLISHED=(simd-kit mode-kit aes-polyval clhash mem-masking spring-prf gcm-siv opp-mro riv-aead saeb lae aead-envelope)
+PUBLISHED=(simd-kit mode-kit aes-polyval clhash mem-masking spring-prf gcm-siv plain-gcm opp-mro riv-aead saeb lae aead-envelope)
 
 step() { printf '\n== %s (at %d s)\n' "$*" "$SECONDS" >&2; }
 

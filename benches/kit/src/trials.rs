@@ -142,17 +142,25 @@ fn flush(memory: &[u8]) {
     for line in memory.chunks(CACHE_LINE) {
         #[cfg(target_arch = "x86_64")]
         // SAFETY: the address is within the slice, and its contents stay as they are.
-        unsafe { std::arch::x86_64::_mm_clflush(line.as_ptr()) };
+        unsafe {
+            std::arch::x86_64::_mm_clflush(line.as_ptr())
+        };
         #[cfg(target_arch = "aarch64")]
         // SAFETY: as above.
-        unsafe { std::arch::asm!("dc civac, {0}", in(reg) line.as_ptr()) };
+        unsafe {
+            std::arch::asm!("dc civac, {0}", in(reg) line.as_ptr())
+        };
     }
     #[cfg(target_arch = "x86_64")]
     // SAFETY: it only waits for the flushes.
-    unsafe { std::arch::x86_64::_mm_mfence() };
+    unsafe {
+        std::arch::x86_64::_mm_mfence()
+    };
     #[cfg(target_arch = "aarch64")]
     // SAFETY: as above.
-    unsafe { std::arch::asm!("dsb sy") };
+    unsafe {
+        std::arch::asm!("dsb sy")
+    };
 }
 
 /// Keeps the branch predictor from learning the lengths. The generator is Marsaglia's xorshift64.

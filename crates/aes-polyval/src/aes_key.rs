@@ -105,7 +105,7 @@ impl<'a, V: TunedBackend> AesBackend<'a> for Cpu<'a, V> {
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn aes<A: Variant>(self, key: &'a Aes<A>) -> impl AesPolyval<Vector = V> {
-        TunedAes::<A, V, _, 1, true>::new(self, key.round_keys(), 0)
+        TunedAes::<A, V, _, true>::new(self, key.round_keys())
     }
 }
 
@@ -114,7 +114,7 @@ impl<'a, V: TunedBackend> AesBackend<'a> for Short<'a, V> {
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn aes<A: Variant>(self, key: &'a Aes<A>) -> impl AesPolyval<Vector = V> {
-        TunedAes::<A, V, _, 1, false>::new(self.0, key.round_keys(), 0)
+        TunedAes::<A, V, _, false>::new(self.0, key.round_keys())
     }
 }
 

@@ -3,16 +3,22 @@
 use core::marker::PhantomData;
 use simd_kit::{LANE, Vector};
 
-/// A kind of counter mode.
+/// A kind of counter mode. Each lane keeps a count, from which its next block is made.
 pub trait Counter {
-    /// Whether the index is simply added to the first 32-bit word. The running counter block then
-    /// needs no index beside it.
-    const ADDS: bool = false;
+    /// The count of the block `first`.
+    fn start<V: Vector>(first: V) -> V;
 
-    /// The counter blocks at the indices in the lanes of `index`, with `first` in every lane.
-    fn blocks<V: Vector>(first: V, index: V) -> V;
+    /// The count so many blocks later.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn add<V: Vector>(count: V, blocks: V) -> V {
+        // Length limits keep every index in use below 2^32, so the other words get zeros.
+        count.add32(blocks)
+    }
 
-    /// The same for one block, without vectors.
+    /// The block of `count`.
+    fn blocks<V: Vector>(first: V, count: V) -> V;
+
+    /// The block at `index`, without vectors.
     fn block(first: u128, index: u64) -> u128;
 }
 
@@ -20,12 +26,14 @@ pub trait Counter {
 pub struct LittleEndian32;
 
 impl Counter for LittleEndian32 {
-    const ADDS: bool = true;
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn start<V: Vector>(first: V) -> V {
+        first
+    }
 
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn blocks<V: Vector>(first: V, index: V) -> V {
-        // Length limits keep every index in use below 2^32, so the other bytes get zeros.
-        first.add32(index)
+    fn blocks<V: Vector>(_: V, count: V) -> V {
+        count
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
@@ -34,20 +42,23 @@ impl Counter for LittleEndian32 {
     }
 }
 
-/// Puts the index in the last four bytes, which are zero in the first block: the 2015 GCM-SIV.
+/// Adds the index to the last four bytes, which are big-endian: GCM and the 2015 GCM-SIV.
 pub struct BigEndian32;
 
 impl Counter for BigEndian32 {
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn blocks<V: Vector>(first: V, index: V) -> V {
-        // Byte 15 of an index is zero, and fills the rest.
-        const TO_THE_END: u128 = 0x0001_0203_0f0f_0f0f_0f0f_0f0f_0f0f_0f0f;
-        first ^ index.shuffle8(V::constant(first.token(), TO_THE_END))
+    fn start<V: Vector>(first: V) -> V {
+        reverse_bytes(first)
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn blocks<V: Vector>(_: V, count: V) -> V {
+        reverse_bytes(count)
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn block(first: u128, index: u64) -> u128 {
-        first ^ u128::from((index as u32).swap_bytes()) << 96
+        LittleEndian32::block(first.swap_bytes(), index).swap_bytes()
     }
 }
 
@@ -56,8 +67,18 @@ pub struct Xor64;
 
 impl Counter for Xor64 {
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn blocks<V: Vector>(first: V, index: V) -> V {
-        first ^ index
+    fn start<V: Vector>(first: V) -> V {
+        V::zero(first.token())
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn add<V: Vector>(count: V, blocks: V) -> V {
+        count.add64(blocks)
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn blocks<V: Vector>(first: V, count: V) -> V {
+        first ^ count
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
@@ -66,10 +87,19 @@ impl Counter for Xor64 {
     }
 }
 
+/// Reverses the block in each lane.
+#[cfg_attr(not(unoptimised), inline(always))]
+pub(crate) fn reverse_bytes<V: Vector>(blocks: V) -> V {
+    blocks.shuffle8(V::constant(blocks.token(), 0x0001_0203_0405_0607_0809_0a0b_0c0d_0e0f))
+}
+
+const LANE_NUMBERS: [[u8; LANE]; 4] =
+    [0u128.to_le_bytes(), 1u128.to_le_bytes(), 2u128.to_le_bytes(), 3u128.to_le_bytes()];
+
 /// Counter blocks of the kind `N`, a vector at a time.
 pub(crate) struct Counters<N, V> {
     first: V,
-    index: V,
+    count: V,
     kind: PhantomData<N>,
 }
 
@@ -78,23 +108,16 @@ impl<N: Counter, V: Vector> Counters<N, V> {
     #[cfg_attr(not(unoptimised), inline(always))]
     pub(crate) fn new(first: V::Lane, done: usize) -> Self {
         let token = first.token();
-        let mut offsets = [first; 4];
-        for lane in 0..4 {
-            offsets[lane] = V::Lane::constant(token, lane as u128);
-        }
-        let index = V::from_lanes(offsets).add64(V::constant(token, (done / LANE) as u128));
-        Self { first: V::splat(first), index, kind: PhantomData }
+        let index = V::load(token, LANE_NUMBERS.as_flattened())
+            .add64(V::constant(token, (done / LANE) as u128));
+        let first = V::splat(first);
+        Self { first, count: N::add(N::start(first), index), kind: PhantomData }
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
     pub(crate) fn next(&mut self) -> V {
-        let blocks = N::blocks(self.first, self.index);
-        let step = V::constant(blocks.token(), V::LANES as u128);
-        if N::ADDS {
-            (self.first, self.index) = (blocks, step);
-        } else {
-            self.index = self.index.add64(step);
-        }
+        let blocks = N::blocks(self.first, self.count);
+        self.count = N::add(self.count, V::constant(blocks.token(), V::LANES as u128));
         blocks
     }
 }

@@ -4,7 +4,7 @@ use crate::aes_key::AesBackend;
 use crate::backends::{Engine, OnBackend};
 use crate::operations::Hash;
 use crate::portable::PortableHash;
-use crate::tuned::{Hasher, Powers, TunedBackend};
+use crate::tuned::{GhashPowers, Hasher, TunedBackend};
 use ghash::GHash;
 use ghash::universal_hash::UniversalHash;
 use mode_kit::dispatch;
@@ -13,15 +13,17 @@ use simd_kit::{Absorb, Cpu, Depth, Frames, Secret, Vector};
 
 /// A GHASH key.
 #[derive(Clone)]
-pub struct Ghash(Secret<OnBackend<GHash, Powers>>);
+pub struct Ghash(Secret<OnBackend<GHash, GhashPowers>>);
 
 impl Ghash {
     /// Sets up `key` for `engine`.
     #[inline(always)]
     pub fn new(frames: Frames<'_>, engine: Engine, key: &[u8; 16]) -> Self {
-        frames.cover(Depth::BLOCK_CIPHER);
         Self(Secret::new(match engine {
-            Engine::Portable => OnBackend::Portable(GHash::new(key.into())),
+            Engine::Portable => {
+                frames.cover(Depth::BLOCK_CIPHER);
+                OnBackend::Portable(GHash::new(key.into()))
+            }
             _ => OnBackend::Tuned(engine, powers_of(frames, engine, key)),
         }))
     }
@@ -47,7 +49,7 @@ impl Ghash {
 }
 
 /// GHASH is POLYVAL on reversed blocks, under the reversed key times x (RFC 8452, appendix A).
-fn powers_of(frames: Frames<'_>, engine: Engine, key: &[u8; 16]) -> Powers {
+fn powers_of(frames: Frames<'_>, engine: Engine, key: &[u8; 16]) -> GhashPowers {
     let reversed = u128::from_be_bytes(*key).to_le_bytes();
     let key: &[u8; 16] = &FieldElement::from(reversed).mulx().into();
     dispatch!(
@@ -55,7 +57,7 @@ fn powers_of(frames: Frames<'_>, engine: Engine, key: &[u8; 16]) -> Powers {
         |detected| detected.enter_within(
             frames,
             #[inline(always)]
-            move |cpu| Powers::of_bytes(cpu, key)
+            move |cpu| GhashPowers::of_bytes(cpu, key)
         ),
         else unreachable!("the `ghash` crate sets up portable keys")
     )
@@ -85,7 +87,7 @@ impl<'a> GhashBackend<'a> for Frames<'a> {
 pub struct GhashHasher<'a> {
     frames: Frames<'a>,
     /// On a tuned back end, the state is in POLYVAL's byte order.
-    state: OnBackend<GHash, (&'a Powers, [u8; 16])>,
+    state: OnBackend<GHash, (&'a GhashPowers, [u8; 16])>,
 }
 
 impl GhashHasher<'_> {
@@ -116,7 +118,7 @@ impl GhashHasher<'_> {
 }
 
 #[cfg_attr(not(unoptimised), inline(always))]
-fn update<V: Vector>(cpu: Cpu<'_, V>, powers: &Powers, state: &mut [u8; 16], bytes: &[u8]) {
+fn update<V: Vector>(cpu: Cpu<'_, V>, powers: &GhashPowers, state: &mut [u8; 16], bytes: &[u8]) {
     let mut hasher = Hasher::new(cpu, powers);
     hasher.state = V::Lane::load(cpu.token(), state);
     hasher.absorb_padded(bytes);

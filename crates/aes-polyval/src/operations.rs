@@ -43,6 +43,12 @@ pub trait Cipher: OnCpu {
     /// XORs `buffer` with the encrypted counter blocks.
     fn counter_mode<N: Counter>(&self, first: Block<Self>, buffer: InOutBuf<'_, '_, u8>);
 
+    /// [`Self::counter_mode`] in as little code as can be, for the path of a failed open.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn counter_mode_rarely<N: Counter>(&self, first: Block<Self>, buffer: InOutBuf<'_, '_, u8>) {
+        self.counter_mode::<N>(first, buffer);
+    }
+
     /// [`Self::counter_mode`], then `hash.absorb_padded` of its output, in one pass where that is faster.
     fn counter_mode_then_hash<N: Counter>(
         &self,
@@ -50,6 +56,18 @@ pub trait Cipher: OnCpu {
         buffer: InOutBuf<'_, '_, u8>,
         hash: &mut impl Absorb<Self::Vector>,
     );
+
+    /// `hash.absorb_padded` of the input, then [`Self::counter_mode`], in one pass where that is faster.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn hash_then_counter_mode<N: Counter>(
+        &self,
+        first: Block<Self>,
+        buffer: InOutBuf<'_, '_, u8>,
+        hash: &mut impl Absorb<Self::Vector>,
+    ) {
+        hash.absorb_padded(buffer.get_in());
+        self.counter_mode::<N>(first, buffer);
+    }
 
     /// The block of these bytes.
     #[cfg_attr(not(unoptimised), inline(always))]

@@ -2,17 +2,20 @@
 
 mod blocks;
 mod cipher;
+mod ciphers;
 mod field;
+mod ghash_powers;
 mod hash;
+mod hash_key;
 mod hashes;
-mod powers;
+mod message_key;
 mod schedule;
 pub mod side_by_side;
 mod strides;
 mod view;
 
 pub use cipher::TunedBackend;
+pub(crate) use ghash_powers::GhashPowers;
 pub(crate) use hash::Hasher;
-pub(crate) use powers::Powers;
 pub use schedule::RoundKeys;
 pub(crate) use view::TunedAes;

@@ -3,7 +3,7 @@
 
 mod list;
 
-pub use {gcm_siv, lae, opp_mro, riv_aead, saeb};
+pub use {gcm_siv, lae, opp_mro, plain_gcm, riv_aead, saeb};
 
 /// Tests the example in the workspace's README.
 #[cfg(doctest)]

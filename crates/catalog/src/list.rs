@@ -9,6 +9,7 @@ macro_rules! each_type {
     ($($only:ident)? |$alias:ident, $name:ident| $value:expr) => {
         $crate::each_type! { @ $($only)? ($alias, $name, $value)
             "gcm-siv" gcm_siv: Aes128GcmSiv, Aes256GcmSiv, GcmSivThreeKey, GcmSivTwoKey, GcmSivOneKey;
+            "plain-gcm" plain_gcm: Aes128Gcm, Aes256Gcm;
             "opp-mro" opp_mro: Opp4, Opp6, Mro4, Mro6, Mrs4, Mrs6, Mrso4, Mrso6;
             "riv" riv_aead: Riv1024, Riv256, Riv1024TwoPass, Riv256TwoPass, Riv1024Deterministic;
             "saeb" saeb: Aes128Saeb, Aes128SaebFast, Speck128Saeb,

@@ -216,6 +216,7 @@ impl<V: Vector, const M: usize> Running<'_, V, M, 2> {
 
 impl<'a, V: Vector, const M: usize, const T: usize> Absorb<V> for Running<'a, V, M, T> {
     type Steps = Interleaved<'a, V, M, T>;
+    const HAS_LEAD: bool = true;
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn absorb_padded(&mut self, bytes: &[u8]) {

@@ -22,6 +22,8 @@ pub use gcm_siv;
 #[cfg(feature = "alloc")]
 pub use keyring::Keyring;
 pub use mode_kit::scrub_after;
+#[cfg(feature = "plain-gcm")]
+pub use plain_gcm;
 #[cfg(all(feature = "alloc", feature = "getrandom"))]
 pub use value::seal;
 pub use value::{Cipher, open_into, overhead, seal_into};

@@ -43,6 +43,10 @@ pub(crate) fn under_cipher<A, R>(call: impl FnOnce() -> R) -> R {
 #[inline(always)]
 fn scrubs_itself<A>() -> bool {
     let id = typeid::of::<A>();
+    #[cfg(feature = "plain-gcm")]
+    if id == TypeId::of::<plain_gcm::Aes128Gcm>() || id == TypeId::of::<plain_gcm::Aes256Gcm>() {
+        return true;
+    }
     id == TypeId::of::<Aes128GcmSiv>() || id == TypeId::of::<Aes256GcmSiv>()
 }
 
@@ -51,8 +55,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_the_two_built_in_ciphers_go_without_a_scrub() {
+    fn only_the_built_in_ciphers_go_without_a_scrub() {
         assert!(scrubs_itself::<Aes128GcmSiv>() && scrubs_itself::<Aes256GcmSiv>());
+        assert!(scrubs_itself::<plain_gcm::Aes128Gcm>() && scrubs_itself::<plain_gcm::Aes256Gcm>());
         assert!(!scrubs_itself::<aes_gcm::Aes256Gcm>());
         assert!(!scrubs_itself::<gcm_siv::AesGcmSiv<gcm_siv::aes::Aes192>>());
     }

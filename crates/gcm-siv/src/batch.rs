@@ -1,58 +1,152 @@
-//! Many messages in one call, and their way into a back end.
+//! Many messages in one call. They are taken in order, and neighbours go in groups of up to eight.
+//! Only lengths and back ends decide which, never keys.
 
+mod entry;
 mod group;
-mod long;
+mod in_turn;
 mod packet;
-mod short;
+mod side_by_side;
 
 pub use packet::{ToOpen, ToSeal};
 
 use crate::aes_gcm_siv::AesGcmSiv;
-use aead::Result;
-use aes::{Aes128, Aes256};
-use aes_polyval::side_by_side::{SideBySide, short_len};
-use group::{Group, Kind, is_worth_grouping};
-use mode_kit::{Backend, check_slices, dispatch};
+use crate::sizes::{Nonce, Tag};
+use aead::consts::{U12, U16};
+use aead::inout::InOutBuf;
+use aead::{AeadInOut, Result};
+use aes_polyval::Variant;
+use aes_polyval::side_by_side::MESSAGES;
+use entry::Entries;
+use mode_kit::{Backend, check_slices};
 use packet::Packet;
 
-/// Works the waiting packets that are on tuned back ends. The first of each back end takes all the
-/// others of that back end along, in groups that go to `$short` or `$long`.
-macro_rules! work_in_groups {
-    ($packets:expr, $short:path, $long:path) => {
-        for first in 0..$packets.len() {
-            let rest = &mut $packets[first..];
-            let engine = rest[0].message.cipher.key_generating_key.engine();
-            if rest[0].message.is_waiting && engine.backend() != Backend::Portable {
-                let (backend, short_len) = (engine.backend(), short_len(engine));
-                let [short, long] =
-                    [true, false].map(|is_short| Kind { backend, short_len, is_short });
-                dispatch!(engine, |detected| detected.enter(#[inline(always)] |cpu| {
-                    let all = &mut SideBySide::new(cpu);
-                    Group::for_each(
-                        rest,
-                        short,
-                        #[inline(always)]
-                        |group| $short(all, group),
-                    );
-                    Group::for_each(
-                        rest,
-                        long,
-                        #[inline(always)]
-                        |group| $long(all, group),
-                    );
-                }), else unreachable!())
-            }
-        }
-    };
+/// A cipher that takes many messages in one call: [`Aes128GcmSiv`](crate::Aes128GcmSiv) or
+/// [`Aes256GcmSiv`](crate::Aes256GcmSiv). It lets one function serve both, as on the
+/// [front page](crate#many-messages-in-one-call).
+pub trait AeadBatch: AeadInOut<NonceSize = U12, TagSize = U16> {
+    /// The block cipher, by which its packets are named.
+    type Aes: 'static;
+
+    /// [`ToSeal::new`] under this key.
+    fn to_seal<'a>(
+        &'a self,
+        nonce: Nonce,
+        associated_data: &'a [u8],
+        buffer: InOutBuf<'a, 'a, u8>,
+        tag: &'a mut Tag,
+    ) -> ToSeal<'a, Self::Aes>;
+
+    /// [`ToOpen::new`] under this key.
+    fn to_open<'a>(
+        &'a self,
+        nonce: Nonce,
+        associated_data: &'a [u8],
+        buffer: InOutBuf<'a, 'a, u8>,
+        tag: &'a Tag,
+    ) -> ToOpen<'a, Self::Aes>;
+
+    /// [`AesGcmSiv::encrypt_batch`].
+    ///
+    /// # Errors
+    /// If any packet is over a length limit. Then no packet is touched.
+    fn encrypt_batch(packets: &mut [ToSeal<'_, Self::Aes>]) -> Result<()>;
+
+    /// [`AesGcmSiv::decrypt_batch`].
+    ///
+    /// # Errors
+    /// If any packet failed. The others are open all the same.
+    fn decrypt_batch(packets: &mut [ToOpen<'_, Self::Aes>]) -> Result<()>;
 }
 
-/// Works every waiting packet: by `in_groups` if that is worth it, and what is left one at a time.
+impl<A: Variant> AeadBatch for AesGcmSiv<A> {
+    type Aes = A;
+
+    #[inline]
+    fn to_seal<'a>(
+        &'a self,
+        nonce: Nonce,
+        associated_data: &'a [u8],
+        buffer: InOutBuf<'a, 'a, u8>,
+        tag: &'a mut Tag,
+    ) -> ToSeal<'a, A> {
+        ToSeal::new(self, nonce, associated_data, buffer, tag)
+    }
+
+    #[inline]
+    fn to_open<'a>(
+        &'a self,
+        nonce: Nonce,
+        associated_data: &'a [u8],
+        buffer: InOutBuf<'a, 'a, u8>,
+        tag: &'a Tag,
+    ) -> ToOpen<'a, A> {
+        ToOpen::new(self, nonce, associated_data, buffer, tag)
+    }
+
+    #[inline]
+    fn encrypt_batch(packets: &mut [ToSeal<'_, A>]) -> Result<()> {
+        Self::encrypt_batch(packets)
+    }
+
+    #[inline]
+    fn decrypt_batch(packets: &mut [ToOpen<'_, A>]) -> Result<()> {
+        Self::decrypt_batch(packets)
+    }
+}
+
+/// These are for [`aes::Aes128`] and [`aes::Aes256`].
+impl<A: Variant> AesGcmSiv<A> {
+    /// Seals every packet, with the bytes that one call for each would give.
+    ///
+    /// The packets may have any mix of lengths, keys and back ends. One that an earlier call has
+    /// sealed is skipped. Nothing is allocated. The [front page](crate#many-messages-in-one-call)
+    /// has an example, and says when this is faster than a loop.
+    ///
+    /// # Errors
+    /// If any packet is over a length limit. Then no packet is touched.
+    #[inline]
+    pub fn encrypt_batch(packets: &mut [ToSeal<'_, A>]) -> Result<()> {
+        for ToSeal { message, .. } in packets.iter() {
+            check_slices::<Self>(message.associated_data, message.buffer.get_in())?;
+        }
+        work_waiting(packets, Entries::get().seal);
+        Ok(())
+    }
+
+    /// Opens every packet. [`ToOpen::plaintext`] then gives the verdict of each.
+    ///
+    /// The packets may have any mix of lengths, keys and back ends. One that an earlier call has
+    /// worked keeps its verdict. Nothing is allocated.
+    ///
+    /// # Errors
+    /// If any packet failed. The others are open all the same. A failed packet has its ciphertext
+    /// back if it was opened in place, and otherwise zeros in its output. One that is over a length
+    /// limit is not touched.
+    #[inline]
+    pub fn decrypt_batch(packets: &mut [ToOpen<'_, A>]) -> Result<()> {
+        for packet in packets.iter_mut() {
+            let message = &packet.message;
+            let fits = check_slices::<Self>(message.associated_data, message.buffer.get_in());
+            if fits.is_err() {
+                packet.settle(fits);
+            }
+        }
+        work_waiting(packets, Entries::get().open);
+        packets.iter().try_for_each(|packet| packet.plaintext().map(drop))
+    }
+}
+
+/// Works every waiting packet: by `in_groups` where that is worth it, and otherwise alone.
 #[inline(always)]
 fn work_waiting<'a, A: 'a, P: Packet<'a, A>>(packets: &mut [P], in_groups: fn(&mut [P])) {
-    let lengths = packets.iter_mut().map(|packet| packet.message().buffer.len());
-    let bytes = lengths.fold(0, usize::saturating_add);
-    if is_worth_grouping(packets.len(), bytes) {
-        in_groups(packets);
+    if is_worth_a_group(packets) {
+        for run in packets.chunk_by_mut(|a, b| waits_for(a) == waits_for(b)) {
+            let whole = run.len() - run.len() % MESSAGES;
+            let grouped = if is_worth_a_group(&run[whole..]) { run.len() } else { whole };
+            if grouped > 0 && waits_for(&run[0]).is_some_and(|each| each != Backend::Portable) {
+                in_groups(&mut run[..grouped]);
+            }
+        }
     }
     for packet in packets {
         if packet.message().is_waiting {
@@ -61,62 +155,20 @@ fn work_waiting<'a, A: 'a, P: Packet<'a, A>>(packets: &mut [P], in_groups: fn(&m
     }
 }
 
-/// Defines the two calls for one of the built-in ciphers. They are not generic, so their kernels
-/// are compiled here and not in the user's crate.
-macro_rules! batch_calls {
-    ($aes:ty) => {
-        impl AesGcmSiv<$aes> {
-            /// Seals every packet, with the bytes that one call for each would give, but faster.
-            ///
-            /// The packets may have any mix of lengths, keys and back ends. One that an earlier call
-            /// has sealed is skipped. Nothing is allocated. The [front page](crate) has an example.
-            ///
-            /// # Errors
-            /// If any packet is over a length limit. Then no packet is touched.
-            #[inline]
-            pub fn encrypt_batch(packets: &mut [ToSeal<'_, $aes>]) -> Result<()> {
-                for ToSeal { message, .. } in packets.iter() {
-                    check_slices::<Self>(message.associated_data, message.buffer.get_in())?;
-                }
-                work_waiting(packets, Self::seal_in_groups);
-                Ok(())
-            }
-
-            /// Opens every packet. [`ToOpen::plaintext`] then gives the verdict of each.
-            ///
-            /// The packets may have any mix of lengths, keys and back ends. One that an earlier call
-            /// has worked keeps its verdict. Nothing is allocated.
-            ///
-            /// # Errors
-            /// If any packet failed. The others are open all the same. A failed packet has its
-            /// ciphertext back if it was opened in place, and otherwise zeros in its output. One
-            /// that is over a length limit is not touched.
-            #[inline]
-            pub fn decrypt_batch(packets: &mut [ToOpen<'_, $aes>]) -> Result<()> {
-                for packet in packets.iter_mut() {
-                    let message = &packet.message;
-                    let fits =
-                        check_slices::<Self>(message.associated_data, message.buffer.get_in());
-                    if fits.is_err() {
-                        packet.settle(fits);
-                    }
-                }
-                work_waiting(packets, Self::open_in_groups);
-                packets.iter().try_for_each(|packet| packet.plaintext().map(drop))
-            }
-
-            #[inline(never)]
-            fn seal_in_groups(packets: &mut [ToSeal<'_, $aes>]) {
-                work_in_groups!(packets, short::seal, long::seal);
-            }
-
-            #[inline(never)]
-            fn open_in_groups(packets: &mut [ToOpen<'_, $aes>]) {
-                work_in_groups!(packets, short::open, long::open);
-            }
-        }
-    };
+/// The back end of a packet that has not been worked yet.
+#[inline(always)]
+fn waits_for<'a, A: 'a>(packet: &impl Packet<'a, A>) -> Option<Backend> {
+    let message = packet.message();
+    message.is_waiting.then(|| message.cipher.key_generating_key.engine().backend())
 }
 
-batch_calls!(Aes128);
-batch_calls!(Aes256);
+/// The keys of a group take as long however few of its places are in use. So it needs half of
+/// them, or packets that are long enough to gain from overlapping.
+#[inline(always)]
+fn is_worth_a_group<'a, A: 'a>(packets: &[impl Packet<'a, A>]) -> bool {
+    let is_long = |packet: &_| Packet::message(packet).buffer.len() >= 4 << 10;
+    packets.len() >= MESSAGES / 2 || packets.len() >= 2 && packets.iter().all(is_long)
+}
+
+#[cfg(test)]
+mod tests;

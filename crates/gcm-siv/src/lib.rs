@@ -14,7 +14,7 @@ mod sizes;
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser};
 pub use aes;
 pub use aes_gcm_siv::AesGcmSiv;
-pub use batch::{ToOpen, ToSeal};
+pub use batch::{AeadBatch, ToOpen, ToSeal};
 pub use mode_kit::{Backend, LengthLimits, WithBackend, scrub_after};
 pub use paper_types::GcmSiv;
 pub use sizes::{A_MAX, C_MAX, Nonce, P_MAX, Tag};

@@ -57,7 +57,7 @@ impl<C: Cipher> Ciphers<C> {
             tag,
             buffer,
             #[inline(always)]
-            |buffer| self.keystream.counter_mode::<BigEndian32>(counter, buffer),
+            |buffer| self.keystream.counter_mode_rarely::<BigEndian32>(counter, buffer),
         )
     }
 

@@ -3,7 +3,9 @@
 use crate::sizes::{Nonce, Tag};
 use aead::Result;
 use aead::inout::InOutBuf;
-use aes_polyval::{Absorb, AesPolyval, Bits, Cipher, Hash, HashFor, LittleEndian32, MasterKey};
+use aes_polyval::{
+    Absorb, AesPolyval, Bits, Block, Cipher, Hash, HashFor, LittleEndian32, MasterKey,
+};
 use mode_kit::buffer::verify;
 
 /// The top bit of a block's last byte. It keeps the input of the tag apart from the counter blocks.
@@ -40,7 +42,14 @@ pub(crate) fn open(
 ) -> Result<()> {
     let nonce = nonce_block(nonce);
     let (hash_key, aes_key) = derive_keys(master, master.block(first_key_block(nonce)));
-    open_under(&master.aes(aes_key), master.polyval(hash_key), nonce, associated_data, buffer, tag)
+    open_under(
+        &master.aes(aes_key),
+        master.polyval(hash_key),
+        master.block(nonce),
+        associated_data,
+        buffer,
+        tag,
+    )
 }
 
 /// The rest of [`open`], under the keys of the message.
@@ -48,7 +57,7 @@ pub(crate) fn open(
 pub(crate) fn open_under<C: Cipher>(
     aes: &C,
     mut hash: impl HashFor<C>,
-    nonce: u128,
+    nonce: Block<C>,
     associated_data: &[u8],
     mut buffer: InOutBuf<'_, '_, u8>,
     tag: &Tag,
@@ -57,25 +66,20 @@ pub(crate) fn open_under<C: Cipher>(
     hash.absorb_padded(associated_data);
     aes.counter_mode_then_hash::<LittleEndian32>(counter, buffer.reborrow(), &mut hash);
     let sum = hash.finish(aes.block(length_block(associated_data, buffer.get_in())));
-    let expected = aes.encrypt((sum ^ aes.block(nonce)).clear_bits(TOP_BIT));
-    check_tag(aes, &aes.bytes(expected).into(), tag, buffer)
-}
-
-/// Compares the tags. Counter mode is its own inverse, so it also gives a refused ciphertext back.
-#[inline(always)]
-pub(crate) fn check_tag(
-    aes: &impl Cipher,
-    expected: &Tag,
-    tag: &Tag,
-    buffer: InOutBuf<'_, '_, u8>,
-) -> Result<()> {
+    let expected = aes.encrypt((sum ^ nonce).clear_bits(TOP_BIT));
     verify(
-        expected,
+        &aes.bytes(expected).into(),
         tag,
         buffer,
         #[inline(always)]
-        |buffer| aes.counter_mode::<LittleEndian32>(aes.load(&tag.0).set_bits(TOP_BIT), buffer),
+        |buffer| undo(aes, tag, buffer),
     )
+}
+
+/// Gives a refused ciphertext back. Counter mode is its own inverse.
+#[inline(always)]
+pub(crate) fn undo(aes: &impl Cipher, tag: &Tag, buffer: InOutBuf<'_, '_, u8>) {
+    aes.counter_mode_rarely::<LittleEndian32>(aes.load(&tag.0).set_bits(TOP_BIT), buffer);
 }
 
 /// The message-authentication key and the message-encryption key: the first halves of the
@@ -103,7 +107,7 @@ pub(crate) fn nonce_block(nonce: &Nonce) -> u128 {
 
 /// A 32-bit counter at zero, then the nonce.
 #[inline(always)]
-pub(crate) fn first_key_block(nonce_block: u128) -> u128 {
+fn first_key_block(nonce_block: u128) -> u128 {
     nonce_block << 32
 }
 

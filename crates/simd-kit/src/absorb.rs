@@ -14,6 +14,9 @@ pub trait Absorb<V: Vector>: Clone {
     /// From this many strides on, that form saves more time than it takes to set up.
     const FEWEST_STRIDES: usize = 2;
 
+    /// Whether [`Self::lead`] can be above zero.
+    const HAS_LEAD: bool = false;
+
     /// Hashes `bytes`, with zeros added up to a multiple of 16.
     fn absorb_padded(&mut self, bytes: &[u8]);
 

@@ -35,16 +35,22 @@ pub fn skip_mut(bytes: &mut [u8], count: usize) -> &mut [u8] {
     unsafe { core::slice::from_raw_parts_mut(bytes.as_mut_ptr().add(count), bytes.len() - count) }
 }
 
-/// XORs `keystream` into the front of `buffer`, and moves `buffer` past those bytes. If it is
-/// shorter than a vector, the rest of the keystream is not used.
+/// XORs `keystream` into the front of `buffer`, and moves `buffer` past those bytes. Panics if it
+/// is shorter than a vector.
+#[cfg_attr(not(unoptimised), inline(always))]
+pub fn xor_whole<V: Vector>(buffer: &mut InOutBuf<'_, '_, u8>, keystream: V) {
+    let mut front = take(buffer, V::BYTES);
+    (V::load(keystream.token(), front.get_in()) ^ keystream).store(front.get_out());
+}
+
+/// As [`xor_whole`], but if `buffer` is shorter, the rest of the keystream is not used.
 #[cfg_attr(not(unoptimised), inline(always))]
 pub fn xor_front<V: Vector>(buffer: &mut InOutBuf<'_, '_, u8>, keystream: V) {
-    let token = keystream.token();
-    let mut front = take(buffer, V::BYTES);
-    if front.len() == V::BYTES {
-        (V::load(token, front.get_in()) ^ keystream).store(front.get_out());
+    if buffer.len() >= V::BYTES {
+        xor_whole(buffer, keystream);
     } else {
-        (V::load_partial(token, front.get_in()) ^ keystream).store_partial(front.get_out());
+        let mut all = take(buffer, V::BYTES);
+        (V::load_partial(keystream.token(), all.get_in()) ^ keystream).store_partial(all.get_out());
     }
 }
 

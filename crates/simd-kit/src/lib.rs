@@ -55,7 +55,7 @@ pub use {
     absent::Absent,
     absorb::{Absorb, STRIDE, Steps},
     baseline::{merge, prefetch},
-    buffer::{filled, skip, skip_mut, take, xor_front},
+    buffer::{filled, skip, skip_mut, take, xor_front, xor_whole},
     cpu::{Cpu, Detected, OnCpu, enter_portable, scrubbed},
     depth::Depth,
     in_place::built_in_place,

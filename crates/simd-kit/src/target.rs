@@ -10,8 +10,8 @@ pub const SMALL_CPU: bool = cfg!(all(
     not(target_family = "wasm"),
 ));
 
-/// The lanes of the widest vector on which this target runs SPRING, or 0 if it has none. It sizes
-/// SPRING's tables and batches. At 0, an entry without `zeroize` also needs no frame of its own.
+/// The lanes of the widest vector that this target has, or 0 if it has none. It sizes the tables of
+/// SPRING and GHASH. At 0, an entry without `zeroize` also needs no frame of its own.
 /// WebAssembly counts as 0, because only MEM uses its vector, and every function there has it.
 pub const TUNED_LANES: usize = if cfg!(aead_backend = "portable") {
     0

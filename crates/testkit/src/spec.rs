@@ -53,6 +53,10 @@ pub fn all() -> Vec<Spec> {
             GcmSivTwoKey [32, 15, 16], false, gcm_siv::paper;
             GcmSivOneKey [16, 15, 16], false, gcm_siv::paper;
         },
+        family! { [(1 << 61) - 1, (1 << 36) - 32], 512;
+            Aes128Gcm [16, 12, 16], true, gcm_siv::plain_gcm;
+            Aes256Gcm [32, 12, 16], true, gcm_siv::plain_gcm;
+        },
         family! { [u64::MAX, u64::MAX], 2048;
             Opp4 [32, 16, 32], true, mem::opp::<4>;
             Opp6 [32, 16, 32], false, mem::opp::<6>;

@@ -1,5 +1,6 @@
 //! A block for each of eight messages.
 
+use super::schedule::words_up;
 use crate::operations::Bits;
 use core::ops::BitXor;
 use simd_kit::{LANE, Vector};
@@ -48,6 +49,15 @@ impl<V: Vector> Blocks<V> {
         Self { _alignment: [], bytes: [[0; LANE]; MESSAGES], token }
     }
 
+    /// The blocks of the little-endian integers that `value` gives for the messages.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub(super) fn from_fn(token: V::Token, value: impl Fn(usize) -> u128) -> Self {
+        each_vector!(token, |index| gather!(token, index, |message| V::Lane::constant(
+            token,
+            value(message)
+        )))
+    }
+
     #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn get(&self, index: usize) -> V {
         V::load(self.token, self.bytes[index * V::LANES..].as_flattened())
@@ -56,6 +66,12 @@ impl<V: Vector> Blocks<V> {
     #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn set(&mut self, index: usize, vector: V) {
         vector.store(self.bytes[index * V::LANES..].as_flattened_mut());
+    }
+
+    /// Moves the bytes of each block up by four, and brings in zeros.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub fn words_up(self) -> Self {
+        each_vector!(self.token, |index| words_up(self.get(index)))
     }
 
     /// The bytes of each block.

@@ -1,11 +1,11 @@
 //! AES under one key, and what of counter mode is short enough to be inlined into a mode.
 
-use super::schedule::{KeyAt, RoundKeys};
+use super::schedule::RoundKeys;
 use crate::counter::{Counter, Counters};
 use crate::variant::Variant;
 use cipher::inout::InOutBuf;
 use core::marker::PhantomData;
-use simd_kit::{Aes, Cpu, STRIDE, Steps, Vector, unroll, xor_front};
+use simd_kit::{Aes, Cpu, STRIDE, Steps, Vector, take, unroll, xor_front, xor_whole};
 
 /// The vector type of a back end that has AES instructions.
 pub trait TunedBackend: Aes<Lane: Aes> {}
@@ -22,57 +22,74 @@ pub(super) fn aes_round<A: Variant, W: Aes>(blocks: W, key: W, round: usize) -> 
     }
 }
 
-/// The variant `A` of AES on vectors `V`, under one of `KEYS` keys that lie side by side.
-pub(super) struct Rounds<'a, A, V: Vector, const KEYS: usize> {
+/// The variant `A` of AES on vectors `V`.
+pub(super) struct Rounds<'a, A, V: Vector> {
     pub(super) cpu: Cpu<'a, V>,
-    key: KeyAt<'a, KEYS>,
+    keys: &'a RoundKeys,
     variant: PhantomData<A>,
 }
 
-impl<'a, A: Variant, V: TunedBackend, const KEYS: usize> Rounds<'a, A, V, KEYS> {
+impl<'a, A: Variant, V: TunedBackend> Rounds<'a, A, V> {
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub(super) fn new(cpu: Cpu<'a, V>, keys: &'a RoundKeys<KEYS>, index: usize) -> Self {
-        Self { cpu, key: KeyAt::new(keys, index), variant: PhantomData }
+    pub(super) fn new(cpu: Cpu<'a, V>, keys: &'a RoundKeys) -> Self {
+        Self { cpu, keys, variant: PhantomData }
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn key<W: Aes<Token = V::Token>>(&self, round: usize) -> W {
-        W::splat(self.key.get(self.cpu.token(), round))
+        W::splat(self.keys.get(self.cpu.token(), round, 0))
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn round<W: Aes<Token = V::Token>>(&self, blocks: &mut [W], round: usize) {
+    fn first_round<W: Aes<Token = V::Token>, const COUNT: usize>(&self, blocks: &mut [W; COUNT]) {
+        let key: W = self.key(0);
+        for index in 0..COUNT {
+            blocks[index] = blocks[index].aes_first(key).pinned();
+        }
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn round<W: Aes<Token = V::Token>, const COUNT: usize>(
+        &self,
+        blocks: &mut [W; COUNT],
+        round: usize,
+    ) {
         let key: W = self.key(round);
-        for index in 0..blocks.len() {
-            blocks[index] = aes_round::<A, W>(blocks[index], key, round).pinned();
+        for index in 0..COUNT {
+            blocks[index] = blocks[index].aes_round(key).pinned();
         }
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub(super) fn encrypt<W: Aes<Token = V::Token>>(&self, blocks: &mut [W]) {
-        self.round(blocks, 0);
+    pub(super) fn encrypt<W: Aes<Token = V::Token>, const COUNT: usize>(
+        &self,
+        mut blocks: [W; COUNT],
+    ) -> [W; COUNT] {
+        self.first_round(&mut blocks);
         for round in 1..A::ROUNDS {
-            self.round(blocks, round);
+            self.round(&mut blocks, round);
         }
-        self.round(blocks, A::ROUNDS);
+        let key: W = self.key(A::ROUNDS);
+        for index in 0..COUNT {
+            blocks[index] = blocks[index].aes_last(key).pinned();
+        }
+        blocks
     }
 
-    /// XORs the first `COUNT` vectors of `buffer` with keystream, and hashes the stride `hashed`
-    /// between the rounds. Returns the output, and the rest of the buffer.
+    /// Takes a stride of counter blocks through all rounds but the last, and hashes the stride
+    /// `hashed` between them.
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub(super) fn whole_vectors<'i, 'o, N: Counter, const COUNT: usize>(
+    pub(super) fn start_stride<N: Counter>(
         &self,
         counters: &mut Counters<N, V>,
-        buffer: InOutBuf<'i, 'o, u8>,
         steps: &mut impl Steps,
         hashed: &[u8],
-    ) -> (&'o [u8], InOutBuf<'i, 'o, u8>) {
-        let (mut front, rest) = buffer.split_at(COUNT * V::BYTES);
-        let mut blocks = [V::zero(self.cpu.token()); COUNT];
-        for index in 0..COUNT {
+    ) -> [V; STRIDE] {
+        let mut blocks = [V::zero(self.cpu.token()); STRIDE];
+        for index in 0..STRIDE {
             blocks[index] = counters.next();
         }
-        self.round(&mut blocks, 0);
+        self.first_round(&mut blocks);
         unroll!(step in [0, 1, 2, 3, 4, 5, 6, 7] {
             self.round(&mut blocks, step + 1);
             steps.step(step, hashed);
@@ -80,41 +97,58 @@ impl<'a, A: Variant, V: TunedBackend, const KEYS: usize> Rounds<'a, A, V, KEYS> 
         for round in STRIDE + 1..A::ROUNDS {
             self.round(&mut blocks, round);
         }
+        blocks
+    }
+
+    /// Does the last round, and XORs the first stride of `buffer` with the result. Moves `buffer`
+    /// past that stride, and returns its output.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub(super) fn finish_stride<'o>(
+        &self,
+        blocks: [V; STRIDE],
+        buffer: &mut InOutBuf<'_, 'o, u8>,
+    ) -> &'o [u8] {
+        assert!(buffer.len() >= STRIDE * V::BYTES);
+        let mut front = take(buffer, STRIDE * V::BYTES);
         // The last round ends with an XOR, so the input can join its key off the critical path.
         let last_key: V = self.key(A::ROUNDS);
-        for index in 0..COUNT {
+        for index in 0..STRIDE {
             let input = V::load(self.cpu.token(), &front.get_in()[index * V::BYTES..]);
             blocks[index]
                 .aes_last(last_key ^ input)
                 .store(&mut front.get_out()[index * V::BYTES..]);
         }
-        (front.into_out(), rest)
+        front.into_out()
     }
 
-    /// Counter mode over all of `buffer`: four vectors at a time, and then the rest.
+    /// Counter mode over all of `buffer`, which is short. Four vectors take hardly longer than
+    /// one, so it makes four whenever it needs more than one.
     #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn by_fours<N: Counter>(
         &self,
         mut counters: Counters<N, V>,
         mut buffer: InOutBuf<'_, '_, u8>,
     ) {
-        while buffer.len() >= 4 * V::BYTES {
-            (_, buffer) = self.whole_vectors::<N, 4>(&mut counters, buffer, &mut (), &[]);
-        }
-        self.one_by_one(counters, buffer);
-    }
-
-    /// Counter mode a vector at a time. The CPU overlaps the few vectors that come here.
-    #[cfg_attr(not(unoptimised), inline(always))]
-    pub(super) fn one_by_one<N: Counter>(
-        &self,
-        mut counters: Counters<N, V>,
-        mut buffer: InOutBuf<'_, '_, u8>,
-    ) {
         while !buffer.is_empty() {
-            let mut keystream = [counters.next()];
-            self.encrypt(&mut keystream);
-            xor_front(&mut buffer, keystream[0]);
+            let mut last: V;
+            if cfg!(for_size) || buffer.len() <= V::BYTES {
+                [last] = self.encrypt([counters.next()]);
+            } else {
+                let keystream = self.encrypt([
+                    counters.next(),
+                    counters.next(),
+                    counters.next(),
+                    counters.next(),
+                ]);
+                last = keystream[0];
+                unroll!(index in [1, 2, 3] {
+                    if buffer.len() > V::BYTES {
+                        xor_whole(&mut buffer, last);
+                        last = keystream[index];
+                    }
+                });
+            }
+            xor_front(&mut buffer, last);
         }
     }
 }

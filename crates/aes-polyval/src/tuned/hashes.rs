@@ -3,37 +3,68 @@
 use super::blocks::{Blocks, MESSAGES, each_vector, gather, transpose};
 use super::field::Factor;
 use super::hash::Hasher;
-use super::powers::MessageKey;
+use super::message_key::MessageKey;
 use crate::operations::Hash;
 use simd_kit::{Cpu, LANE, Vector};
 
-/// The POLYVAL of each message. It runs Horner's rule a block at a time, and so needs no powers of the keys.
-#[derive(Clone, Copy)]
+/// The POLYVAL key of each message.
 pub struct Hashes<'a, V: Vector> {
     cpu: Cpu<'a, V>,
     keys: Blocks<V>,
-    sums: Blocks<V>,
 }
 
 impl<'a, V: Vector> Hashes<'a, V> {
     #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn new(cpu: Cpu<'a, V>, keys: Blocks<V>) -> Self {
-        Self { cpu, keys, sums: Blocks::zero(cpu.token()) }
+        Self { cpu, keys }
     }
 
-    /// Hashes a string for each message, with zeros added up to a multiple of 16. It takes as long
-    /// as if all were the longest.
+    /// The hash of each message: of its two strings, each with zeros added up to a multiple of 16,
+    /// and then of one last block. It takes as long as if all strings were the longest.
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn absorb_padded(&mut self, strings: &[&[u8]; MESSAGES]) {
+    pub fn of_all(&self, strings: &[[&[u8]; MESSAGES]; 2], last: &Blocks<V>) -> Blocks<V> {
         self.cpu.apart(
             #[inline(always)]
-            move || self.sums = self.sums_after(strings),
-        );
+            move || {
+                let mut running = Running::new(self.cpu.token(), &self.keys);
+                for strings in strings {
+                    running.absorb_padded(strings);
+                }
+                running.absorb(*last);
+                running.sums
+            },
+        )
+    }
+
+    /// A new hash under the key of one message, which has all lanes to itself.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub fn of(&self, message: usize) -> impl Hash<V> + use<'a, V> {
+        let key = V::Lane::load(self.cpu.token(), &self.keys.bytes()[message]);
+        Hasher::new(self.cpu, MessageKey::<V, true>::new(key))
+    }
+}
+
+/// It runs Horner's rule a block at a time, and so needs no powers of the keys.
+struct Running<V: Vector> {
+    token: V::Token,
+    /// A factor for each vector of keys.
+    keys: [Factor<V>; MESSAGES],
+    sums: Blocks<V>,
+}
+
+impl<V: Vector> Running<V> {
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn new(token: V::Token, keys: &Blocks<V>) -> Self {
+        let mut factors = [Factor::new(keys.get(0)); MESSAGES];
+        for index in 1..Blocks::<V>::VECTORS {
+            factors[index] = Factor::new(keys.get(index));
+        }
+        Self { token, keys: factors, sums: Blocks::zero(token) }
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn sums_after(mut self, strings: &[&[u8]; MESSAGES]) -> Blocks<V> {
-        let token = self.cpu.token();
+    fn absorb_padded(&mut self, strings: &[&[u8]; MESSAGES]) {
+        let token = self.token;
         let (mut shortest, mut longest, mut done) = (usize::MAX, 0, 0);
         for string in strings {
             (shortest, longest) = (shortest.min(string.len()), longest.max(string.len()));
@@ -59,20 +90,19 @@ impl<'a, V: Vector> Hashes<'a, V> {
                 done += LANE;
             }
         }
-        self.sums
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn absorb(&mut self, blocks: Blocks<V>) {
-        self.sums = each_vector!(self.cpu.token(), |index| {
-            Factor::new(self.keys.get(index)).times(self.sums.get(index) ^ blocks.get(index))
+        self.sums = each_vector!(self.token, |index| {
+            self.keys[index].times(self.sums.get(index) ^ blocks.get(index))
         });
     }
 
     /// Gives the messages whose strings had ended within `done` bytes the sums that they had `before`.
     #[cfg_attr(not(unoptimised), inline(always))]
     fn put_back(&mut self, before: Blocks<V>, strings: &[&[u8]; MESSAGES], done: usize) {
-        let token = self.cpu.token();
+        let token = self.token;
         let (done, one) = (in_both_halves::<V>(token, done), in_both_halves::<V>(token, 1));
         self.sums = each_vector!(token, |index| {
             let lengths =
@@ -81,20 +111,6 @@ impl<'a, V: Vector> Hashes<'a, V> {
             let has_ended = done.sub64(lengths).shr64(63).sub64(one);
             self.sums.get(index) ^ (self.sums.get(index) ^ before.get(index)) & has_ended
         });
-    }
-
-    /// Hashes one last block for each message and gives the results.
-    #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn finish(mut self, last: Blocks<V>) -> Blocks<V> {
-        self.absorb(last);
-        self.sums
-    }
-
-    /// A new hash under the key of one message, which has all lanes to itself.
-    #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn of(&self, message: usize) -> impl Hash<V> + use<'a, V> {
-        let key = V::Lane::load(self.cpu.token(), &self.keys.bytes()[message]);
-        Hasher::new(self.cpu, MessageKey::<V, true>::new(key))
     }
 }
 

@@ -42,13 +42,23 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
 
     /// The keys for `round`, from number `key` on.
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub(super) fn get<V: Aes>(&self, token: V::Token, round: usize, key: usize) -> V {
+    pub(super) fn get<V: Vector>(&self, token: V::Token, round: usize, key: usize) -> V {
         V::load(token, self.0[round][key..].as_flattened())
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn set<V: Aes>(&mut self, round: usize, key: usize, value: V) {
         value.store(self.0[round][key..].as_flattened_mut());
+    }
+
+    /// A copy of key number `key`.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub(super) fn pick<A: Variant>(&self, key: usize) -> RoundKeys {
+        let mut picked = RoundKeys::ZERO;
+        for round in 0..A::ROUNDS + 1 {
+            picked.0[round][0] = self.0[round][key];
+        }
+        picked
     }
 
     /// Makes the other round keys from the first one, or for AES-256 from the first two.
@@ -84,37 +94,15 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
     }
 }
 
-/// One key among `KEYS`.
-#[derive(Clone, Copy)]
-pub(super) struct KeyAt<'a, const KEYS: usize>(&'a RoundKeys<KEYS>, usize);
-
-impl<'a, const KEYS: usize> KeyAt<'a, KEYS> {
-    #[cfg_attr(not(unoptimised), inline(always))]
-    pub(super) fn new(keys: &'a RoundKeys<KEYS>, index: usize) -> Self {
-        assert!(index < KEYS);
-        Self(keys, index)
-    }
-
-    /// Its key for `round`, in a vector of one lane.
-    #[cfg_attr(not(unoptimised), inline(always))]
-    pub(super) fn get<L: Vector>(self, token: L::Token, round: usize) -> L {
-        // The remainder changes nothing, but spares each round a bounds check.
-        L::load(token, &self.0.0[round][self.1 % KEYS])
-    }
-}
-
 /// The running XOR of the words of `earlier`, plus the substituted word that `pick` takes from
 /// `latest`. With that word in every column, `ShiftRows` changes nothing.
 #[cfg_attr(not(unoptimised), inline(always))]
 fn next_key<A: Variant, V: Aes>(earlier: V, latest: V, pick: u128, round_constant: u8) -> V {
-    /// The indices of a shuffle that moves each word up by one.
-    const WORDS_UP: u128 = 0x0b0a_0908_0706_0504_0302_0100 << 32;
     let token = earlier.token();
     let constant = V::constant(token, u128::from(round_constant) * EVERY_COLUMN);
     let word = latest.shuffle8(V::constant(token, pick));
     let pairs = earlier ^ V::zero(token).zip64(earlier)[0];
-    let shifted =
-        pairs.shuffle8(V::constant(token, WORDS_UP)) & V::constant(token, u128::MAX << 32);
+    let shifted = words_up(pairs);
     if A::ROUNDS == 10 {
         pairs ^ shifted ^ word.aes_substitute(constant)
     } else {
@@ -122,4 +110,12 @@ fn next_key<A: Variant, V: Aes>(earlier: V, latest: V, pick: u128, round_constan
         // substitution, which takes one XOR off the chain of steps.
         word.aes_substitute(pairs ^ shifted ^ constant)
     }
+}
+
+/// Moves the 32-bit words of each lane up by one, and brings in a zero.
+#[cfg_attr(not(unoptimised), inline(always))]
+pub(super) fn words_up<V: Vector>(lanes: V) -> V {
+    const INDICES: u128 = 0x0b0a_0908_0706_0504_0302_0100 << 32;
+    let token = lanes.token();
+    lanes.shuffle8(V::constant(token, INDICES)) & V::constant(token, u128::MAX << 32)
 }

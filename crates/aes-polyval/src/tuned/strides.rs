@@ -6,13 +6,13 @@ use super::cipher::{Rounds, TunedBackend};
 use crate::counter::{Counter, Counters};
 use crate::variant::Variant;
 use cipher::inout::InOutBuf;
-use simd_kit::{Absorb, STRIDE, Steps, prefetch};
+use simd_kit::{Absorb, STRIDE, Steps, prefetch, take};
 
 /// A hash that runs beside AES reads too slowly for the CPU to fetch far enough ahead by itself.
 /// This is about what it reads in the time that RAM takes to answer.
 const PREFETCH_DISTANCE: usize = 1024;
 
-impl<A: Variant, V: TunedBackend, const KEYS: usize> Rounds<'_, A, V, KEYS> {
+impl<A: Variant, V: TunedBackend> Rounds<'_, A, V> {
     pub(super) const STRIDE_LEN: usize = STRIDE * V::BYTES;
 
     /// Counter mode over all of `buffer`, from `done` bytes into the keystream.
@@ -28,10 +28,12 @@ impl<A: Variant, V: TunedBackend, const KEYS: usize> Rounds<'_, A, V, KEYS> {
             move || {
                 let mut counters = Counters::new(first, done);
                 while buffer.len() >= Self::STRIDE_LEN {
-                    (_, buffer) =
-                        self.whole_vectors::<N, STRIDE>(&mut counters, buffer, &mut (), &[]);
+                    self.finish_stride(
+                        self.start_stride::<N>(&mut counters, &mut (), &[]),
+                        &mut buffer,
+                    );
                 }
-                self.one_by_one(counters, buffer);
+                self.by_fours(counters, buffer);
             },
         );
     }
@@ -54,8 +56,33 @@ impl<A: Variant, V: TunedBackend, const KEYS: usize> Rounds<'_, A, V, KEYS> {
                     let hashed: &[u8];
                     (hashed, other) = other.split_at(Self::STRIDE_LEN);
                     prefetch(&other[other.len().min(PREFETCH_DISTANCE)..], Self::STRIDE_LEN);
-                    (_, buffer) =
-                        self.whole_vectors::<N, STRIDE>(&mut counters, buffer, &mut steps, hashed);
+                    self.finish_stride(
+                        self.start_stride::<N>(&mut counters, &mut steps, hashed),
+                        &mut buffer,
+                    );
+                }
+                hash.resume(steps);
+                hash
+            },
+        )
+    }
+
+    /// Counter mode over `buffer`, while `hash` takes its input. It is a whole number of strides.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub(super) fn hash_then_strides<N: Counter, H: Absorb<V>>(
+        self,
+        first: V::Lane,
+        mut buffer: InOutBuf<'_, '_, u8>,
+        mut hash: H,
+    ) -> H {
+        self.cpu.apart(
+            #[inline(always)]
+            move || {
+                let (mut counters, mut steps) = (Counters::new(first, 0), hash.to_steps());
+                while !buffer.is_empty() {
+                    let hashed = &buffer.get_in()[..Self::STRIDE_LEN];
+                    let blocks = self.start_stride::<N>(&mut counters, &mut steps, hashed);
+                    self.finish_stride(blocks, &mut buffer);
                 }
                 hash.resume(steps);
                 hash
@@ -70,27 +97,26 @@ impl<A: Variant, V: TunedBackend, const KEYS: usize> Rounds<'_, A, V, KEYS> {
     pub(super) fn strides_then_hash<N: Counter, H: Absorb<V>>(
         self,
         first: V::Lane,
-        buffer: InOutBuf<'_, '_, u8>,
+        mut buffer: InOutBuf<'_, '_, u8>,
         mut hash: H,
     ) -> H {
         self.cpu.apart(
             #[inline(always)]
             move || {
                 let lead = hash.lead();
-                let (mut front, mut buffer) = buffer.split_at(lead);
-                if lead > 0 {
-                    self.one_by_one::<N>(Counters::new(first, 0), front.reborrow());
+                if const { H::HAS_LEAD } && lead > 0 {
+                    let mut front = take(&mut buffer, lead);
+                    self.by_fours::<N>(Counters::new(first, 0), front.reborrow());
                     hash.absorb_padded(front.get_out());
                 }
                 let (mut counters, mut steps) = (Counters::new(first, lead), hash.to_steps());
-                let mut output: &[u8];
-                (output, buffer) =
-                    self.whole_vectors::<N, STRIDE>(&mut counters, buffer, &mut (), &[]);
+                let blocks = self.start_stride::<N>(&mut counters, &mut (), &[]);
+                let mut output = self.finish_stride(blocks, &mut buffer);
                 while buffer.len() >= Self::STRIDE_LEN {
-                    (output, buffer) =
-                        self.whole_vectors::<N, STRIDE>(&mut counters, buffer, &mut steps, output);
+                    let blocks = self.start_stride(&mut counters, &mut steps, output);
+                    output = self.finish_stride(blocks, &mut buffer);
                 }
-                self.one_by_one(counters, buffer);
+                self.by_fours(counters, buffer);
                 steps.absorb_stride(output);
                 hash.resume(steps);
                 hash

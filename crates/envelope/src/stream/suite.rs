@@ -7,7 +7,7 @@ use aead::consts::U16;
 use aead::inout::InOutBuf;
 use aead::{AeadInOut, KeyInit, Nonce, Tag};
 use arrayvec::ArrayVec;
-use gcm_siv::{Aes128GcmSiv, Aes256GcmSiv, ToOpen, ToSeal};
+use gcm_siv::{AeadBatch, Aes128GcmSiv, Aes256GcmSiv};
 
 /// How many chunks a cipher gets in one call. Four make 64 KiB, a common size for reads and writes.
 pub(super) const BATCH: usize = 4;
@@ -87,22 +87,14 @@ macro_rules! gcm_siv_suite {
                 cipher: &'a $cipher,
                 chunks: impl Iterator<Item = ChunkToSeal<'a, $cipher>>,
             ) -> aead::Result<()> {
-                let mut packets: ArrayVec<_, BATCH> = chunks
-                    .map(|(nonce, buffer, tag)| ToSeal::new(cipher, nonce, &[], buffer, tag))
-                    .collect();
-                <$cipher>::encrypt_batch(&mut packets)
+                seal_together(cipher, chunks)
             }
 
             fn open_batch<'a>(
                 cipher: &'a $cipher,
                 chunks: impl Iterator<Item = ChunkToOpen<'a, $cipher>>,
             ) -> Result<(), usize> {
-                let mut packets: ArrayVec<_, BATCH> = chunks
-                    .map(|(nonce, buffer, tag)| ToOpen::new(cipher, nonce, &[], buffer, tag))
-                    .collect();
-                <$cipher>::decrypt_batch(&mut packets).map_err(|_| {
-                    packets.iter().take_while(|packet| packet.plaintext().is_ok()).count()
-                })
+                open_together(cipher, chunks)
             }
         }
     };
@@ -110,6 +102,50 @@ macro_rules! gcm_siv_suite {
 
 gcm_siv_suite!(GcmSiv128, Aes128GcmSiv, "AEAD_AES_128_GCM_SIV");
 gcm_siv_suite!(GcmSiv256, Aes256GcmSiv, "AEAD_AES_256_GCM_SIV");
+
+/// [`Suite::seal_batch`] for a cipher that takes batches.
+fn seal_together<'a, A: AeadBatch>(
+    cipher: &'a A,
+    chunks: impl Iterator<Item = ChunkToSeal<'a, A>>,
+) -> aead::Result<()> {
+    let mut packets: ArrayVec<_, BATCH> =
+        chunks.map(|(nonce, buffer, tag)| cipher.to_seal(nonce, &[], buffer, tag)).collect();
+    A::encrypt_batch(&mut packets)
+}
+
+/// [`Suite::open_batch`] for a cipher that takes batches.
+fn open_together<'a, A: AeadBatch>(
+    cipher: &'a A,
+    chunks: impl Iterator<Item = ChunkToOpen<'a, A>>,
+) -> Result<(), usize> {
+    let mut packets: ArrayVec<_, BATCH> =
+        chunks.map(|(nonce, buffer, tag)| cipher.to_open(nonce, &[], buffer, tag)).collect();
+    A::decrypt_batch(&mut packets)
+        .map_err(|_| packets.iter().take_while(|packet| packet.plaintext().is_ok()).count())
+}
+
+/// AES-128-GCM on the `plain-gcm` crate. Its bytes are those of C2SP's Cobblestone-128.
+#[cfg(feature = "plain-gcm")]
+#[derive(Clone, Copy, Debug)]
+pub enum Gcm128 {}
+
+#[cfg(feature = "plain-gcm")]
+impl Suite for Gcm128 {
+    type Cipher = plain_gcm::Aes128Gcm;
+    const NAME: &'static str = "AEAD_AES_128_GCM";
+}
+
+/// AES-256-GCM on the `plain-gcm` crate. Its bytes are those of C2SP's Cobblestone-256, so take
+/// this one if another language must read the stream.
+#[cfg(feature = "plain-gcm")]
+#[derive(Clone, Copy, Debug)]
+pub enum Gcm256 {}
+
+#[cfg(feature = "plain-gcm")]
+impl Suite for Gcm256 {
+    type Cipher = plain_gcm::Aes256Gcm;
+    const NAME: &'static str = "AEAD_AES_256_GCM";
+}
 
 /// C2SP's Cobblestone-128: AES-128-GCM, which Python's `cryptography` also reads and writes.
 #[cfg(feature = "aes-gcm")]

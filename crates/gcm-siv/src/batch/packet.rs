@@ -18,7 +18,9 @@ pub(super) struct Message<'a, A> {
 
 /// A message on its way through a batch, in either direction.
 pub(super) trait Packet<'a, A> {
-    fn message(&mut self) -> &mut Message<'a, A>;
+    fn message(&self) -> &Message<'a, A>;
+
+    fn message_mut(&mut self) -> &mut Message<'a, A>;
 
     /// Seals or opens it by a call of its own. Its lengths must have been checked.
     fn work_alone(&mut self);
@@ -96,7 +98,12 @@ impl<'a, A> ToOpen<'a, A> {
 
 impl<'a, A: Variant> Packet<'a, A> for ToSeal<'a, A> {
     #[inline(always)]
-    fn message(&mut self) -> &mut Message<'a, A> {
+    fn message(&self) -> &Message<'a, A> {
+        &self.message
+    }
+
+    #[inline(always)]
+    fn message_mut(&mut self) -> &mut Message<'a, A> {
         &mut self.message
     }
 
@@ -110,7 +117,12 @@ impl<'a, A: Variant> Packet<'a, A> for ToSeal<'a, A> {
 
 impl<'a, A: Variant> Packet<'a, A> for ToOpen<'a, A> {
     #[inline(always)]
-    fn message(&mut self) -> &mut Message<'a, A> {
+    fn message(&self) -> &Message<'a, A> {
+        &self.message
+    }
+
+    #[inline(always)]
+    fn message_mut(&mut self) -> &mut Message<'a, A> {
         &mut self.message
     }
 

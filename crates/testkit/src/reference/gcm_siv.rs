@@ -1,4 +1,4 @@
-//! RFC 8452 and the 2015 GCM-SIV.
+//! RFC 8452, the 2015 GCM-SIV, and the GCM that both are made from.
 
 use super::aes::Aes;
 use super::{Sealer, le128, stream, xor, zpad};
@@ -83,5 +83,17 @@ pub fn paper(key: &[u8]) -> Sealer {
             stream_key.encrypt(&[&[tag[0] | bit], &tag[1..12], &(i as u32).to_be_bytes()].concat())
         });
         [ciphertext, tag].concat()
+    })
+}
+
+/// AES-GCM.
+pub fn plain_gcm(key: &[u8]) -> Sealer {
+    let aes = Aes::new(key);
+    let hash_key = aes.encrypt(&[0; 16]);
+    Box::new(move |nonce, associated_data, message| {
+        let block = |count: u32| aes.encrypt(&[nonce, &count.to_be_bytes()].concat());
+        let ciphertext = stream(message, 16, |i| block(i as u32 + 2));
+        let hash = ghash(&hash_key, &hash_input(associated_data, &ciphertext, u64::to_be_bytes));
+        [ciphertext, xor(&hash, &block(1))].concat()
     })
 }

@@ -1,0 +1,135 @@
+//! AES for eight messages at once, each under its own key.
+
+use super::blocks::{Blocks, MESSAGES, each_vector, transpose};
+use super::cipher::{TunedBackend, aes_round};
+use super::schedule::RoundKeys;
+use super::view::TunedAes;
+use crate::variant::Variant;
+use cipher::inout::InOutBuf;
+use core::marker::PhantomData;
+use simd_kit::{Cpu, Vector, take, unroll, xor_front};
+
+/// How much keystream each message gets at a time.
+const PIECE_LEN: usize = 256;
+
+/// AES under the key of each message.
+pub struct Ciphers<'a, A, V: Vector> {
+    keys: &'a RoundKeys<MESSAGES>,
+    cpu: Cpu<'a, V>,
+    variant: PhantomData<A>,
+}
+
+impl<'a, A: Variant, V: TunedBackend> Ciphers<'a, A, V> {
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub(super) fn new(cpu: Cpu<'a, V>, keys: &'a RoundKeys<MESSAGES>) -> Self {
+        Self { keys, cpu, variant: PhantomData }
+    }
+
+    /// The blocks of the little-endian integers that `value` gives for the messages.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub fn blocks(&self, value: impl Fn(usize) -> u128) -> Blocks<V> {
+        Blocks::from_fn(self.cpu.token(), value)
+    }
+
+    /// Encrypts `vectors`, which has the same number of vectors for each vector of keys.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn encrypt_vectors(&self, vectors: &mut [V]) {
+        let (token, each) = (self.cpu.token(), vectors.len() / Blocks::<V>::VECTORS);
+        unroll!(round in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14] {
+            if round <= A::ROUNDS {
+                for at in 0..vectors.len() {
+                    let key: V = self.keys.get(token, round, at / each * V::LANES);
+                    vectors[at] = aes_round::<A, V>(vectors[at], key, round);
+                }
+            }
+        });
+    }
+
+    /// Encrypts each block under the key of its message.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub fn encrypt(&self, blocks: Blocks<V>) -> Blocks<V> {
+        let mut vectors = [blocks.get(0); MESSAGES];
+        for index in 0..Blocks::<V>::VECTORS {
+            vectors[index] = blocks.get(index);
+        }
+        self.encrypt_vectors(&mut vectors[..Blocks::<V>::VECTORS]);
+        each_vector!(self.cpu.token(), |index| vectors[index])
+    }
+
+    /// XORs each buffer with its encrypted counter blocks, which count as
+    /// [`LittleEndian32`](crate::LittleEndian32). It takes as long as if all were the longest.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub fn counter_mode(&self, first: &Blocks<V>, buffers: &mut [InOutBuf<'_, '_, u8>; MESSAGES]) {
+        let ciphers = Self { ..*self };
+        self.cpu.apart(
+            #[inline(always)]
+            move || {
+                let (mut counters, mut keystreams) =
+                    (*first, Keystreams([[0; PIECE_LEN]; MESSAGES]));
+                let mut left = buffers.iter().fold(0, |longest, buffer| buffer.len().max(longest));
+                while left > 0 {
+                    let len = left.min(PIECE_LEN);
+                    ciphers.fill(&mut keystreams, len, &mut counters);
+                    for (buffer, keystream) in buffers.iter_mut().zip(&keystreams.0) {
+                        xor_piece::<V>(ciphers.cpu.token(), take(buffer, PIECE_LEN), keystream);
+                    }
+                    left -= len;
+                }
+            },
+        );
+    }
+
+    /// Makes at least `len` bytes of each keystream, a vector at a time.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn fill(&self, keystreams: &mut Keystreams, len: usize, counters: &mut Blocks<V>) {
+        let token = self.cpu.token();
+        for row in 0..len.div_ceil(V::BYTES) {
+            let mut vectors = [V::zero(token); MESSAGES];
+            for at in 0..MESSAGES {
+                vectors[at] =
+                    counters.get(at / V::LANES).add32(V::constant(token, (at % V::LANES) as u128));
+            }
+            let step = V::constant(token, V::LANES as u128);
+            *counters = each_vector!(token, |index| counters.get(index).add32(step));
+            self.encrypt_vectors(&mut vectors);
+            let vectors = transpose(vectors);
+            for message in 0..MESSAGES {
+                vectors[message].store(&mut keystreams.0[message][row * V::BYTES..]);
+            }
+        }
+    }
+
+    /// The cipher of one message, which has all lanes to itself.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub fn of(&self, message: usize) -> TunedAes<'a, A, V, RoundKeys, true> {
+        TunedAes::new(self.cpu, self.keys.pick::<A>(message))
+    }
+}
+
+#[repr(align(64))]
+struct Keystreams([[u8; PIECE_LEN]; MESSAGES]);
+
+/// XORs `buffer` with the front of `keystream`.
+#[cfg_attr(not(unoptimised), inline(always))]
+fn xor_piece<V: Vector>(
+    token: V::Token,
+    mut buffer: InOutBuf<'_, '_, u8>,
+    keystream: &[u8; PIECE_LEN],
+) {
+    if buffer.len() >= V::BYTES {
+        // The last vector overlaps the one before it, and gives their shared bytes the same value.
+        // That takes no branch on the odd bytes, which a CPU would often guess wrongly.
+        let last_at = buffer.len() - V::BYTES;
+        let last =
+            V::load(token, &buffer.get_in()[last_at..]) ^ V::load(token, &keystream[last_at..]);
+        let mut at: usize = 0;
+        while at < last_at {
+            (V::load(token, &buffer.get_in()[at..]) ^ V::load(token, &keystream[at..]))
+                .store(&mut buffer.get_out()[at..]);
+            at += V::BYTES;
+        }
+        last.store(&mut buffer.get_out()[last_at..]);
+    } else if !buffer.is_empty() {
+        xor_front(&mut buffer, V::load(token, keystream));
+    }
+}

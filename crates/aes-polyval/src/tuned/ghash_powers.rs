@@ -1,0 +1,104 @@
+//! A GHASH key, which lives long enough to keep a power of H for every block of a stride.
+
+use super::field::{Factor, Products, sum_of_halves};
+use super::hash_key::{HashKey, StridePowers};
+use super::message_key::MessageKey;
+use crate::counter::reverse_bytes;
+use simd_kit::{Cpu, LANE, STRIDE, TUNED_LANES, Vector};
+
+/// The blocks in a stride of the widest vector.
+const MOST: usize = STRIDE * TUNED_LANES;
+
+/// The powers of a key, for vectors of one width.
+#[derive(Clone)]
+#[repr(align(16))]
+pub(crate) struct GhashPowers {
+    /// H^n is at `MOST` − n, so the factors of any run of blocks lie in a row. Zeros follow H, for
+    /// the lanes that the end of a run leaves empty.
+    descending: [[u8; LANE]; MOST + TUNED_LANES],
+    /// The sum of the two halves of K^8 down to K.
+    halves: [[u8; LANE]; STRIDE],
+}
+
+impl GhashPowers {
+    /// The powers of the POLYVAL key `key`.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub(crate) fn of_bytes<V: Vector>(cpu: Cpu<'_, V>, key: &[u8; LANE]) -> Self {
+        let mut all = Self { descending: [[0; LANE]; _], halves: [[0; LANE]; _] };
+        let mut powers =
+            [MessageKey::<V, true>::new(V::Lane::load(cpu.token(), key)).by_lane(); STRIDE];
+        // Each turn doubles the number of vectors, and its products do not wait for each other.
+        for known in [1, 2, 4] {
+            let factor = Factor::new(V::splat(powers[known - 1].lane(0)));
+            for index in 0..known {
+                powers[known + index] = factor.times(powers[index]);
+            }
+        }
+        for index in 0..STRIDE {
+            powers[index].store(all.descending[MOST - (index + 1) * V::LANES..].as_flattened_mut());
+            sum_of_halves(powers[index].lane(0)).store(&mut all.halves[STRIDE - 1 - index]);
+        }
+        all
+    }
+
+    /// H^`exponent`, and all the lower powers after it.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn down_from(&self, exponent: usize) -> &[u8] {
+        self.descending[MOST - exponent..].as_flattened()
+    }
+}
+
+impl<V: Vector> HashKey<V> for &GhashPowers {
+    const IS_GHASH: bool = true;
+    const FEWEST_STRIDES: usize = 2;
+    const HAS_STRIDES: bool = true;
+    type Powers = Self;
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn first(self, token: V::Token) -> Factor<V::Lane> {
+        Factor::new(V::Lane::load(token, self.down_from(1)))
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn stride_powers(self, _: V::Token) -> Self {
+        self
+    }
+
+    /// Up to a stride of blocks are each multiplied by their own power, and share one reduction.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn state_after(self, mut state: V::Lane, mut bytes: &[u8]) -> V::Lane {
+        let token = state.token();
+        while !bytes.is_empty() {
+            let mut run: &[u8];
+            (run, bytes) = bytes.split_at(bytes.len().min(STRIDE * V::BYTES));
+            let mut powers = self.down_from(run.len().div_ceil(LANE));
+            let (mut products, mut earlier) = (Products::zero(token), V::widen(state));
+            while !run.is_empty() {
+                let blocks: V;
+                (blocks, run) = match run.split_at_checked(V::BYTES) {
+                    Some((whole, rest)) => (V::load(token, whole), rest),
+                    None => (V::load_partial(token, run), &[][..]),
+                };
+                let factors = V::load(token, powers);
+                products.add(reverse_bytes(blocks) ^ earlier, factors, sum_of_halves(factors));
+                (powers, earlier) = (&powers[V::BYTES..], V::zero(token));
+            }
+            state = products.reduce().fold();
+        }
+        state
+    }
+}
+
+impl<V: Vector> StridePowers<V> for &GhashPowers {
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn by_lane(&self, token: V::Token) -> V {
+        V::load(token, self.down_from(V::LANES))
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn of_k(&self, token: V::Token, exponent: usize) -> [V; 2] {
+        let (power, halves) =
+            (self.down_from(exponent * V::LANES), &self.halves[STRIDE - exponent]);
+        [V::splat(V::Lane::load(token, power)), V::splat(V::Lane::load(token, halves))]
+    }
+}

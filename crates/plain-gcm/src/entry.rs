@@ -1,0 +1,78 @@
+//! GCM's way into a back end.
+
+use crate::mode::{self, Nonce, Tag};
+use aead::inout::InOutBuf;
+use aead::{Key, Result};
+use aes::{Aes128, Aes256};
+use aes_polyval::{Aes, Engine, Ghash, Variant};
+use core::any::Any;
+use mode_kit::{enter, enter_portable};
+
+/// K and H, on one back end.
+#[derive(Clone)]
+pub(crate) struct Keys<A> {
+    pub(crate) aes: Aes<A>,
+    hash: Ghash,
+}
+
+/// The calls under a key of the block cipher `A`.
+pub(crate) struct Entries<A: Variant> {
+    pub(crate) set_up: fn(Engine, &Key<A>) -> Keys<A>,
+    pub(crate) seal: Seal<A>,
+    pub(crate) open: Open<A>,
+}
+
+// The buffer comes by reference, because a copy of it stalls on the caller's narrower stores.
+type Seal<A> = fn(&Keys<A>, &Nonce, &[u8], &mut InOutBuf<'_, '_, u8>) -> Tag;
+type Open<A> = fn(&Keys<A>, &Nonce, &[u8], &mut InOutBuf<'_, '_, u8>, &Tag) -> Result<()>;
+
+// A static is not generic, so these kernels are compiled here and not in the user's crate.
+static AES_128: Entries<Aes128> = Entries::BUILT_IN;
+static AES_256: Entries<Aes256> = Entries::BUILT_IN;
+
+impl<A: Variant> Entries<A> {
+    const BUILT_IN: Self = Self {
+        set_up: |engine, key| {
+            enter_portable(
+                #[inline(always)]
+                move |frames| {
+                    let aes = Aes::<A>::new(frames, engine, key);
+                    let key = &aes;
+                    let h = enter!(engine, within frames, |cpu| mode::hash_key(&key.on(cpu)));
+                    Keys { hash: Ghash::new(frames, engine, &h), aes }
+                },
+            )
+        },
+        seal: |keys, nonce, associated_data, buffer| {
+            enter!(keys.aes.engine(), |cpu| {
+                mode::seal(
+                    &keys.aes.on(cpu),
+                    keys.hash.on(cpu),
+                    nonce,
+                    associated_data,
+                    buffer.reborrow(),
+                )
+            })
+        },
+        open: |keys, nonce, associated_data, buffer, tag| {
+            enter!(keys.aes.engine(), |cpu| {
+                mode::open(
+                    &keys.aes.on(cpu),
+                    keys.hash.on(cpu),
+                    nonce,
+                    associated_data,
+                    buffer.reborrow(),
+                    tag,
+                )
+            })
+        },
+    };
+
+    /// The key size is compared at compile time, so that a program carries only the one it uses.
+    #[inline(always)]
+    pub(crate) fn get() -> &'static Self {
+        let entries: &'static dyn Any =
+            if const { size_of::<Key<A>>() == 16 } { &AES_128 } else { &AES_256 };
+        entries.downcast_ref().expect("the entries of this size")
+    }
+}
