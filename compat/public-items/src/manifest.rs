@@ -12,12 +12,17 @@ pub fn facts(manifest: &Value, items: &Facts) -> Facts {
         facts.insert(format!("feature {feature}"));
         let mut turned_on = Facts::new();
         follow(features, feature, &mut turned_on);
-        // Users see the features of `aead` through its re-export.
-        turned_on.retain(|other| features.get(other).is_some() || other.starts_with("aead/"));
+        // Users see the features of `aead` and `gcm-siv` through re-exports.
+        turned_on.retain(|other| {
+            features.get(other).is_some()
+                || other.starts_with("aead/")
+                || other.starts_with("gcm-siv/")
+        });
         facts.extend(turned_on.iter().map(|other| format!("feature {feature} turns on {other}")));
     }
+    let is_third_party = |each: &&Value| each["kind"].is_null() && each["path"].is_null();
     // A type from another series of a dependency is another type, though it has the same name.
-    for dependency in elements(&manifest["dependencies"]).filter(|each| each["kind"].is_null()) {
+    for dependency in elements(&manifest["dependencies"]).filter(is_third_party) {
         let name = text(&dependency["name"]).replace('-', "_");
         let mut words = items.iter().flat_map(|item| item.split([' ', '<', '(', '&']));
         if words.any(|word| word.split("::").next() == Some(&name)) {
