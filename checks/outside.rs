@@ -25,6 +25,7 @@ fn envelope() -> Result {
 
 fn main() -> Result {
     round_trip::<aes_gcm_siv::Aes256GcmSiv>()?;
+    round_trip::<plain_gcm::Aes256Gcm>()?;
     round_trip::<opp_mro::Opp4>()?;
     round_trip::<opp_mro::Mro4>()?;
     round_trip::<riv_aead::Riv1024>()?;

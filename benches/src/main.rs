@@ -1,8 +1,9 @@
 //! Prints each measured figure beside its target. Arguments keep only the rows that contain one of
-//! them. `--write` measures everything, and updates the docs too.
+//! them. `--write` measures everything, and updates the docs too. `--cliffs` sweeps the lengths.
 
 mod case;
 mod chart;
+mod cliffs;
 mod machine;
 mod markdown;
 mod pages;
@@ -16,6 +17,10 @@ use std::error::Error;
 use std::process::ExitCode;
 
 fn run(arguments: &[String]) -> Result<(), Box<dyn Error>> {
+    if arguments == ["--cliffs"] {
+        cliffs::print();
+        return Ok(());
+    }
     let mut rows = targets::all();
     if arguments == ["--write"] {
         let source = pages::Source::this_machine()?;

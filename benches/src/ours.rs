@@ -1,16 +1,21 @@
 //! Our ciphers, and the parts of them that are timed alone.
 
+use aead_envelope::stream::{CHUNK_LEN, Gcm256, Writer};
+use arrayvec::ArrayVec;
 use bench_kit::timing::{Trial, repeat};
-use bench_kit::{ASSOCIATED_DATA, Aligned, Contender, InPlace, NONCE_BYTE, Operation};
+use bench_kit::{ASSOCIATED_DATA, Aligned, Contender, InPlace, LONGEST_BATCH, NONCE_BYTE, Operation};
 use catalog::gcm_siv::{Aes256GcmSiv, Nonce, ToOpen, ToSeal};
 use clhash::ClHash64;
 use mem_masking::bulk::Engine;
 use mode_kit::Backend;
 use std::hint::black_box;
-use std::{array, iter};
+use std::io::{self, Write};
+use std::iter;
 
 /// The name of `Aes256GcmSiv` through `encrypt_batch` and `decrypt_batch`.
 pub const BATCH: &str = "Aes256GcmSiv batch";
+/// The name of a stream's `Writer` under the suite `Gcm256`.
+pub const GCM_WRITER: &str = "Gcm256 Writer";
 /// The name of `Opp4`'s permutation with no masks, loads or stores.
 pub const BARE_PERMUTATION: &str = "the bare permutation";
 
@@ -24,6 +29,7 @@ pub fn others() -> Vec<Contender> {
     let widest = Contender::ours::<catalog::opp_mro::Opp4>("Opp4").backend;
     vec![
         Contender::ours_through(BATCH, Batched),
+        Contender::new(GCM_WRITER, None, gcm_writer),
         Contender::new(BARE_PERMUTATION, widest, move |operation, backend| {
             bare_permutation(operation, backend.or(widest)?)
         }),
@@ -41,40 +47,54 @@ fn nonce() -> Nonce {
 /// Building the packets is timed too.
 impl InPlace for Batched {
     fn seal(&self, buffer: &mut [u8]) {
-        Self::seal_all::<1>(iter::once((self, buffer)));
+        Self::seal_all(iter::once((self, buffer)));
     }
 
     fn open(&self, buffer: &mut [u8]) -> bool {
-        Self::open_all::<1>(iter::once((self, buffer)))
+        Self::open_all(iter::once((self, buffer)))
     }
 
-    fn seal_all<'a, const COUNT: usize>(
-        mut packets: impl Iterator<Item = (&'a Self, &'a mut [u8])>,
-    ) {
-        let mut packets: [ToSeal<'_, _>; COUNT] = array::from_fn(|_| {
-            let (cipher, buffer) = packets.next().expect("a whole batch");
+    fn seal_all<'a>(packets: impl Iterator<Item = (&'a Self, &'a mut [u8])>) {
+        let mut batch = ArrayVec::<_, LONGEST_BATCH>::new();
+        for (cipher, buffer) in packets {
             let (message, tag) = buffer.split_last_chunk_mut::<16>().expect("room for a tag");
-            ToSeal::new(&cipher.0, nonce(), black_box(ASSOCIATED_DATA), message.into(), tag.into())
-        });
-        Aes256GcmSiv::encrypt_batch(&mut packets).expect("lengths within the limits");
+            let data = black_box(ASSOCIATED_DATA);
+            batch.push(ToSeal::new(&cipher.0, nonce(), data, message.into(), tag.into()));
+        }
+        Aes256GcmSiv::encrypt_batch(&mut batch).expect("lengths within the limits");
     }
 
-    fn open_all<'a, const COUNT: usize>(
-        mut packets: impl Iterator<Item = (&'a Self, &'a mut [u8])>,
-    ) -> bool {
-        let mut packets: [ToOpen<'_, _>; COUNT] = array::from_fn(|_| {
-            let (cipher, buffer) = packets.next().expect("a whole batch");
+    fn open_all<'a>(packets: impl Iterator<Item = (&'a Self, &'a mut [u8])>) -> bool {
+        let mut batch = ArrayVec::<_, LONGEST_BATCH>::new();
+        for (cipher, buffer) in packets {
             let (message, tag) = buffer.split_last_chunk_mut::<16>().expect("a whole tag");
-            ToOpen::new(
-                &cipher.0,
-                nonce(),
-                black_box(ASSOCIATED_DATA),
-                message.into(),
-                (&*tag).into(),
-            )
-        });
-        Aes256GcmSiv::decrypt_batch(&mut packets).is_ok()
+            let data = black_box(ASSOCIATED_DATA);
+            batch.push(ToOpen::new(&cipher.0, nonce(), data, message.into(), (&*tag).into()));
+        }
+        Aes256GcmSiv::decrypt_batch(&mut batch).is_ok()
     }
+}
+
+/// Takes everything, in a way that the compiler cannot see through.
+struct Sink;
+
+impl Write for Sink {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        Ok(black_box(bytes).len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// The time for one chunk, of a stream that is written four chunks at a time.
+fn gcm_writer(operation: Operation, _: Option<Backend>) -> Option<Trial> {
+    assert_eq!(operation, Operation::Seal(CHUNK_LEN));
+    let mut writer = Writer::<Gcm256, _>::new(&[7; 32].into(), b"", Sink).expect("a salt");
+    let mut input = Aligned::new(4 * CHUNK_LEN);
+    let mut trial = repeat(move || writer.write_all(input.bytes()).expect("room in the stream"));
+    Some(Box::new(move |count| trial(count) / 4))
 }
 
 fn message_len(operation: Operation) -> usize {

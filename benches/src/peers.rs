@@ -8,6 +8,11 @@ use std::hint::black_box;
 /// The implementations of plain AES-256-GCM from which the fastest is taken.
 pub const PLAIN_GCM: &[&str] =
     &["ring AES-256-GCM", "aws-lc-rs AES-256-GCM", "rscrypto AES-256-GCM"];
+/// `ring` and `aws-lc-rs` alone, with each size of key.
+pub const RING_AND_AWS: [&[&str]; 2] = [
+    &["ring AES-128-GCM", "aws-lc-rs AES-128-GCM"],
+    &["ring AES-256-GCM", "aws-lc-rs AES-256-GCM"],
+];
 /// The other implementations of AES-256-GCM-SIV.
 pub const GCM_SIV: &[&str] =
     &["aws-lc-rs AES-256-GCM-SIV", "rscrypto AES-256-GCM-SIV", AES_GCM_SIV];
@@ -165,6 +170,7 @@ pub fn all() -> Vec<Contender> {
     let mut all = vec![
         AwsLc::contender(GCM_SIV_128, &aws::AES_128_GCM_SIV),
         AwsLc::contender("aws-lc-rs AES-256-GCM-SIV", &aws::AES_256_GCM_SIV),
+        AwsLc::contender("aws-lc-rs AES-128-GCM", &aws::AES_128_GCM),
         AwsLc::contender("aws-lc-rs AES-256-GCM", &aws::AES_256_GCM),
         AwsLc::contender(CHACHA, &aws::CHACHA20_POLY1305),
         Ring::contender("ring AES-128-GCM", &ring::aead::AES_128_GCM),

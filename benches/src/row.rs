@@ -127,7 +127,7 @@ impl Row {
             times.default_backend(self.ours.name).filter(|_| self.ours.build == Build::Default);
         let judged = self.ours.backend.or(default);
         let mut line = format!(
-            "{:50}{:34}{}{}{} {:9}{:17}",
+            "{:64}{:34}{}{}{} {:9}{:17}",
             self.what,
             self.unit,
             cell(self.floor),
@@ -149,7 +149,7 @@ impl Row {
 
 pub(crate) fn table(rows: &[Row], times: &Times) -> String {
     let heading = format!(
-        "{:50}{:34}{:>8}{:>8}{:>8} {:9}{:17} other back ends\n",
+        "{:64}{:34}{:>8}{:>8}{:>8} {:9}{:17} other back ends\n",
         "what", "unit", "floor", "aim", "figure", "on", "verdict"
     );
     rows.iter().fold(heading, |table, row| table + &row.line(times) + "\n")

@@ -1,6 +1,6 @@
 //! The tables that users read. They compare with peers, and show no targets.
 
-use crate::case::{Build, Case, MAIN_SIZES, SIZES, THREADED_SIZE};
+use crate::case::{Build, COUNTS, Case, MAIN_SIZES, MIXES, SIZES, THREADED_SIZE};
 use crate::markdown::{size, table};
 use crate::papers::{self, PaperTable};
 use crate::times::Times;
@@ -29,7 +29,7 @@ fn row(
 /// The table of the README.
 pub(crate) fn headline(times: &Times) -> String {
     const LENGTHS: [usize; 4] = [64, 256, 1500, 16384];
-    let batch: fn(usize) -> Operation = |len| SealAll(Packets::Equal(len));
+    let batch: fn(usize) -> Operation = |len| SealAll(Packets::equal(len));
     let ratio = |label: &str,
                  name: &'static str,
                  operation: fn(usize) -> Operation,
@@ -40,8 +40,9 @@ pub(crate) fn headline(times: &Times) -> String {
     };
     let rows = [
         ratio("`Aes256GcmSiv`, against the fastest other AES-256-GCM-SIV", OURS, Seal, GCM_SIV),
-        ratio("`Aes256GcmSiv`, against the fastest plain AES-256-GCM", OURS, Seal, PLAIN_GCM),
+        ratio("`Aes256GcmSiv`, against the fastest other plain AES-256-GCM", OURS, Seal, PLAIN_GCM),
         ratio(&format!("the same, in batches of {BATCH_LEN}"), BATCH, batch, PLAIN_GCM),
+        ratio("`Aes256Gcm`, against the fastest other plain AES-256-GCM", "Aes256Gcm", Seal, PLAIN_GCM),
         ratio("`Aes256GcmSiv`, against the fastest AEGIS-128", OURS, Seal, &names(peers::aegis())),
         ratio("`Riv1024`, against AES-128-GCM-SIV of `aws-lc-rs`", "Riv1024", Seal, &[GCM_SIV_128]),
         ratio("`Opp4`, against ChaCha20-Poly1305 of `aws-lc-rs`", "Opp4", Seal, &[CHACHA]),
@@ -55,23 +56,33 @@ fn one_message(
     operation: fn(usize) -> Operation,
     lengths: &[usize],
 ) -> String {
-    let all = [&[OURS], GCM_SIV, PLAIN_GCM, &names(peers::aegis())].concat();
+    let all = [&[OURS], GCM_SIV, &["Aes256Gcm"], PLAIN_GCM, &names(peers::aegis())].concat();
     let rows = all.iter().map(|name| row(name, lengths, 0, |len| times.of(name, operation(len))));
     table(&format!("{verb}, ns"), lengths.iter().copied().map(size), rows)
 }
 
 fn batches(times: &Times) -> String {
-    let equal = [16, 64, 256, 1500, 16384].map(Packets::Equal);
-    let rows = equal.into_iter().chain([Packets::OwnKeys(64), Packets::Mixed]).map(|packets| {
+    let equal = [16, 64, 256, 1500, 16384].map(Packets::equal);
+    let rows = equal.into_iter().chain(MIXES.into_iter().skip(1)).map(|packets| {
         let cells = [SealAll(packets), OpenAll(packets)].into_iter().flat_map(|operation| {
             [&[BATCH], &[OURS], PLAIN_GCM]
-                .map(|names| times.fastest(names, operation) / BATCH_LEN as f64)
+                .map(|names| times.fastest(names, operation) / packets.pool().len() as f64)
         });
         (packets.to_string(), cells.map(|time| format!("{time:.0}")).collect())
     });
     let columns = ["`encrypt_batch`", "sealing one by one", "sealing, plain GCM"];
     let opening = ["`decrypt_batch`", "opening one by one", "opening, plain GCM"];
-    table("ns a packet", columns.into_iter().chain(opening), rows)
+    let gains = [("sealing", SealAll as fn(Packets) -> Operation), ("opening", OpenAll)].map(|(verb, operation)| {
+        let rows = MIXES.map(|mix| {
+            let label = mix.to_string();
+            row(label.split_once("× ").expect("a count").1, &COUNTS, 2, |count| {
+                let operation = operation(Packets { count, ..mix });
+                times.of(OURS, operation) / times.of(BATCH, operation)
+            })
+        });
+        table(&format!("{verb}, as a multiple of a loop's speed"), COUNTS, rows)
+    });
+    [table("ns a packet", columns.into_iter().chain(opening), rows), gains.join("\n")].join("\n")
 }
 
 fn every_type(times: &Times) -> String {
@@ -97,7 +108,7 @@ fn backends(times: &Times) -> String {
     };
     let columns: Vec<Backend> =
         Backend::ALL.iter().copied().filter(|&each| speed(OURS, each).is_some()).collect();
-    let rows = [OURS, "Riv1024", "Opp4", "Mro4", "Mrs4", "Lae2"].map(|name| {
+    let rows = [OURS, "Aes256Gcm", "Riv1024", "Opp4", "Mro4", "Mrs4", "Lae2"].map(|name| {
         let cells = columns.iter().map(|&backend| match speed(name, backend) {
             Some(speed) if times.default_backend(name) == Some(backend) => {
                 format!("**{speed:.2}**")

@@ -1,12 +1,12 @@
 //! The speed targets of each family.
 
-use crate::case::{Build, Case, MAIN_SIZES, SIZES, THREADED_SIZE};
+use crate::case::{Build, COUNTS, Case, MAIN_SIZES, MIXES, SIZES, THREADED_SIZE};
 use crate::papers;
 use crate::row::Row;
-use aead_benches::ours::{BARE_PERMUTATION, BATCH};
-use aead_benches::peers::{AES_GCM_SIV, CHACHA, GCM_SIV, GCM_SIV_128, PLAIN_GCM, STAND_IN};
+use aead_benches::ours::{BARE_PERMUTATION, BATCH, GCM_WRITER};
+use aead_benches::peers::{AES_GCM_SIV, CHACHA, GCM_SIV, GCM_SIV_128, PLAIN_GCM, RING_AND_AWS, STAND_IN};
 use bench_kit::Operation::{self, Open, OpenAll, Seal, SealAll, SetUp, SetUpAndSeal};
-use bench_kit::Packets;
+use bench_kit::{BATCH_LEN, Lengths, Packets};
 use mode_kit::Backend;
 
 const BOTH: [fn(usize) -> Operation; 2] = [Seal, Open];
@@ -14,7 +14,7 @@ const OURS: &str = "Aes256GcmSiv";
 
 pub(crate) fn all() -> Vec<Row> {
     let mut rows = Vec::new();
-    for add in [gcm_siv, one_message, batches, stand_in, mem, riv, saeb, lae, other_builds] {
+    for add in [gcm_siv, one_message, plain_gcm, batches, mixes, stand_in, mem, riv, saeb, lae, other_builds] {
         add(&mut rows);
     }
     rows
@@ -54,16 +54,46 @@ fn one_message(rows: &mut Vec<Row>) {
     rows.extend(MAIN_SIZES.map(|len| beside_gcm_siv(SetUpAndSeal(len))));
 }
 
+fn plain_gcm(rows: &mut Vec<Row>) {
+    const LABEL: &str = "ring or aws-lc-rs";
+    for (name, peers) in ["Aes128Gcm", "Aes256Gcm"].into_iter().zip(RING_AND_AWS) {
+        for operation in BOTH {
+            let cases = [16, 64, 256, 1500, 16384].map(|len| Case::new(name, operation(len)));
+            rows.extend(cases.map(|case| Row::fastest_of(case, LABEL, peers).floor(0.95)));
+        }
+        rows.push(Row::ratio(name, SetUp, peers[0]).floor(1.0));
+    }
+    for operation in BOTH {
+        rows.extend(SIZES.map(|len| beside_plain_gcm("Aes256Gcm", operation(len)).aim(1.0).alone()));
+    }
+    let writer = Case::new(GCM_WRITER, Seal(16384));
+    rows.push(Row::fastest_of(writer, LABEL, RING_AND_AWS[1]).floor(0.8).alone());
+}
+
+fn beside_loop(operation: Operation) -> Row {
+    Row::paired(Case::new(BATCH, operation), "single calls", Case::new(OURS, operation))
+}
+
+fn mixes(rows: &mut Vec<Row>) {
+    for packets in MIXES.iter().flat_map(|&mix| COUNTS.map(|count| Packets { count, ..mix })) {
+        let floor = if packets.count < 4 { 0.9 } else { 0.97 };
+        let sealing_floor = match (packets.count, packets.lengths, packets.in_cache) {
+            (32, Lengths::Between(0, _), true) => 1.1,
+            (32, Lengths::Imix, _) => 1.15,
+            _ => floor,
+        };
+        rows.push(beside_loop(SealAll(packets)).floor(sealing_floor).alone());
+        rows.push(beside_loop(OpenAll(packets)).floor(floor).alone());
+    }
+}
+
 fn batches(rows: &mut Vec<Row>) {
-    let beside_loop = |operation: Operation| {
-        Row::paired(Case::new(BATCH, operation), "single calls", Case::new(OURS, operation))
-    };
     for (packets, vaes, avx512, aim) in [
-        (Packets::Equal(64), 1.8, 2.5, 2.0),
-        (Packets::OwnKeys(64), 1.6, 2.2, 1.0),
-        (Packets::Mixed, 1.5, 2.0, 1.0),
-        (Packets::Equal(1500), 1.15, 1.15, 1.0),
-        (Packets::Equal(16384), 1.0, 1.0, 1.3),
+        (Packets::equal(64), 1.8, 2.5, 2.0),
+        (Packets { keys: BATCH_LEN, ..Packets::equal(64) }, 1.6, 2.2, 1.0),
+        (Packets::of(Lengths::Between(20, 200)), 1.5, 2.0, 1.0),
+        (Packets::equal(1500), 1.15, 1.15, 1.0),
+        (Packets::equal(16384), 1.0, 1.0, 1.3),
     ] {
         for (backend, floor) in [(Backend::Avx512, avx512), (Backend::Vaes, vaes)] {
             rows.extend([
@@ -74,7 +104,7 @@ fn batches(rows: &mut Vec<Row>) {
         rows.push(beside_plain_gcm(BATCH, SealAll(packets)).floor(1.0).aim(aim));
     }
     // A batch of one may take a tenth longer than a single call.
-    for packet in MAIN_SIZES.map(Packets::One) {
+    for packet in MAIN_SIZES.map(Packets::one) {
         rows.extend(
             [SealAll(packet), OpenAll(packet)].map(|each| beside_loop(each).floor(1.0 / 1.1)),
         );

@@ -31,7 +31,7 @@ fn flip(bytes: &mut [u8], at: u16, xor: u8) {
 }
 
 libfuzzer_sys::fuzz_target!(|input: ([Option<Damage>; 3], Input<'_>)| {
-    let (pair, case) = input.1.prepare(SUBJECTS.len());
+    let (pair, case) = input.1.prepare(input.1.choose(&SUBJECTS));
     let cipher = &*pair.cipher;
     let sealed = cipher.seal_to_vec(&case.nonce, &case.associated_data, &case.message).unwrap();
     let tag_len = sealed.len() - case.message.len();

@@ -95,9 +95,13 @@ fn pair(
 }
 
 impl Input<'_> {
-    /// The chosen type, out of the first `count`, and a case that is yet to be sealed.
-    pub fn prepare(&self, count: usize) -> (Rc<CipherAndReference>, Case) {
-        let subject = &SUBJECTS[usize::from(self.subject) % count];
+    /// The chosen one of `choices`.
+    pub fn choose<'c, T>(&self, choices: &'c [T]) -> &'c T {
+        &choices[usize::from(self.subject) % choices.len()]
+    }
+
+    /// A cipher of that type, and a case that is yet to be sealed.
+    pub fn prepare(&self, subject: &Subject) -> (Rc<CipherAndReference>, Case) {
         let [key_len, nonce_len, _] = subject.spec.sizes;
         let backend = self.backend % Backend::ALL.len() as u8;
         let (nonce, texts) =

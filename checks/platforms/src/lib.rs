@@ -10,7 +10,7 @@ pub mod known_answers;
 mod list;
 
 #[cfg(feature = "families")]
-pub use {gcm_siv, lae, opp_mro, riv_aead, saeb};
+pub use {gcm_siv, lae, opp_mro, plain_gcm, riv_aead, saeb};
 
 use saeb::aead::{AeadInOut, Key, Nonce};
 use saeb::{Backend, WithBackend};

@@ -68,6 +68,7 @@ extern "C" fn _start() -> ! {
     let runs: [Run; _] = [
         exercise::<gcm_siv::Aes256GcmSiv>,
         exercise::<gcm_siv::GcmSivOneKey>,
+        exercise::<plain_gcm::Aes256Gcm>,
         exercise::<opp_mro::Opp4>,
         exercise::<opp_mro::Mro4>,
         exercise::<opp_mro::Mrs4>,

@@ -1,6 +1,6 @@
 //! Quick checks for builds with special flags, where the whole battery would take too long.
 
-use platforms::{each_type, equals_portable, gcm_siv, known_answers, lae, opp_mro, riv_aead};
+use platforms::{each_type, equals_portable, gcm_siv, known_answers, lae, opp_mro, plain_gcm, riv_aead};
 use saeb::aead::{AeadInOut, Key, KeyInit};
 use saeb::{Backend, WithBackend};
 
@@ -28,6 +28,7 @@ fn on_avx512<A: AeadInOut + WithBackend>(lengths: &[usize]) {
 fn avx512() {
     on_avx512::<gcm_siv::Aes128GcmSiv>(&[21, 1100]);
     on_avx512::<gcm_siv::Aes256GcmSiv>(&[21, 1100]);
+    on_avx512::<plain_gcm::Aes256Gcm>(&[21, 1100]);
     on_avx512::<riv_aead::Riv1024>(&[21, 1100]);
     on_avx512::<opp_mro::Opp4>(&[21, 2300]);
     on_avx512::<opp_mro::Mro4>(&[21, 2300]);

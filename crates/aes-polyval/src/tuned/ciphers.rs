@@ -7,7 +7,7 @@ use super::view::TunedAes;
 use crate::variant::Variant;
 use cipher::inout::InOutBuf;
 use core::marker::PhantomData;
-use simd_kit::{Cpu, Vector, take, unroll, xor_front};
+use simd_kit::{Cpu, Vector, take, xor_front};
 
 /// How much keystream each message gets at a time.
 const PIECE_LEN: usize = 256;
@@ -35,14 +35,12 @@ impl<'a, A: Variant, V: TunedBackend> Ciphers<'a, A, V> {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn encrypt_vectors(&self, vectors: &mut [V]) {
         let (token, each) = (self.cpu.token(), vectors.len() / Blocks::<V>::VECTORS);
-        unroll!(round in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14] {
-            if round <= A::ROUNDS {
-                for at in 0..vectors.len() {
-                    let key: V = self.keys.get(token, round, at / each * V::LANES);
-                    vectors[at] = aes_round::<A, V>(vectors[at], key, round);
-                }
+        for round in 0..A::ROUNDS + 1 {
+            for at in 0..vectors.len() {
+                let key: V = self.keys.get(token, round, at / each * V::LANES);
+                vectors[at] = aes_round::<A, V>(vectors[at], key, round).pinned();
             }
-        });
+        }
     }
 
     /// Encrypts each block under the key of its message.

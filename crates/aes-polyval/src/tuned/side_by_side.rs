@@ -11,12 +11,14 @@ use crate::operations::MasterKey;
 use crate::variant::Variant;
 use cipher::typenum::Unsigned;
 use core::marker::PhantomData;
-use simd_kit::{Cpu, Vector, unroll};
+use simd_kit::{Cpu, Vector};
 
 /// The master key of each message. They are never compared, so it costs the same if they differ.
 pub struct MasterKeys<'a, A, V: Vector> {
     cpu: Cpu<'a, V>,
     keys: &'a [&'a RoundKeys; MESSAGES],
+    /// How many places are in use. The results in the others are of no use.
+    count: usize,
     variant: PhantomData<A>,
 }
 
@@ -29,14 +31,12 @@ impl<A: Variant, V: TunedBackend> MasterKey for MasterKeys<'_, A, V> {
         let masters = Self { ..*self };
         self.cpu.apart(#[inline(always)] move || {
             let mut encrypted = [first; COUNT];
-            unroll!(index in [0, 1, 2, 3, 4, 5, 6, 7] {
-                if index < Blocks::<V>::VECTORS {
-                    let vectors: [V; COUNT] = masters.counters_of_vector(index, first.get(index));
-                    for counter in 0..COUNT {
-                        encrypted[counter].set(index, vectors[counter]);
-                    }
+            for index in 0..masters.count.div_ceil(V::LANES).min(Blocks::<V>::VECTORS) {
+                let vectors: [V; COUNT] = masters.counters_of_vector(index, first.get(index));
+                for counter in 0..COUNT {
+                    encrypted[counter].set(index, vectors[counter]);
                 }
-            });
+            }
             encrypted
         })
     }
@@ -51,14 +51,12 @@ impl<A: Variant, V: TunedBackend> MasterKeys<'_, A, V> {
         for counter in 0..COUNT {
             blocks[counter] = first.add32(V::constant(token, counter as u128));
         }
-        unroll!(round in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14] {
-            if round <= A::ROUNDS {
-                let key = gather!(token, index, |message| self.keys[message].get(token, round, 0));
-                for counter in 0..COUNT {
-                    blocks[counter] = aes_round::<A, V>(blocks[counter], key, round).pinned();
-                }
+        for round in 0..A::ROUNDS + 1 {
+            let key = gather!(token, index, |message| self.keys[message].get(token, round, 0));
+            for counter in 0..COUNT {
+                blocks[counter] = aes_round::<A, V>(blocks[counter], key, round).pinned();
             }
-        });
+        }
         blocks
     }
 }
@@ -93,10 +91,10 @@ impl<'a, A: Variant, V: TunedBackend> SideBySide<'a, A, V> {
         Blocks::from_fn(self.cpu.token(), value)
     }
 
-    /// Takes round keys of the variant `A` as master keys.
+    /// Takes round keys of the variant `A` as master keys, for the first `count` messages.
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn masters<'k>(&'k self, keys: &'k [&'k RoundKeys; MESSAGES]) -> MasterKeys<'k, A, V> {
-        MasterKeys { cpu: self.cpu, keys, variant: PhantomData }
+    pub fn masters<'k>(&'k self, keys: &'k [&'k RoundKeys; MESSAGES], count: usize) -> MasterKeys<'k, A, V> {
+        MasterKeys { cpu: self.cpu, keys, count, variant: PhantomData }
     }
 
     /// A new POLYVAL under each of `keys`.

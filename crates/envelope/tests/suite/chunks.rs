@@ -4,7 +4,7 @@ use crate::ciphers::Awkward;
 use crate::common::*;
 use aead_envelope::stream::hazmat::ChunkSealer;
 use aead_envelope::stream::{self, Error, HEADER_LEN, Key, Opened, Opener, Sealer, Suite};
-use aead_envelope::stream::{Cobblestone256, plain_len, sealed_len, sealed_range};
+use aead_envelope::stream::{Cobblestone256, Gcm256, plain_len, sealed_len, sealed_range};
 
 fn opener<T: Suite>(key: &Key<T>, whole: &[u8]) -> Opener<T> {
     Opener::new(key, CONTEXT, whole.first_chunk().unwrap()).unwrap()
@@ -50,6 +50,7 @@ fn assert_damage_is_named_and_wiped<T: Suite>() {
 fn damage_is_named_and_wiped_with_any_cipher() {
     assert_damage_is_named_and_wiped::<S>();
     assert_damage_is_named_and_wiped::<Cobblestone256>();
+    assert_damage_is_named_and_wiped::<Gcm256>();
     assert_damage_is_named_and_wiped::<Awkward>();
 }
 
@@ -204,4 +205,5 @@ const _: () = {
     }
     all_wipe::<S>();
     all_wipe::<Cobblestone256>();
+    all_wipe::<Gcm256>();
 };

@@ -34,7 +34,7 @@ impl<'a, A: Variant, B: TunedBackend> Group<'a, A, B> {
         let messages = by_place(packets);
         let masters = from_fn(|place| messages[place].cipher.key_generating_key.round_keys());
         let nonces = all.blocks(|place| nonce_block(&messages[place].nonce));
-        let (hash_keys, aes_keys) = derive_keys(&all.masters(&masters), nonces.words_up());
+        let (hash_keys, aes_keys) = derive_keys(&all.masters(&masters, packets.len()), nonces.words_up());
 
         // Side by side, every place takes as long as the longest packet, whether it is used or not.
         let longest = messages.iter().fold(0, |longest, message| {
