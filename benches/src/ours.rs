@@ -3,7 +3,9 @@
 use aead_envelope::stream::{CHUNK_LEN, Gcm256, Writer};
 use arrayvec::ArrayVec;
 use bench_kit::timing::{Trial, repeat};
-use bench_kit::{ASSOCIATED_DATA, Aligned, Contender, InPlace, LONGEST_BATCH, NONCE_BYTE, Operation};
+use bench_kit::{
+    ASSOCIATED_DATA, Aligned, Contender, InPlace, LONGEST_BATCH, NONCE_BYTE, Operation,
+};
 use catalog::gcm_siv::{Aes256GcmSiv, Nonce, ToOpen, ToSeal};
 use clhash::ClHash64;
 use mem_masking::bulk::Engine;

@@ -42,7 +42,12 @@ pub(crate) fn headline(times: &Times) -> String {
         ratio("`Aes256GcmSiv`, against the fastest other AES-256-GCM-SIV", OURS, Seal, GCM_SIV),
         ratio("`Aes256GcmSiv`, against the fastest other plain AES-256-GCM", OURS, Seal, PLAIN_GCM),
         ratio(&format!("the same, in batches of {BATCH_LEN}"), BATCH, batch, PLAIN_GCM),
-        ratio("`Aes256Gcm`, against the fastest other plain AES-256-GCM", "Aes256Gcm", Seal, PLAIN_GCM),
+        ratio(
+            "`Aes256Gcm`, against the fastest other plain AES-256-GCM",
+            "Aes256Gcm",
+            Seal,
+            PLAIN_GCM,
+        ),
         ratio("`Aes256GcmSiv`, against the fastest AEGIS-128", OURS, Seal, &names(peers::aegis())),
         ratio("`Riv1024`, against AES-128-GCM-SIV of `aws-lc-rs`", "Riv1024", Seal, &[GCM_SIV_128]),
         ratio("`Opp4`, against ChaCha20-Poly1305 of `aws-lc-rs`", "Opp4", Seal, &[CHACHA]),
@@ -72,16 +77,18 @@ fn batches(times: &Times) -> String {
     });
     let columns = ["`encrypt_batch`", "sealing one by one", "sealing, plain GCM"];
     let opening = ["`decrypt_batch`", "opening one by one", "opening, plain GCM"];
-    let gains = [("sealing", SealAll as fn(Packets) -> Operation), ("opening", OpenAll)].map(|(verb, operation)| {
-        let rows = MIXES.map(|mix| {
-            let label = mix.to_string();
-            row(label.split_once("× ").expect("a count").1, &COUNTS, 2, |count| {
-                let operation = operation(Packets { count, ..mix });
-                times.of(OURS, operation) / times.of(BATCH, operation)
-            })
-        });
-        table(&format!("{verb}, as a multiple of a loop's speed"), COUNTS, rows)
-    });
+    let gains = [("sealing", SealAll as fn(Packets) -> Operation), ("opening", OpenAll)].map(
+        |(verb, operation)| {
+            let rows = MIXES.map(|mix| {
+                let label = mix.to_string();
+                row(label.split_once("× ").expect("a count").1, &COUNTS, 2, |count| {
+                    let operation = operation(Packets { count, ..mix });
+                    times.of(OURS, operation) / times.of(BATCH, operation)
+                })
+            });
+            table(&format!("{verb}, as a multiple of a loop's speed"), COUNTS, rows)
+        },
+    );
     [table("ns a packet", columns.into_iter().chain(opening), rows), gains.join("\n")].join("\n")
 }
 

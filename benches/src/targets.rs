@@ -4,7 +4,9 @@ use crate::case::{Build, COUNTS, Case, MAIN_SIZES, MIXES, SIZES, THREADED_SIZE};
 use crate::papers;
 use crate::row::Row;
 use aead_benches::ours::{BARE_PERMUTATION, BATCH, GCM_WRITER};
-use aead_benches::peers::{AES_GCM_SIV, CHACHA, GCM_SIV, GCM_SIV_128, PLAIN_GCM, RING_AND_AWS, STAND_IN};
+use aead_benches::peers::{
+    AES_GCM_SIV, CHACHA, GCM_SIV, GCM_SIV_128, PLAIN_GCM, RING_AND_AWS, STAND_IN,
+};
 use bench_kit::Operation::{self, Open, OpenAll, Seal, SealAll, SetUp, SetUpAndSeal};
 use bench_kit::{BATCH_LEN, Lengths, Packets};
 use mode_kit::Backend;
@@ -14,7 +16,19 @@ const OURS: &str = "Aes256GcmSiv";
 
 pub(crate) fn all() -> Vec<Row> {
     let mut rows = Vec::new();
-    for add in [gcm_siv, one_message, plain_gcm, batches, mixes, stand_in, mem, riv, saeb, lae, other_builds] {
+    for add in [
+        gcm_siv,
+        one_message,
+        plain_gcm,
+        batches,
+        mixes,
+        stand_in,
+        mem,
+        riv,
+        saeb,
+        lae,
+        other_builds,
+    ] {
         add(&mut rows);
     }
     rows
@@ -64,7 +78,9 @@ fn plain_gcm(rows: &mut Vec<Row>) {
         rows.push(Row::ratio(name, SetUp, peers[0]).floor(1.0));
     }
     for operation in BOTH {
-        rows.extend(SIZES.map(|len| beside_plain_gcm("Aes256Gcm", operation(len)).aim(1.0).alone()));
+        rows.extend(
+            SIZES.map(|len| beside_plain_gcm("Aes256Gcm", operation(len)).aim(1.0).alone()),
+        );
     }
     let writer = Case::new(GCM_WRITER, Seal(16384));
     rows.push(Row::fastest_of(writer, LABEL, RING_AND_AWS[1]).floor(0.8).alone());

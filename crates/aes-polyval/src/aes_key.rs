@@ -4,9 +4,10 @@ use crate::backends::{Engine, OnBackend};
 use crate::operations::AesPolyval;
 use crate::portable::PortableAes;
 use crate::tuned::{RoundKeys, TunedAes, TunedBackend};
-use crate::variant::{Variant, is_variant};
+use crate::variant::Variant;
 use aes::{Aes128, Aes256};
 use cipher::{Key, KeyInit};
+use core::any::Any;
 use mode_kit::{Short, dispatch};
 use simd_kit::{Cpu, Depth, Frames, Secret, Vector};
 
@@ -18,40 +19,58 @@ impl<C: KeyInit + 'static> Aes<C> {
     /// Whether `C` has kernels here.
     #[inline(always)]
     pub fn has_kernels() -> bool {
-        is_variant::<C, Aes128>() || is_variant::<C, Aes256>()
+        Expand::<C>::get().is_some()
     }
 
     /// Expands `key`, for `engine` if `C` has kernels, and otherwise for the portable back end.
     #[inline(always)]
     pub fn new(frames: Frames<'_>, engine: Engine, key: &Key<C>) -> Self {
-        if matches!(engine, Engine::Portable) || !Self::has_kernels() {
-            frames.cover(Depth::LIBRARY);
-            return Self::from(C::new(key));
+        match Expand::get() {
+            Some(expand) => expand.0(frames, engine, key),
+            None => Self::portable(frames, key),
         }
-        let expand = if const { size_of::<Key<C>>() == 16 } { expand_128 } else { expand_256 };
-        Self(Secret::new(OnBackend::Tuned(engine, expand(frames, engine, key))))
+    }
+
+    /// This has a frame of its own, so that a tuned back end need not scrub it.
+    #[inline(never)]
+    fn portable(frames: Frames<'_>, key: &Key<C>) -> Self {
+        frames.cover(Depth::LIBRARY);
+        Self::from(C::new(key))
     }
 }
 
-fn expand_128(frames: Frames<'_>, engine: Engine, key: &[u8]) -> RoundKeys {
-    expand::<Aes128>(frames, engine, key)
+/// Key expansion for a cipher that has kernels. It makes the whole [`Aes`], which is then not moved.
+struct Expand<C: KeyInit>(fn(Frames<'_>, Engine, &Key<C>) -> Aes<C>);
+
+// A static is not generic, so these kernels are compiled here and not in the user's crate.
+static AES_128: Expand<Aes128> = Expand::BUILT_IN;
+static AES_256: Expand<Aes256> = Expand::BUILT_IN;
+
+impl<A: Variant> Expand<A> {
+    const BUILT_IN: Self = Self(|frames, engine, key| {
+        dispatch!(
+            engine,
+            |detected| detected.narrow().enter_within(
+                frames,
+                #[inline(always)]
+                move |cpu| {
+                    let round_keys = RoundKeys::of_bytes::<A, _>(cpu, key);
+                    Aes(Secret::new(OnBackend::Tuned(engine, round_keys)))
+                }
+            ),
+            else Aes::portable(frames, key)
+        )
+    });
 }
 
-fn expand_256(frames: Frames<'_>, engine: Engine, key: &[u8]) -> RoundKeys {
-    expand::<Aes256>(frames, engine, key)
-}
-
-#[inline(always)]
-fn expand<A: Variant>(frames: Frames<'_>, engine: Engine, key: &[u8]) -> RoundKeys {
-    dispatch!(
-        engine,
-        |detected| detected.narrow().enter_within(
-            frames,
-            #[inline(always)]
-            move |cpu| RoundKeys::of_bytes::<A, _>(cpu, key)
-        ),
-        else unreachable!("the `aes` crate expands portable keys")
-    )
+impl<C: KeyInit + 'static> Expand<C> {
+    /// The key size is compared at compile time, so that a program carries only the one it uses.
+    #[inline(always)]
+    fn get() -> Option<&'static Self> {
+        let built_in: &'static dyn Any =
+            if const { size_of::<Key<C>>() == 16 } { &AES_128 } else { &AES_256 };
+        built_in.downcast_ref()
+    }
 }
 
 impl<C> Aes<C> {

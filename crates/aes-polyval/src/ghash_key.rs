@@ -8,7 +8,6 @@ use crate::tuned::{GhashPowers, Hasher, TunedBackend};
 use ghash::GHash;
 use ghash::universal_hash::UniversalHash;
 use mode_kit::dispatch;
-use polyval::hazmat::FieldElement;
 use simd_kit::{Absorb, Cpu, Depth, Frames, Secret, Vector};
 
 /// A GHASH key.
@@ -17,15 +16,24 @@ pub struct Ghash(Secret<OnBackend<GHash, GhashPowers>>);
 
 impl Ghash {
     /// Sets up `key` for `engine`.
-    #[inline(always)]
+    #[inline(never)]
     pub fn new(frames: Frames<'_>, engine: Engine, key: &[u8; 16]) -> Self {
-        Self(Secret::new(match engine {
-            Engine::Portable => {
-                frames.cover(Depth::BLOCK_CIPHER);
-                OnBackend::Portable(GHash::new(key.into()))
-            }
-            _ => OnBackend::Tuned(engine, powers_of(frames, engine, key)),
-        }))
+        dispatch!(
+            engine,
+            |detected| detected.enter_within(
+                frames,
+                #[inline(always)]
+                move |cpu| Self(Secret::new(OnBackend::Tuned(engine, GhashPowers::new(cpu, key))))
+            ),
+            else Self::portable(frames, key)
+        )
+    }
+
+    /// This has a frame of its own, so that a tuned back end need not scrub it.
+    #[inline(never)]
+    fn portable(frames: Frames<'_>, key: &[u8; 16]) -> Self {
+        frames.cover(Depth::BLOCK_CIPHER);
+        Self(Secret::new(OnBackend::Portable(GHash::new(key.into()))))
     }
 
     /// A new hash, once the engine that this key was set up for has been entered.
@@ -46,21 +54,6 @@ impl Ghash {
         };
         GhashHasher { frames, state }
     }
-}
-
-/// GHASH is POLYVAL on reversed blocks, under the reversed key times x (RFC 8452, appendix A).
-fn powers_of(frames: Frames<'_>, engine: Engine, key: &[u8; 16]) -> GhashPowers {
-    let reversed = u128::from_be_bytes(*key).to_le_bytes();
-    let key: &[u8; 16] = &FieldElement::from(reversed).mulx().into();
-    dispatch!(
-        engine,
-        |detected| detected.enter_within(
-            frames,
-            #[inline(always)]
-            move |cpu| GhashPowers::of_bytes(cpu, key)
-        ),
-        else unreachable!("the `ghash` crate sets up portable keys")
-    )
 }
 
 /// What `enter!` gives for an [`Engine`], where GHASH is to run too.

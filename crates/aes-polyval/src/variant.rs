@@ -2,9 +2,7 @@
 
 use aes::{Aes128, Aes128Enc, Aes256, Aes256Enc};
 use cipher::consts::U16;
-use cipher::typenum::Unsigned;
-use cipher::{BlockCipherEncrypt, KeyInit, KeySizeUser};
-use core::any::TypeId;
+use cipher::{BlockCipherEncrypt, KeyInit};
 
 /// AES-128 or AES-256, named by its type in the `aes` crate.
 pub trait Variant: BlockCipherEncrypt<BlockSize = U16> + KeyInit + 'static {
@@ -22,11 +20,4 @@ impl Variant for Aes128 {
 impl Variant for Aes256 {
     const ROUNDS: usize = 14;
     type EncryptOnly = Aes256Enc;
-}
-
-/// Whether `C` is `A`. The key sizes are compared first, and at compile time, so that a program
-/// carries only the variant that it uses.
-#[inline(always)]
-pub(crate) fn is_variant<C: KeySizeUser + 'static, A: Variant>() -> bool {
-    (const { C::KeySize::USIZE == A::KeySize::USIZE }) && TypeId::of::<C>() == TypeId::of::<A>()
 }

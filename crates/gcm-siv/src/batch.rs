@@ -1,10 +1,10 @@
 //! Many messages in one call. They are taken in order, and neighbours go in groups of up to eight.
-//! Only lengths and back ends decide which, never keys.
 
 mod entry;
 mod group;
 mod in_turn;
 mod packet;
+mod schedule;
 mod side_by_side;
 
 pub use packet::{ToOpen, ToSeal};
@@ -19,6 +19,7 @@ use aes_polyval::side_by_side::MESSAGES;
 use entry::Entries;
 use mode_kit::{Backend, check_slices};
 use packet::Packet;
+use schedule::is_worth_a_group;
 
 /// A cipher that takes many messages in one call: [`Aes128GcmSiv`](crate::Aes128GcmSiv) or
 /// [`Aes256GcmSiv`](crate::Aes256GcmSiv). It lets one function serve both, as on the
@@ -139,18 +140,20 @@ impl<A: Variant> AesGcmSiv<A> {
 /// Works every waiting packet: by `in_groups` where that is worth it, and otherwise alone.
 #[inline(always)]
 fn work_waiting<'a, A: 'a, P: Packet<'a, A>>(packets: &mut [P], in_groups: fn(&mut [P])) {
-    if is_worth_a_group(packets) {
-        for run in packets.chunk_by_mut(|a, b| waits_for(a) == waits_for(b)) {
+    for run in packets.chunk_by_mut(|a, b| waits_for(a) == waits_for(b)) {
+        if let Some(backend) = waits_for(&run[0]) {
+            let lanes = run[0].message().cipher.key_generating_key.engine().lanes();
             let whole = run.len() - run.len() % MESSAGES;
-            let grouped = if is_worth_a_group(&run[whole..]) { run.len() } else { whole };
-            if grouped > 0 && waits_for(&run[0]).is_some_and(|each| each != Backend::Portable) {
-                in_groups(&mut run[..grouped]);
+            let count = match backend {
+                Backend::Portable => 0,
+                _ if is_worth_a_group(&run[whole..], lanes) => run.len(),
+                _ => whole,
+            };
+            let (grouped, alone) = run.split_at_mut(count);
+            if !grouped.is_empty() {
+                in_groups(grouped);
             }
-        }
-    }
-    for packet in packets {
-        if packet.message().is_waiting {
-            packet.work_alone();
+            alone.iter_mut().for_each(Packet::work_alone);
         }
     }
 }
@@ -160,14 +163,6 @@ fn work_waiting<'a, A: 'a, P: Packet<'a, A>>(packets: &mut [P], in_groups: fn(&m
 fn waits_for<'a, A: 'a>(packet: &impl Packet<'a, A>) -> Option<Backend> {
     let message = packet.message();
     message.is_waiting.then(|| message.cipher.key_generating_key.engine().backend())
-}
-
-/// The keys of a group take as long however few of its places are in use. So it needs half of
-/// them, or packets that are long enough to gain from overlapping.
-#[inline(always)]
-fn is_worth_a_group<'a, A: 'a>(packets: &[impl Packet<'a, A>]) -> bool {
-    let is_long = |packet: &_| Packet::message(packet).buffer.len() >= 4 << 10;
-    packets.len() >= MESSAGES / 2 || packets.len() >= 2 && packets.iter().all(is_long)
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use aead::{Key, KeyInit, KeySizeUser, Nonce, Result};
 use aes::Aes128;
 use aes_polyval::{Aes, Cipher, Engine, Ghash};
 use core::marker::PhantomData;
-use mode_kit::{Backend, Depth, Frames, LengthLimits, WithBackend, enter, enter_portable};
+use mode_kit::{Backend, Frames, LengthLimits, WithBackend, enter, enter_portable};
 
 /// One of the paper's three ways to key [`GcmSiv`]. It cannot be named outside this crate.
 pub trait Keying: Clone {
@@ -62,7 +62,6 @@ struct Keys {
 /// Sets them up from a key of one, two or three blocks.
 #[inline(never)]
 fn set_up(frames: Frames<'_>, engine: Engine, key: &[[u8; 16]]) -> Keys {
-    frames.cover(Depth::set_up_of::<Keys>());
     let aes = |key: [u8; 16]| Aes::<Aes128>::new(frames, engine, &key.into());
     let [kh, kt, ks] = match *key {
         [kh, kt, ks] => [kh, kt, ks],

@@ -12,14 +12,24 @@ pub trait TunedBackend: Aes<Lane: Aes> {}
 
 impl<V: Aes<Lane: Aes>> TunedBackend for V {}
 
-/// Round number `round` of AES, of which number 0 only adds the first key.
+/// AES on `COUNT` vectors at once. `key` takes the number of a round and of a vector, and gives its key.
 #[cfg_attr(not(unoptimised), inline(always))]
-pub(super) fn aes_round<A: Variant, W: Aes>(blocks: W, key: W, round: usize) -> W {
-    match round {
-        0 => blocks.aes_first(key),
-        _ if round < A::ROUNDS => blocks.aes_round(key),
-        _ => blocks.aes_last(key),
+pub(super) fn encrypt<A: Variant, W: Aes, const COUNT: usize>(
+    mut blocks: [W; COUNT],
+    key: impl Fn(usize, usize) -> W,
+) -> [W; COUNT] {
+    for index in 0..COUNT {
+        blocks[index] = blocks[index].aes_first(key(0, index)).pinned();
     }
+    for round in 1..A::ROUNDS {
+        for index in 0..COUNT {
+            blocks[index] = blocks[index].aes_round(key(round, index)).pinned();
+        }
+    }
+    for index in 0..COUNT {
+        blocks[index] = blocks[index].aes_last(key(A::ROUNDS, index)).pinned();
+    }
+    blocks
 }
 
 /// The variant `A` of AES on vectors `V`.
@@ -41,21 +51,9 @@ impl<'a, A: Variant, V: TunedBackend> Rounds<'a, A, V> {
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn first_round<W: Aes<Token = V::Token>, const COUNT: usize>(&self, blocks: &mut [W; COUNT]) {
-        let key: W = self.key(0);
-        for index in 0..COUNT {
-            blocks[index] = blocks[index].aes_first(key).pinned();
-        }
-    }
-
-    #[cfg_attr(not(unoptimised), inline(always))]
-    fn round<W: Aes<Token = V::Token>, const COUNT: usize>(
-        &self,
-        blocks: &mut [W; COUNT],
-        round: usize,
-    ) {
-        let key: W = self.key(round);
-        for index in 0..COUNT {
+    fn round(&self, blocks: &mut [V; STRIDE], round: usize) {
+        let key: V = self.key(round);
+        for index in 0..STRIDE {
             blocks[index] = blocks[index].aes_round(key).pinned();
         }
     }
@@ -63,17 +61,13 @@ impl<'a, A: Variant, V: TunedBackend> Rounds<'a, A, V> {
     #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn encrypt<W: Aes<Token = V::Token>, const COUNT: usize>(
         &self,
-        mut blocks: [W; COUNT],
+        blocks: [W; COUNT],
     ) -> [W; COUNT] {
-        self.first_round(&mut blocks);
-        for round in 1..A::ROUNDS {
-            self.round(&mut blocks, round);
-        }
-        let key: W = self.key(A::ROUNDS);
-        for index in 0..COUNT {
-            blocks[index] = blocks[index].aes_last(key).pinned();
-        }
-        blocks
+        encrypt::<A, W, COUNT>(
+            blocks,
+            #[inline(always)]
+            |round, _| self.key(round),
+        )
     }
 
     /// Takes a stride of counter blocks through all rounds but the last, and hashes the stride
@@ -85,11 +79,11 @@ impl<'a, A: Variant, V: TunedBackend> Rounds<'a, A, V> {
         steps: &mut impl Steps,
         hashed: &[u8],
     ) -> [V; STRIDE] {
-        let mut blocks = [V::zero(self.cpu.token()); STRIDE];
+        let first_key: V = self.key(0);
+        let mut blocks = [first_key; STRIDE];
         for index in 0..STRIDE {
-            blocks[index] = counters.next();
+            blocks[index] = counters.next().aes_first(first_key).pinned();
         }
-        self.first_round(&mut blocks);
         unroll!(step in [0, 1, 2, 3, 4, 5, 6, 7] {
             self.round(&mut blocks, step + 1);
             steps.step(step, hashed);

@@ -1,7 +1,7 @@
 //! AES for eight messages at once, each under its own key.
 
 use super::blocks::{Blocks, MESSAGES, each_vector, transpose};
-use super::cipher::{TunedBackend, aes_round};
+use super::cipher::{TunedBackend, encrypt};
 use super::schedule::RoundKeys;
 use super::view::TunedAes;
 use crate::variant::Variant;
@@ -33,14 +33,13 @@ impl<'a, A: Variant, V: TunedBackend> Ciphers<'a, A, V> {
 
     /// Encrypts `vectors`, which has the same number of vectors for each vector of keys.
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn encrypt_vectors(&self, vectors: &mut [V]) {
-        let (token, each) = (self.cpu.token(), vectors.len() / Blocks::<V>::VECTORS);
-        for round in 0..A::ROUNDS + 1 {
-            for at in 0..vectors.len() {
-                let key: V = self.keys.get(token, round, at / each * V::LANES);
-                vectors[at] = aes_round::<A, V>(vectors[at], key, round).pinned();
-            }
-        }
+    fn encrypt_vectors<const COUNT: usize>(&self, vectors: [V; COUNT]) -> [V; COUNT] {
+        let (token, each) = (self.cpu.token(), COUNT / Blocks::<V>::VECTORS);
+        encrypt::<A, V, COUNT>(
+            vectors,
+            #[inline(always)]
+            |round, at| self.keys.get(token, round, at / each * V::LANES),
+        )
     }
 
     /// Encrypts each block under the key of its message.
@@ -50,7 +49,13 @@ impl<'a, A: Variant, V: TunedBackend> Ciphers<'a, A, V> {
         for index in 0..Blocks::<V>::VECTORS {
             vectors[index] = blocks.get(index);
         }
-        self.encrypt_vectors(&mut vectors[..Blocks::<V>::VECTORS]);
+        let [a, b, c, d, ..] = vectors;
+        // An array's length cannot depend on `V`.
+        match V::LANES {
+            1 => vectors = self.encrypt_vectors(vectors),
+            2 => vectors[..4].copy_from_slice(&self.encrypt_vectors([a, b, c, d])),
+            _ => vectors[..2].copy_from_slice(&self.encrypt_vectors([a, b])),
+        }
         each_vector!(self.cpu.token(), |index| vectors[index])
     }
 
@@ -62,9 +67,8 @@ impl<'a, A: Variant, V: TunedBackend> Ciphers<'a, A, V> {
         self.cpu.apart(
             #[inline(always)]
             move || {
-                let (mut counters, mut keystreams) =
-                    (*first, Keystreams([[0; PIECE_LEN]; MESSAGES]));
-                let mut left = buffers.iter().fold(0, |longest, buffer| buffer.len().max(longest));
+                let mut counters = *first;
+                let (mut keystreams, mut left) = (Keystreams([[0; PIECE_LEN]; MESSAGES]), longest(buffers));
                 while left > 0 {
                     let len = left.min(PIECE_LEN);
                     ciphers.fill(&mut keystreams, len, &mut counters);
@@ -89,8 +93,7 @@ impl<'a, A: Variant, V: TunedBackend> Ciphers<'a, A, V> {
             }
             let step = V::constant(token, V::LANES as u128);
             *counters = each_vector!(token, |index| counters.get(index).add32(step));
-            self.encrypt_vectors(&mut vectors);
-            let vectors = transpose(vectors);
+            let vectors = transpose(self.encrypt_vectors(vectors));
             for message in 0..MESSAGES {
                 vectors[message].store(&mut keystreams.0[message][row * V::BYTES..]);
             }
@@ -102,6 +105,11 @@ impl<'a, A: Variant, V: TunedBackend> Ciphers<'a, A, V> {
     pub fn of(&self, message: usize) -> TunedAes<'a, A, V, RoundKeys, true> {
         TunedAes::new(self.cpu, self.keys.pick::<A>(message))
     }
+}
+
+#[cfg_attr(not(unoptimised), inline(always))]
+fn longest(buffers: &[InOutBuf<'_, '_, u8>; MESSAGES]) -> usize {
+    buffers.iter().fold(0, |longest, buffer| buffer.len().max(longest))
 }
 
 #[repr(align(64))]

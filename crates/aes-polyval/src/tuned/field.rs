@@ -82,6 +82,12 @@ impl<V: Vector> Products<V> {
         self.high = self.high ^ a.clmul::<true, true>(b);
     }
 
+    /// Makes the compiler finish these sums here. See [`Vector::pinned`].
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub(super) fn pin(&mut self) {
+        (self.low, self.middle, self.high) = (self.low.pinned(), self.middle.pinned(), self.high.pinned());
+    }
+
     #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn reduce(self) -> V {
         let Self { low, middle, high } = self;

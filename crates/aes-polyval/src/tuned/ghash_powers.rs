@@ -4,7 +4,8 @@ use super::field::{Factor, Products, sum_of_halves};
 use super::hash_key::{HashKey, StridePowers};
 use super::message_key::MessageKey;
 use crate::counter::reverse_bytes;
-use simd_kit::{Cpu, LANE, STRIDE, TUNED_LANES, Vector};
+use polyval::hazmat::FieldElement;
+use simd_kit::{Cpu, LANE, STRIDE, TUNED_LANES, Vector, unroll};
 
 /// The blocks in a stride of the widest vector.
 const MOST: usize = STRIDE * TUNED_LANES;
@@ -21,19 +22,21 @@ pub(crate) struct GhashPowers {
 }
 
 impl GhashPowers {
-    /// The powers of the POLYVAL key `key`.
+    /// GHASH is POLYVAL on reversed blocks, under the reversed key times x (RFC 8452, appendix A).
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub(crate) fn of_bytes<V: Vector>(cpu: Cpu<'_, V>, key: &[u8; LANE]) -> Self {
+    pub(crate) fn new<V: Vector>(cpu: Cpu<'_, V>, key: &[u8; LANE]) -> Self {
+        let key = FieldElement::from(u128::from_be_bytes(*key).to_le_bytes()).mulx();
+        let key: &[u8; LANE] = &key.into();
         let mut all = Self { descending: [[0; LANE]; _], halves: [[0; LANE]; _] };
         let mut powers =
             [MessageKey::<V, true>::new(V::Lane::load(cpu.token(), key)).by_lane(); STRIDE];
         // Each turn doubles the number of vectors, and its products do not wait for each other.
-        for known in [1, 2, 4] {
+        unroll!(known in [1, 2, 4] {
             let factor = Factor::new(V::splat(powers[known - 1].lane(0)));
             for index in 0..known {
                 powers[known + index] = factor.times(powers[index]);
             }
-        }
+        });
         for index in 0..STRIDE {
             powers[index].store(all.descending[MOST - (index + 1) * V::LANES..].as_flattened_mut());
             sum_of_halves(powers[index].lane(0)).store(&mut all.halves[STRIDE - 1 - index]);
@@ -50,7 +53,7 @@ impl GhashPowers {
 
 impl<V: Vector> HashKey<V> for &GhashPowers {
     const IS_GHASH: bool = true;
-    const FEWEST_STRIDES: usize = 2;
+    const FEWEST_STRIDES: usize = 3;
     const HAS_STRIDES: bool = true;
     type Powers = Self;
 
@@ -68,6 +71,14 @@ impl<V: Vector> HashKey<V> for &GhashPowers {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn state_after(self, mut state: V::Lane, mut bytes: &[u8]) -> V::Lane {
         let token = state.token();
+        if const { V::LANES > 1 && !cfg!(for_size) } && (1..=LANE).contains(&bytes.len()) {
+            // One block is common as associated data, and is quicker if it crosses no lanes.
+            let block = match bytes.len() {
+                LANE => V::Lane::load(token, bytes),
+                _ => V::Lane::load_partial(token, bytes),
+            };
+            return HashKey::<V>::first(self, token).times(state ^ reverse_bytes(block));
+        }
         while !bytes.is_empty() {
             let mut run: &[u8];
             (run, bytes) = bytes.split_at(bytes.len().min(STRIDE * V::BYTES));

@@ -109,6 +109,11 @@ impl<V: Vector, K: HashKey<V>> Steps for Strides<V, K> {
         if step < STRIDE - 1 {
             let [power, halves] = self.powers.of_k(token, STRIDE - 1 - step);
             self.products.add(blocks, power, halves);
+            if const { V::LANES < 4 } {
+                // The compiler would gather all the products in one place, and with only sixteen
+                // registers it would then spill them.
+                self.products.pin();
+            }
         } else {
             // Only this product waits for the stride before, so it comes last.
             let [power, halves] = self.powers.of_k(token, STRIDE);

@@ -5,13 +5,24 @@ pub use super::ciphers::Ciphers;
 pub use super::hashes::Hashes;
 
 use super::blocks::gather;
-use super::cipher::{TunedBackend, aes_round};
+use super::cipher::{TunedBackend, encrypt};
 use super::schedule::RoundKeys;
 use crate::operations::MasterKey;
 use crate::variant::Variant;
 use cipher::typenum::Unsigned;
 use core::marker::PhantomData;
 use simd_kit::{Cpu, Vector};
+
+/// Up to how many bytes a message does better in one of so many lanes than with all to itself, as
+/// measured on Zen 3 and Zen 4.
+#[inline(always)]
+pub fn short_len(lanes: usize) -> usize {
+    match lanes {
+        1 => 48,
+        2 => 400,
+        _ => 1024,
+    }
+}
 
 /// The master key of each message. They are never compared, so it costs the same if they differ.
 pub struct MasterKeys<'a, A, V: Vector> {
@@ -28,17 +39,20 @@ impl<A: Variant, V: TunedBackend> MasterKey for MasterKeys<'_, A, V> {
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn encrypt_counters<const COUNT: usize>(&self, first: Blocks<V>) -> [Blocks<V>; COUNT] {
-        let masters = Self { ..*self };
-        self.cpu.apart(#[inline(always)] move || {
-            let mut encrypted = [first; COUNT];
-            for index in 0..masters.count.div_ceil(V::LANES).min(Blocks::<V>::VECTORS) {
-                let vectors: [V; COUNT] = masters.counters_of_vector(index, first.get(index));
-                for counter in 0..COUNT {
-                    encrypted[counter].set(index, vectors[counter]);
+        let mut all = [first; COUNT];
+        let (masters, blocks) = (Self { ..*self }, &mut all);
+        self.cpu.apart(
+            #[inline(always)]
+            move || {
+                for index in 0..masters.count.div_ceil(V::LANES).min(Blocks::<V>::VECTORS) {
+                    let vectors: [V; COUNT] = masters.counters_of_vector(index, blocks[0].get(index));
+                    for counter in 0..COUNT {
+                        blocks[counter].set(index, vectors[counter]);
+                    }
                 }
-            }
-            encrypted
-        })
+            },
+        );
+        all
     }
 }
 
@@ -51,13 +65,11 @@ impl<A: Variant, V: TunedBackend> MasterKeys<'_, A, V> {
         for counter in 0..COUNT {
             blocks[counter] = first.add32(V::constant(token, counter as u128));
         }
-        for round in 0..A::ROUNDS + 1 {
-            let key = gather!(token, index, |message| self.keys[message].get(token, round, 0));
-            for counter in 0..COUNT {
-                blocks[counter] = aes_round::<A, V>(blocks[counter], key, round).pinned();
-            }
-        }
-        blocks
+        encrypt::<A, V, COUNT>(
+            blocks,
+            #[inline(always)]
+            |round, _| gather!(token, index, |message| self.keys[message].get(token, round, 0)),
+        )
     }
 }
 
@@ -71,14 +83,6 @@ pub struct SideBySide<'a, A, V: Vector> {
 }
 
 impl<'a, A: Variant, V: TunedBackend> SideBySide<'a, A, V> {
-    /// Up to how many bytes a message does better in a lane than with all lanes to itself, as
-    /// measured on Zen 3 and Zen 4.
-    pub const SHORT_LEN: usize = match V::LANES {
-        1 => 48,
-        2 => 400,
-        _ => 1024,
-    };
-
     /// The room is large, so one value serves every group of a batch.
     #[cfg_attr(not(unoptimised), inline(always))]
     pub fn new(cpu: Cpu<'a, V>) -> Self {
@@ -93,7 +97,11 @@ impl<'a, A: Variant, V: TunedBackend> SideBySide<'a, A, V> {
 
     /// Takes round keys of the variant `A` as master keys, for the first `count` messages.
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn masters<'k>(&'k self, keys: &'k [&'k RoundKeys; MESSAGES], count: usize) -> MasterKeys<'k, A, V> {
+    pub fn masters<'k>(
+        &'k self,
+        keys: &'k [&'k RoundKeys; MESSAGES],
+        count: usize,
+    ) -> MasterKeys<'k, A, V> {
         MasterKeys { cpu: self.cpu, keys, count, variant: PhantomData }
     }
 

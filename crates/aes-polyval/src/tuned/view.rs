@@ -13,6 +13,10 @@ use core::borrow::Borrow;
 use core::marker::PhantomData;
 use simd_kit::{Absorb, Cpu, OnCpu, STRIDE, Vector, take};
 
+/// Two strings of different lengths each leave a rest after their fused loop. Under this length,
+/// that costs more than the loop saves, as measured on Zen 3.
+const SHORTEST_BESIDE: usize = 1280;
+
 /// The variant `A` of AES on vectors `V`. `K` holds or borrows the round keys.
 ///
 /// Without `LONG` it is still right for every length, but leaves out the loops over strides. It then
@@ -71,16 +75,18 @@ impl<'a, A: Variant, V: TunedBackend, K: Borrow<RoundKeys>, const LONG: bool>
         other: &[u8],
     ) {
         let mut done: usize = 0;
-        if Self::FUSES && hash.lead() == 0 {
-            done = Self::fused_len(buffer.len().min(other.len()), hash);
+        let shorter = buffer.len().min(other.len());
+        if Self::FUSES && hash.lead() == 0 && shorter >= SHORTEST_BESIDE {
+            done = Self::fused_len(shorter, hash);
             if done > 0 {
                 let (front, other) = (take(&mut buffer, done), &other[..done]);
                 *hash =
                     self.rounds().strides_beside_hash::<N, _>(first, front, hash.clone(), other);
             }
         }
-        self.counter_mode_after::<N>(first, done, buffer);
+        // In this order, the hash does not queue behind rounds that still wait for `first`.
         hash.absorb_padded(&other[done..]);
+        self.counter_mode_after::<N>(first, done, buffer);
     }
 }
 

@@ -71,8 +71,14 @@ fn streams() {
         match fields[0] {
             "GcmSiv128" => assert_stream::<GcmSiv128>(&fields),
             "GcmSiv256" => assert_stream::<GcmSiv256>(&fields),
-            "Cobblestone128" => { assert_stream::<Cobblestone128>(&fields); assert_stream::<Gcm128>(&fields); }
-            "Cobblestone256" => { assert_stream::<Cobblestone256>(&fields); assert_stream::<Gcm256>(&fields); }
+            "Cobblestone128" => {
+                assert_stream::<Cobblestone128>(&fields);
+                assert_stream::<Gcm128>(&fields);
+            }
+            "Cobblestone256" => {
+                assert_stream::<Cobblestone256>(&fields);
+                assert_stream::<Gcm256>(&fields);
+            }
             other => panic!("unknown suite {other}"),
         }
     }

@@ -1,7 +1,8 @@
 //! A batch's way into a back end.
 
-use super::group::{Group, Schedule};
+use super::group::Group;
 use super::packet::{Packet, ToOpen, ToSeal};
+use super::schedule::Schedule;
 use super::{in_turn, side_by_side};
 use aead::Key;
 use aes::{Aes128, Aes256};
@@ -29,7 +30,7 @@ impl<A: Variant> Entries<A> {
                     let all = &mut SideBySide::new(cpu);
                     for packets in packets.chunks_mut(MESSAGES) {
                         let group = Group::new(all, packets);
-                        match group.schedule {
+                        match Schedule::of(packets, detected.lanes()) {
                             Schedule::SideBySide => side_by_side::seal(&group, packets),
                             Schedule::InTurn => in_turn::seal(&group, packets),
                         }
@@ -45,7 +46,7 @@ impl<A: Variant> Entries<A> {
                     let all = &mut SideBySide::new(cpu);
                     for packets in packets.chunks_mut(MESSAGES) {
                         let group = Group::new(all, packets);
-                        match group.schedule {
+                        match Schedule::of(packets, detected.lanes()) {
                             Schedule::SideBySide => side_by_side::open(&group, packets),
                             Schedule::InTurn => in_turn::open(&group, packets),
                         }

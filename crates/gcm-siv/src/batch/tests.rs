@@ -2,6 +2,7 @@
 
 extern crate std;
 
+use super::schedule::Schedule;
 use super::{Packet, ToSeal, work_waiting};
 use crate::{Aes256GcmSiv, Backend, Nonce, Tag, WithBackend};
 use std::{vec, vec::Vec};
@@ -31,11 +32,11 @@ fn only_a_few_left_over_and_portable_packets_go_alone() {
         for (count, len, alone) in [
             (1, 9000, 1),
             (2, 9000, 0),
-            (3, 64, 3),
-            (4, 64, 0),
+            (5, 20, 5),
+            (6, 20, 0),
             (8, 0, 0),
             (10, 1400, 2),
-            (14, 64, 0),
+            (14, 20, 0), (7, 1400, 7),
             (64, 576, 0),
         ] {
             let expected: Vec<_> = (0..count).map(|at| is_tuned && at < count - alone).collect();
@@ -50,5 +51,19 @@ fn a_portable_packet_does_not_keep_its_neighbours_from_groups() {
         let mut packets = vec![(tuned, 64); 17];
         packets[8].0 = portable;
         assert_eq!(grouped(&packets), (0..17).map(|at| at != 8).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn one_long_packet_takes_its_group_out_of_the_lanes() {
+    let cipher = &ciphers()[0];
+    for (longest, expected) in [(400, Schedule::SideBySide), (401, Schedule::InTurn)] {
+        let (mut texts, mut tags) = (vec![vec![0; 10]; 8], [Tag::default(); 8]);
+        texts[5] = vec![0; longest - 3];
+        let mut batch = Vec::new();
+        for (text, tag) in texts.iter_mut().zip(&mut tags) {
+            batch.push(ToSeal::new(cipher, Nonce::default(), b"abc", text[..].as_mut().into(), tag));
+        }
+        assert_eq!(Schedule::of(&batch, 2), expected);
     }
 }

@@ -1,0 +1,36 @@
+//! How neighbouring packets are worked. Only their number, lengths and back end decide, never keys.
+
+use super::packet::Packet;
+use aes_polyval::side_by_side::{MESSAGES, short_len};
+
+/// From this length on, even two packets gain from hashing one while the other is encrypted.
+const LONG_LEN: usize = 8 << 10;
+
+/// How a group goes on once its keys have been derived side by side.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Schedule {
+    /// Each packet stays in its lane.
+    SideBySide,
+    /// Each packet in turn has all lanes.
+    InTurn,
+}
+
+impl Schedule {
+    /// The schedule for up to eight packets on a back end with so many lanes.
+    #[inline(always)]
+    pub(super) fn of<'a, A: 'a>(packets: &[impl Packet<'a, A>], lanes: usize) -> Self {
+        let messages = packets.iter().map(Packet::message);
+        let lengths = messages.map(|message| message.associated_data.len() + message.buffer.len());
+        // Side by side, every place takes as long as the longest packet, whether it is used or not.
+        let is_short = lengths.fold(0, usize::max) <= packets.len() * short_len(lanes) / MESSAGES;
+        if is_short { Self::SideBySide } else { Self::InTurn }
+    }
+}
+
+/// Whether fewer than eight packets are faster in a group than alone. Its keys take nearly as long
+/// as those of a full one.
+#[inline(always)]
+pub(super) fn is_worth_a_group<'a, A: 'a>(packets: &[impl Packet<'a, A>], lanes: usize) -> bool {
+    packets.len() >= 6 && Schedule::of(packets, lanes) == Schedule::SideBySide
+        || packets.len() >= 2 && packets.iter().all(|packet| packet.message().buffer.len() >= LONG_LEN)
+}
