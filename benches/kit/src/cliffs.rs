@@ -24,11 +24,11 @@ impl Step {
 }
 
 /// The nanoseconds of each length: the best of several passes over all of them.
-pub fn sweep(trial_for: impl FnMut(usize) -> Trial) -> Vec<f64> {
-    let mut trials: Vec<Trial> = (0..=LONGEST).map(trial_for).collect();
-    let mut best = vec![f64::INFINITY; trials.len()];
+pub fn sweep(mut trial_for: impl FnMut(usize) -> Trial) -> Vec<f64> {
+    let mut best = vec![f64::INFINITY; LONGEST + 1];
     for _ in 0..rounds().div_ceil(8) + 1 {
-        for (trial, best) in trials.iter_mut().zip(&mut best) {
+        for (len, best) in best.iter_mut().enumerate() {
+            let mut trial = trial_for(len);
             let count = ((SAMPLE_NANOSECONDS / *best) as u64).max(16);
             trial(count / 2);
             *best = best.min(trial(count).as_secs_f64() * 1e9 / count as f64);

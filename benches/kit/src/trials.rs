@@ -7,22 +7,23 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 const CACHE_LINE: usize = 64;
+const PAGE: usize = 4096;
 /// The bytes worked on between two readings of the clock: enough to hide what a reading costs, and
 /// few enough to stay in a first-level cache of 32 KiB.
 const STRETCH_LEN: usize = 24_000;
 
-/// Memory that starts on a cache line, so that no contender gains by the allocator's luck.
+/// Memory that starts on a page, so that no contender gains by the allocator's luck.
 pub struct Aligned(Vec<u8>, usize);
 
 impl Aligned {
     /// `len` bytes.
     pub fn new(len: usize) -> Self {
-        Self(vec![0x5a; len + CACHE_LINE], len)
+        Self(vec![0x5a; len + PAGE], len)
     }
 
     /// The bytes.
     pub fn bytes(&mut self) -> &mut [u8] {
-        let start = self.0.as_ptr().align_offset(CACHE_LINE);
+        let start = self.0.as_ptr().align_offset(PAGE);
         &mut self.0[start..][..self.1]
     }
 }

@@ -12,7 +12,7 @@ use cipher::{
 use core::marker::PhantomData;
 use polyval::Polyval;
 use polyval::universal_hash::UniversalHash;
-use simd_kit::{Absorb, Cpu, Frames, LANE, OnCpu, Soft, Steps, Vector, take, xor_front};
+use simd_kit::{Absorb, Cpu, Frames, LANE, OnCpu, Soft, Steps, Vector, take, xor_front, xor_whole};
 
 /// The block cipher `C`, whose derived keys go to a `D`.
 pub struct PortableAes<'a, C, D> {
@@ -160,12 +160,16 @@ impl<N: Counter> BlockCipherEncClosure for CounterMode<'_, N> {
             index += 1;
             N::block(first, index - 1).to_le_bytes().into()
         };
+        let mut keystream = ParBlocks::<B>::default();
         while buffer.len() >= run_len || is_bitsliced && buffer.len() > LANE {
-            let mut keystream = ParBlocks::<B>::from_fn(|_| next_counter());
+            keystream.fill_with(&mut next_counter);
             backend.encrypt_par_blocks_inplace(&mut keystream);
             let mut run = take(&mut buffer, run_len);
-            for block in &keystream {
-                xor_front(&mut run, Soft::load((), block));
+            if !is_bitsliced {
+                // The other branch would do, but here the compiler drops every check of the length.
+                keystream.iter().for_each(|block| xor_whole(&mut run, Soft::load((), block)));
+            } else {
+                keystream.iter().for_each(|block| xor_front(&mut run, Soft::load((), block)));
             }
         }
         while !buffer.is_empty() {

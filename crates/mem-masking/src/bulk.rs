@@ -6,7 +6,7 @@
 //! | blocks at once | layout | used for |
 //! |---|---|---|
 //! | one | eight 128-bit vectors | a block that the next step waits for, and the sponge |
-//! | a *group*, up to four | a block in each 128-bit lane, or a row in each vector | tails, tags and what fills no batch |
+//! | a *group*, up to a batch | a block in each 128-bit lane, a row in each vector, or sliced | tails, tags and what fills no batch |
 //! | a *batch*, or two | *sliced*: a vector for each word | long inputs |
 //!
 //! E(δ; X) stands for P(X ⊕ δ) ⊕ δ throughout.

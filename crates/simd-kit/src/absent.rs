@@ -58,7 +58,7 @@ impl<T> BitOr for Absent<T> {
 impl<T: Copy> Vector for Absent<T> {
     type Token = Never;
     type Lane = Self;
-    const LANES: usize = 1;
+    lanes!(1);
 
     single_lane!();
     uncallable! {

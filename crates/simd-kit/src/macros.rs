@@ -61,6 +61,19 @@ macro_rules! single_lane {
     };
 }
 
+/// The items of a vector that follow from its number of lanes.
+macro_rules! lanes {
+    ($count:literal) => {
+        type PerWord<E: Copy> = [E; 2 * $count];
+        const LANES: usize = $count;
+
+        #[cfg_attr(not(unoptimised), inline(always))]
+        fn per_word<E: Copy>(value: E) -> [E; 2 * $count] {
+            [value; 2 * $count]
+        }
+    };
+}
+
 /// Defines methods of a vector `Self(register, token)` from expressions on registers.
 ///
 /// The expressions may use any instruction that the token proves, and must not touch memory.

@@ -48,7 +48,7 @@ macro_rules! on {
 impl<T: HasNeon> Vector for Quad<T> {
     type Token = T;
     type Lane = Self;
-    const LANES: usize = 1;
+    lanes!(1);
 
     memory_access!(uint8x16_t);
     single_lane!();

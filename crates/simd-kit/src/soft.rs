@@ -104,7 +104,7 @@ macro_rules! wordwise {
 impl Vector for Soft {
     type Token = ();
     type Lane = Self;
-    const LANES: usize = 1;
+    lanes!(1);
     const IS_TUNED: bool = false;
 
     single_lane!();

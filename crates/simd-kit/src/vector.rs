@@ -20,6 +20,8 @@ pub trait Vector:
     type Token: Token;
     /// The vector of one lane.
     type Lane: Vector<Token = Self::Token, Lane = Self::Lane>;
+    /// An array with an `E` for each 64-bit word. Generic code could not write its length.
+    type PerWord<E: Copy>: Copy + AsMut<[E]>;
     /// The number of lanes.
     const LANES: usize;
     /// The number of bytes.
@@ -28,6 +30,8 @@ pub trait Vector:
     /// Whether the operations are instructions of the CPU.
     const IS_TUNED: bool = true;
 
+    /// A copy of `value` for each 64-bit word.
+    fn per_word<E: Copy>(value: E) -> Self::PerWord<E>;
     /// The token that this vector was made from.
     fn token(self) -> Self::Token;
     /// Reads the first [`Self::BYTES`] bytes. Panics if there are fewer.

@@ -14,7 +14,7 @@ vector_type!(V128<Token>(v128): v128_xor, v128_and, v128_or);
 impl<T: Token> Vector for V128<T> {
     type Token = T;
     type Lane = Self;
-    const LANES: usize = 1;
+    lanes!(1);
 
     memory_access!(v128);
     single_lane!();

@@ -68,7 +68,8 @@ impl<'a, A: Variant, V: TunedBackend> Ciphers<'a, A, V> {
             #[inline(always)]
             move || {
                 let mut counters = *first;
-                let (mut keystreams, mut left) = (Keystreams([[0; PIECE_LEN]; MESSAGES]), longest(buffers));
+                let (mut keystreams, mut left) =
+                    (Keystreams([[0; PIECE_LEN]; MESSAGES]), longest(buffers));
                 while left > 0 {
                     let len = left.min(PIECE_LEN);
                     ciphers.fill(&mut keystreams, len, &mut counters);

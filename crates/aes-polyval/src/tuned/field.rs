@@ -85,7 +85,8 @@ impl<V: Vector> Products<V> {
     /// Makes the compiler finish these sums here. See [`Vector::pinned`].
     #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn pin(&mut self) {
-        (self.low, self.middle, self.high) = (self.low.pinned(), self.middle.pinned(), self.high.pinned());
+        (self.low, self.middle, self.high) =
+            (self.low.pinned(), self.middle.pinned(), self.high.pinned());
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]

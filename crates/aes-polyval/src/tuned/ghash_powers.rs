@@ -53,7 +53,7 @@ impl GhashPowers {
 
 impl<V: Vector> HashKey<V> for &GhashPowers {
     const IS_GHASH: bool = true;
-    const FEWEST_STRIDES: usize = 3;
+    const FEWEST_STRIDES: usize = 2;
     const HAS_STRIDES: bool = true;
     type Powers = Self;
 

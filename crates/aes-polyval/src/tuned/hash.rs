@@ -44,9 +44,10 @@ impl<'a, V: Vector, K: HashKey<V>> Hasher<'a, V, K> {
         )
     }
 
+    /// With no cipher to run beside it, the loop over strides pays from three on, for either key.
     #[cfg_attr(not(unoptimised), inline(always))]
     fn has_enough_strides(bytes: &[u8]) -> bool {
-        bytes.len() >= K::FEWEST_STRIDES * STRIDE * V::BYTES
+        bytes.len() >= 3 * STRIDE * V::BYTES
     }
 }
 

@@ -8,7 +8,7 @@ use simd_kit::Vector;
 pub(crate) trait HashKey<V: Vector>: Copy {
     /// Whether the hash is GHASH, whose blocks have their bytes the other way round.
     const IS_GHASH: bool;
-    /// From this many strides on, the loop over strides saves more time than it takes to set up.
+    /// From this many strides on, the loop over strides beside a cipher saves more time than it takes to set up.
     const FEWEST_STRIDES: usize;
     /// Whether the hash has that loop at all.
     const HAS_STRIDES: bool;

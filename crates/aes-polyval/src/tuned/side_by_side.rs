@@ -45,7 +45,8 @@ impl<A: Variant, V: TunedBackend> MasterKey for MasterKeys<'_, A, V> {
             #[inline(always)]
             move || {
                 for index in 0..masters.count.div_ceil(V::LANES).min(Blocks::<V>::VECTORS) {
-                    let vectors: [V; COUNT] = masters.counters_of_vector(index, blocks[0].get(index));
+                    let vectors: [V; COUNT] =
+                        masters.counters_of_vector(index, blocks[0].get(index));
                     for counter in 0..COUNT {
                         blocks[counter].set(index, vectors[counter]);
                     }

@@ -32,5 +32,6 @@ impl Schedule {
 #[inline(always)]
 pub(super) fn is_worth_a_group<'a, A: 'a>(packets: &[impl Packet<'a, A>], lanes: usize) -> bool {
     packets.len() >= 6 && Schedule::of(packets, lanes) == Schedule::SideBySide
-        || packets.len() >= 2 && packets.iter().all(|packet| packet.message().buffer.len() >= LONG_LEN)
+        || packets.len() >= 2
+            && packets.iter().all(|packet| packet.message().buffer.len() >= LONG_LEN)
 }

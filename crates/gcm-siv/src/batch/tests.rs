@@ -36,7 +36,8 @@ fn only_a_few_left_over_and_portable_packets_go_alone() {
             (6, 20, 0),
             (8, 0, 0),
             (10, 1400, 2),
-            (14, 20, 0), (7, 1400, 7),
+            (14, 20, 0),
+            (7, 1400, 7),
             (64, 576, 0),
         ] {
             let expected: Vec<_> = (0..count).map(|at| is_tuned && at < count - alone).collect();
@@ -62,7 +63,13 @@ fn one_long_packet_takes_its_group_out_of_the_lanes() {
         texts[5] = vec![0; longest - 3];
         let mut batch = Vec::new();
         for (text, tag) in texts.iter_mut().zip(&mut tags) {
-            batch.push(ToSeal::new(cipher, Nonce::default(), b"abc", text[..].as_mut().into(), tag));
+            batch.push(ToSeal::new(
+                cipher,
+                Nonce::default(),
+                b"abc",
+                text[..].as_mut().into(),
+                tag,
+            ));
         }
         assert_eq!(Schedule::of(&batch, 2), expected);
     }

@@ -1,6 +1,6 @@
 //! The back ends, and which of them suits which work.
 
-use super::interface::Bulk;
+use super::interface::{BLOCK_LEN, Bulk};
 use super::scalar::Scalar;
 use super::vectors::Vectors;
 use mode_kit::{Backend, Backends, Depth, Frames};
@@ -37,14 +37,14 @@ impl Backends for MemBackends {
 
 /// The engine to use in place of `engine` when the longest input has `len` bytes.
 ///
-/// An input that is too short for a batch goes a few blocks at a time, and each step waits for the
+/// An input that is far too short for a batch goes a few blocks at a time, and each step waits for the
 /// one before. Such steps are quicker in 256 bits than in 512, so AVX2 takes those inputs.
 #[inline]
 pub fn engine_for_len(engine: Engine, len: usize) -> Engine {
-    /// Eight blocks, one for each word of a 512-bit vector.
-    const AVX512_BATCH_LEN: usize = 1024;
+    /// From here on, an input has seven of the eight blocks of a 512-bit batch.
+    const AVX512_LEN: usize = 6 * BLOCK_LEN + 1;
     match engine {
-        Engine::Avx512(_) if len < AVX512_BATCH_LEN => Engine::new(Backend::Avx2).unwrap_or(engine),
+        Engine::Avx512(_) if len < AVX512_LEN => Engine::new(Backend::Avx2).unwrap_or(engine),
         _ => engine,
     }
 }

@@ -1,17 +1,25 @@
-//! The permutation of a few blocks, which are too few for a batch.
+//! The permutation of a few blocks, which do not lie side by side in the input as a batch does.
 
 use super::block::{VectorBlock, each, vectors};
+use super::interface::SMALL_CODE;
+use super::sliced::{Batch, Column, width};
 use crate::blake2b::{self, Pairs, Rows};
 use crate::word::Wide;
 use simd_kit::Vector;
 
-/// Room for a group. Four blocks fill the lanes of the widest vector.
-pub(super) type Group<V> = [VectorBlock<V>; 4];
+/// Room for as many blocks as a batch has.
+pub(super) type Group<V> = <V as Vector>::PerWord<VectorBlock<V>>;
 
-/// The most blocks in a group. That is one for each lane, except that with two lanes three
-/// blocks fit in the registers as rows. OPP ends with three: the tail of the associated data, the
-/// checksum, and the keystream of the message's tail.
+/// The most blocks in a group. With two lanes or more, that is as many as a batch has, so a last
+/// batch that is not quite whole takes no longer than a whole one.
 pub(super) const fn group_len<V: Vector>() -> usize {
+    if V::LANES == 1 || SMALL_CODE { narrow_len::<V>() } else { width::<V>() }
+}
+
+/// The most blocks that need not be sliced. That is one for each lane, except that with two lanes
+/// three blocks fit in the registers as rows. OPP ends with three: the tail of the associated data,
+/// the checksum, and the keystream of the message's tail.
+const fn narrow_len<V: Vector>() -> usize {
     if V::LANES == 2 { 3 } else { V::LANES }
 }
 
@@ -50,9 +58,10 @@ pub(super) fn permute_two<V: Vector>(
     (*first, *second) = (group[0], group[1]);
 }
 
-/// Permutes the first `count` blocks, and perhaps the others.
+/// Permutes the first `count` blocks, and perhaps the others. They must not need slicing.
 #[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn permute<V: Vector>(group: &mut Group<V>, count: usize, rounds: usize) {
+    let group = group.as_mut();
     if count == 1 {
         permute_one(&mut group[0], rounds);
     } else if fits_in_lanes::<V>(count) {
@@ -69,6 +78,7 @@ pub(super) fn permute<V: Vector>(group: &mut Group<V>, count: usize, rounds: usi
 /// Undoes [`permute`].
 #[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn invert<V: Vector>(group: &mut Group<V>, count: usize, rounds: usize) {
+    let group = group.as_mut();
     if fits_in_lanes::<V>(count) {
         let mut pairs = to_lanes(group);
         blake2b::invert_pairs(&mut pairs, rounds);
@@ -80,19 +90,61 @@ pub(super) fn invert<V: Vector>(group: &mut Group<V>, count: usize, rounds: usiz
     }
 }
 
-/// Where every group fits, the constant keeps the rows out of the program.
+/// Permutes all the blocks as one batch.
+#[cfg_attr(not(unoptimised), inline(always))]
+pub(super) fn permute_sliced<V: Vector>(group: &mut Group<V>, rounds: usize) {
+    let mut batch = [to_batch(group.as_mut())];
+    blake2b::permute(&mut batch, rounds);
+    from_batch(&batch[0], group.as_mut());
+}
+
+/// Undoes [`permute_sliced`].
+#[cfg_attr(not(unoptimised), inline(always))]
+pub(super) fn invert_sliced<V: Vector>(group: &mut Group<V>, rounds: usize) {
+    let mut batch = to_batch(group.as_mut());
+    blake2b::invert(&mut batch, rounds);
+    from_batch(&batch, group.as_mut());
+}
+
+/// Where no group does, the constant keeps the sliced rounds out of the program.
+#[cfg_attr(not(unoptimised), inline(always))]
+pub(super) fn needs_slicing<V: Vector>(count: usize) -> bool {
+    (const { group_len::<V>() > narrow_len::<V>() }) && count > narrow_len::<V>()
+}
+
+/// Where every other group fits, the constant keeps the rows out of the program.
 #[cfg_attr(not(unoptimised), inline(always))]
 fn fits_in_lanes<V: Vector>(count: usize) -> bool {
-    (const { group_len::<V>() <= V::LANES }) || count <= V::LANES
+    (const { narrow_len::<V>() <= V::LANES }) || count <= V::LANES
+}
+
+#[cfg_attr(not(unoptimised), inline(always))]
+fn to_batch<V: Vector>(group: &[VectorBlock<V>]) -> Batch<V> {
+    let mut batch = [Wide(group[0].get(0)); 16];
+    each!(index < vectors::<V>(), {
+        let mut column = Column { vectors: [batch[0].0; 8], index };
+        each!(block < width::<V>(), { column.vectors[block] = group[block].get(index) });
+        column.slice_into(&mut batch);
+    });
+    batch
+}
+
+#[cfg_attr(not(unoptimised), inline(always))]
+fn from_batch<V: Vector>(batch: &Batch<V>, group: &mut [VectorBlock<V>]) {
+    each!(index < vectors::<V>(), {
+        let column = Column::unslice(batch, index);
+        each!(block < width::<V>(), { group[block].set(index, column.vectors[block]) });
+    });
 }
 
 /// Gives each of the first blocks a lane.
 #[cfg_attr(not(unoptimised), inline(always))]
-fn to_lanes<V: Vector>(group: &Group<V>) -> Pairs<V> {
+fn to_lanes<V: Vector>(group: &[VectorBlock<V>]) -> Pairs<V> {
     let mut pairs = [Wide(group[0].get(0)); 8];
     each!(index < vectors::<V>(), {
-        let [a, b, c, d] = group;
-        let lanes = V::transpose_lanes([a.get(index), b.get(index), c.get(index), d.get(index)]);
+        let mut rows = [pairs[0].0; 4];
+        each!(block < V::LANES, { rows[block] = group[block].get(index) });
+        let lanes = V::transpose_lanes(rows);
         each!(lane < V::LANES, {
             pairs[index * V::LANES + lane].0 = lanes[lane];
         });
@@ -101,7 +153,7 @@ fn to_lanes<V: Vector>(group: &Group<V>) -> Pairs<V> {
 }
 
 #[cfg_attr(not(unoptimised), inline(always))]
-fn from_lanes<V: Vector>(pairs: &Pairs<V>, group: &mut Group<V>) {
+fn from_lanes<V: Vector>(pairs: &Pairs<V>, group: &mut [VectorBlock<V>]) {
     each!(index < vectors::<V>(), {
         let mut lanes = [pairs[0].0; 4];
         each!(lane < V::LANES, {
@@ -115,13 +167,13 @@ fn from_lanes<V: Vector>(pairs: &Pairs<V>, group: &mut Group<V>) {
 }
 
 #[cfg_attr(not(unoptimised), inline(always))]
-fn to_rows<V: Vector>(group: &Group<V>) -> [Rows<V>; 3] {
+fn to_rows<V: Vector>(group: &[VectorBlock<V>]) -> [Rows<V>; 3] {
     let mut blocks = [[Wide(group[0].get(0)); 4]; 3];
     each!(block < 3, { each!(row < 4, { blocks[block][row].0 = group[block].get(row) }) });
     blocks
 }
 
 #[cfg_attr(not(unoptimised), inline(always))]
-fn from_rows<V: Vector>(blocks: &[Rows<V>; 3], group: &mut Group<V>) {
+fn from_rows<V: Vector>(blocks: &[Rows<V>; 3], group: &mut [VectorBlock<V>]) {
     each!(block < 3, { each!(row < 4, { group[block].set(row, blocks[block][row].0) }) });
 }

@@ -41,13 +41,13 @@ impl<'a, V: Vector> Vectors<'a, V> {
                 let mut block = self.block(&[0; 16]);
                 block.xor_bytes(&inputs[place]);
                 checksum.xor_with(&block);
-                group[place] = block.xor(mask);
+                group.as_mut()[place] = block.xor(mask);
                 *mask = mask.alpha();
             }
             self.permute_group(&mut group, inputs.len());
             let outputs = bytes.get_out().as_chunks_mut::<BLOCK_LEN>().0;
             for place in 0..outputs.len() {
-                group[place].xor(&outer_mask).write(&mut outputs[place]);
+                group.as_mut()[place].xor(&outer_mask).write(&mut outputs[place]);
                 outer_mask = outer_mask.alpha();
             }
         }
@@ -67,14 +67,22 @@ impl<'a, V: Vector> Vectors<'a, V> {
             let mut bytes = take(&mut buffer, Self::GROUP_LEN * BLOCK_LEN);
             let inputs = bytes.get_in().as_chunks::<BLOCK_LEN>().0;
             for place in 0..inputs.len() {
-                group[place] = *mask;
-                group[place].xor_bytes(&inputs[place]);
+                group.as_mut()[place] = *mask;
+                group.as_mut()[place].xor_bytes(&inputs[place]);
                 *mask = mask.alpha();
             }
-            groups::invert(&mut group, inputs.len(), self.rounds);
+            if groups::needs_slicing::<V>(inputs.len()) {
+                let group = &mut group;
+                self.cpu.apart(
+                    #[inline(always)]
+                    move || groups::invert_sliced::<V>(group, self.rounds),
+                );
+            } else {
+                groups::invert::<V>(&mut group, inputs.len(), self.rounds);
+            }
             let outputs = bytes.get_out().as_chunks_mut::<BLOCK_LEN>().0;
             for place in 0..outputs.len() {
-                let plaintext = group[place].xor(&outer_mask);
+                let plaintext = group.as_mut()[place].xor(&outer_mask);
                 outer_mask = outer_mask.alpha();
                 checksum.xor_with(&plaintext);
                 plaintext.write(&mut outputs[place]);
@@ -92,15 +100,15 @@ impl<'a, V: Vector> Vectors<'a, V> {
         mut buffer: InOutBuf<'_, '_, u8>,
     ) {
         while !buffer.is_empty() {
-            let mut group = [*input; 4];
+            let mut group = V::per_word(*input);
             for place in 0..Self::GROUP_LEN {
-                group[place].xor_with(&self.count_block(count));
+                group.as_mut()[place].xor_with(&self.count_block(count));
                 count += 1;
             }
             let blocks = buffer.len().div_ceil(BLOCK_LEN).min(Self::GROUP_LEN);
             self.permute_group(&mut group, blocks);
             for place in 0..blocks {
-                xor_into(group[place].xor(mask), take(&mut buffer, BLOCK_LEN));
+                xor_into(group.as_mut()[place].xor(mask), take(&mut buffer, BLOCK_LEN));
             }
         }
     }
@@ -146,7 +154,7 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn group(self) -> Group<V> {
-        [VectorBlock::zero(self.cpu.token()); 4]
+        V::per_word(VectorBlock::zero(self.cpu.token()))
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
@@ -168,10 +176,18 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn permute_group(self, group: &mut Group<V>, count: usize) {
         assert!(count <= Self::GROUP_LEN);
-        self.cpu.apart(
-            #[inline(always)]
-            move || groups::permute(group, count, self.rounds),
-        );
+        // The sliced rounds have a large frame, which a short message should not have to scrub.
+        if groups::needs_slicing::<V>(count) {
+            self.cpu.apart(
+                #[inline(always)]
+                move || groups::permute_sliced::<V>(group, self.rounds),
+            );
+        } else {
+            self.cpu.apart(
+                #[inline(always)]
+                move || groups::permute::<V>(group, count, self.rounds),
+            );
+        }
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]

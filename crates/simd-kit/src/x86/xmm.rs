@@ -11,7 +11,7 @@ vector_type!(Xmm<HasAvx2>(__m128i): _mm_xor_si128, _mm_and_si128, _mm_or_si128);
 impl<T: HasAvx2> Vector for Xmm<T> {
     type Token = T;
     type Lane = Self;
-    const LANES: usize = 1;
+    lanes!(1);
 
     memory_access!(__m128i);
     single_lane!();

@@ -11,7 +11,7 @@ vector_type!(Ymm<HasAvx2>(__m256i): _mm256_xor_si256, _mm256_and_si256, _mm256_o
 impl<T: HasAvx2> Vector for Ymm<T> {
     type Token = T;
     type Lane = Xmm<T>;
-    const LANES: usize = 2;
+    lanes!(2);
 
     memory_access!(__m256i);
     opaque!(__m256i, ymm_reg, "avx2");

@@ -11,7 +11,7 @@ vector_type!(Zmm<HasAvx512>(__m512i): _mm512_xor_si512, _mm512_and_si512, _mm512
 impl<T: HasAvx512> Vector for Zmm<T> {
     type Token = T;
     type Lane = Xmm<T>;
-    const LANES: usize = 4;
+    lanes!(4);
 
     memory_access!(__m512i);
     opaque!(__m512i, zmm_reg, "avx512f");

@@ -52,7 +52,7 @@ impl<T: HasAvx2> BitOr for Zmm<T> {
 impl<T: HasAvx2> Vector for Zmm<T> {
     type Token = T;
     type Lane = Xmm<T>;
-    const LANES: usize = 4;
+    lanes!(4);
 
     halfwise!(shuffle8, add8, sub8, eq8, mul_add8, add16, sub16, mul_low16, mul_high16 with other);
     halfwise!(add32, add64, sub64 with other);
