@@ -1,6 +1,17 @@
-//! Cycles a byte to seal, from Table 1 of the RIV and LAE papers, on Intel Haswell.
+//! The cost of sealing, from Table 1 of the GCM-SIV, RIV and LAE papers.
 
-/// Message lengths, and each type's figures for the first so many of them.
+/// A length, and the cycles of the two-key GCM-SIV and of GCM under a key that is set up, on Intel
+/// Haswell and then on Broadwell.
+pub(crate) const GCM_SIV: [(usize, [[f64; 2]; 2]); 6] = [
+    (16, [[133., 178.], [121., 172.]]),
+    (64, [[319., 236.], [278., 238.]]),
+    (256, [[426., 421.], [401., 385.]]),
+    (1024, [[1315., 1252.], [1085., 989.]]),
+    (4096, [[4867., 4296.], [3837., 3243.]]),
+    (8192, [[9611., 8399.], [7498., 6289.]]),
+];
+
+/// Cycles a byte on Haswell: message lengths, and each type's figures for the first so many of them.
 pub(crate) struct PaperTable {
     pub(crate) lengths: &'static [usize],
     pub(crate) types: &'static [(&'static str, &'static [f64])],

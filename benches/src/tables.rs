@@ -180,6 +180,27 @@ fn beside_paper(times: &Times, paper: &PaperTable, peers: &[&'static str]) -> St
     table("bytes", columns.iter().map(|column| column.0), rows)
 }
 
+/// How many times as long the two-key GCM-SIV takes as GCM.
+fn gcm_siv_beside_gcm(times: &Times) -> String {
+    let lengths = papers::GCM_SIV.map(|(len, _)| len);
+    let theirs = |label: &str, cpu: usize| -> (String, Vec<String>) {
+        let ratios = papers::GCM_SIV.map(|(_, cycles)| cycles[cpu][0] / cycles[cpu][1]);
+        (label.into(), ratios.map(|ratio| format!("{ratio:.2}")).into())
+    };
+    let ours = |label: &str, operation: fn(usize) -> Operation| {
+        row(label, &lengths, 2, |len| {
+            times.of("GcmSivTwoKey", operation(len)) / times.of("Aes128Gcm", operation(len))
+        })
+    };
+    let rows = [
+        theirs("sealing in the paper, on Haswell", 0),
+        theirs("sealing in the paper, on Broadwell", 1),
+        ours("sealing here", Seal),
+        ours("opening here", Open),
+    ];
+    table("time of `GcmSivTwoKey` over that of `Aes128Gcm`", lengths.map(size), rows)
+}
+
 /// The headings and tables of one CPU in `docs/performance.md`.
 pub(crate) fn sections(times: &Times) -> String {
     let lae_peers =
@@ -200,6 +221,7 @@ pub(crate) fn sections(times: &Times) -> String {
         ("What `zeroize` costs", zeroize(times)),
         ("Without AES or vector instructions", software(times)),
         ("With `rayon`", threads(times)),
+        ("GCM-SIV against GCM, beside the paper", gcm_siv_beside_gcm(times)),
         ("Cycles a byte, beside the papers", papers.join("\n")),
     ]
     .map(|(heading, tables)| format!("### {heading}\n\n{tables}"))

@@ -142,11 +142,10 @@ impl<A: Variant> AesGcmSiv<A> {
 fn work_waiting<'a, A: 'a, P: Packet<'a, A>>(packets: &mut [P], in_groups: fn(&mut [P])) {
     for run in packets.chunk_by_mut(|a, b| waits_for(a) == waits_for(b)) {
         if let Some(backend) = waits_for(&run[0]) {
-            let lanes = run[0].message().cipher.key_generating_key.engine().lanes();
             let whole = run.len() - run.len() % MESSAGES;
             let count = match backend {
                 Backend::Portable => 0,
-                _ if is_worth_a_group(&run[whole..], lanes) => run.len(),
+                _ if is_worth_a_group(&run[whole..]) => run.len(),
                 _ => whole,
             };
             let (grouped, alone) = run.split_at_mut(count);

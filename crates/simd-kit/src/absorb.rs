@@ -36,15 +36,22 @@ pub trait Absorb<V: Vector>: Clone {
 /// A hash that takes a stride in [`STRIDE`] equal shares.
 pub trait Steps {
     /// Does one share of hashing `stride`, which holds [`STRIDE`] vectors. It is called with each
-    /// `step` below [`STRIDE`] in turn.
+    /// `step` but the last in turn.
     fn step(&mut self, step: usize, stride: &[u8]);
+
+    /// Does the last share.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn last_step(&mut self, stride: &[u8]) {
+        self.step(STRIDE - 1, stride);
+    }
 
     /// Does all the shares.
     #[cfg_attr(not(unoptimised), inline(always))]
     fn absorb_stride(&mut self, stride: &[u8]) {
-        unroll!(step in [0, 1, 2, 3, 4, 5, 6, 7] {
+        unroll!(step in [0, 1, 2, 3, 4, 5, 6] {
             self.step(step, stride);
         });
+        self.last_step(stride);
     }
 }
 

@@ -84,10 +84,12 @@ impl<'a, A: Variant, V: TunedBackend> Rounds<'a, A, V> {
         for index in 0..STRIDE {
             blocks[index] = counters.next().aes_first(first_key).pinned();
         }
-        unroll!(step in [0, 1, 2, 3, 4, 5, 6, 7] {
+        unroll!(step in [0, 1, 2, 3, 4, 5, 6] {
             self.round(&mut blocks, step + 1);
             steps.step(step, hashed);
         });
+        self.round(&mut blocks, STRIDE);
+        steps.last_step(hashed);
         for round in STRIDE + 1..A::ROUNDS {
             self.round(&mut blocks, round);
         }

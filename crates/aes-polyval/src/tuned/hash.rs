@@ -107,19 +107,22 @@ impl<V: Vector, K: HashKey<V>> Steps for Strides<V, K> {
             blocks = blocks ^ self.earlier;
             (self.earlier, self.products) = (V::zero(token), Products::zero(token));
         }
-        if step < STRIDE - 1 {
-            let [power, halves] = self.powers.of_k(token, STRIDE - 1 - step);
-            self.products.add(blocks, power, halves);
-            if const { V::LANES < 4 } {
-                // The compiler would gather all the products in one place, and with only sixteen
-                // registers it would then spill them.
-                self.products.pin();
-            }
-        } else {
-            // Only this product waits for the stride before, so it comes last.
-            let [power, halves] = self.powers.of_k(token, STRIDE);
-            self.products.add(self.sums, power, halves);
-            self.sums = self.products.reduce() ^ blocks;
+        let [power, halves] = self.powers.of_k(token, STRIDE - 1 - step);
+        self.products.add(blocks, power, halves);
+        if const { V::LANES < 4 } {
+            // The compiler would gather all the products in one place, and with only sixteen
+            // registers it would then spill them.
+            self.products.pin();
         }
+    }
+
+    /// Only this product waits for the stride before, so it comes last.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn last_step(&mut self, stride: &[u8]) {
+        let token = self.sums.token();
+        let [power, halves] = self.powers.of_k(token, STRIDE);
+        self.products.add(self.sums, power, halves);
+        let blocks = K::reorder(V::load(token, &stride[(STRIDE - 1) * V::BYTES..]));
+        self.sums = self.products.reduce() ^ blocks;
     }
 }

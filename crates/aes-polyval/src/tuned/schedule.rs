@@ -2,7 +2,7 @@
 
 use crate::variant::Variant;
 use cipher::Key;
-use simd_kit::{Aes, Cpu, LANE, Vector, unroll};
+use simd_kit::{Aes, Cpu, LANE, Vector};
 
 /// The powers of x in AES's field: FIPS 197's `Rcon`.
 const ROUND_CONSTANTS: [u8; 10] = [1, 2, 4, 8, 16, 32, 64, 128, 0x1b, 0x36];
@@ -64,32 +64,30 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
     /// Makes the other round keys from the first one, or for AES-256 from the first two.
     #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn expand<A: Variant, V: Aes>(&mut self, token: V::Token) {
-        if cfg!(for_size) {
-            for round in 1..A::ROUNDS + 1 {
-                self.make_round_key::<A, V>(token, round);
+        let given: usize = const { size_of::<Key<A>>() / LANE };
+        for turn in 0..A::ROUNDS / given {
+            let round = given * (turn + 1);
+            self.make_round_key::<A, V>(token, round, LAST_WORD_ROTATED, ROUND_CONSTANTS[turn]);
+            if const { A::ROUNDS == 14 } && round < A::ROUNDS {
+                self.make_round_key::<A, V>(token, round + 1, LAST_WORD, 0);
             }
-        } else {
-            unroll!(round in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14] {
-                self.make_round_key::<A, V>(token, round);
-            });
         }
     }
 
-    /// Makes the keys for `round`, if `A` has that round and it was not given.
+    /// Makes the keys for `round`, as [`next_key`] does.
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn make_round_key<A: Variant, V: Aes>(&mut self, token: V::Token, round: usize) {
-        let given: usize = if A::ROUNDS == 10 { 1 } else { 2 };
-        if given <= round && round <= A::ROUNDS {
-            let (pick, round_constant) = match round % given {
-                0 => (LAST_WORD_ROTATED, ROUND_CONSTANTS[round / given - 1]),
-                _ => (LAST_WORD, 0),
-            };
-            for vector in 0..KEYS / V::LANES {
-                let key = vector * V::LANES;
-                let earlier: V = self.get(token, round - given, key);
-                let latest: V = self.get(token, round - 1, key);
-                self.set(round, key, next_key::<A, V>(earlier, latest, pick, round_constant));
-            }
+    fn make_round_key<A: Variant, V: Aes>(
+        &mut self,
+        token: V::Token,
+        round: usize,
+        pick: u128,
+        round_constant: u8,
+    ) {
+        for vector in 0..KEYS / V::LANES {
+            let key = vector * V::LANES;
+            let earlier: V = self.get(token, round - size_of::<Key<A>>() / LANE, key);
+            let latest: V = self.get(token, round - 1, key);
+            self.set(round, key, next_key::<A, V>(earlier, latest, pick, round_constant));
         }
     }
 }
@@ -103,7 +101,7 @@ fn next_key<A: Variant, V: Aes>(earlier: V, latest: V, pick: u128, round_constan
     let word = latest.shuffle8(V::constant(token, pick));
     let pairs = earlier ^ V::zero(token).zip64(earlier)[0];
     let shifted = words_up(pairs);
-    if A::ROUNDS == 10 {
+    if const { A::ROUNDS == 10 } {
         pairs ^ shifted ^ word.aes_substitute(constant)
     } else {
         // In AES-256, `earlier` is ready a round before `latest`. So it can join the key of the

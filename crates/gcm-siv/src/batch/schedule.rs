@@ -19,19 +19,25 @@ impl Schedule {
     /// The schedule for up to eight packets on a back end with so many lanes.
     #[inline(always)]
     pub(super) fn of<'a, A: 'a>(packets: &[impl Packet<'a, A>], lanes: usize) -> Self {
-        let messages = packets.iter().map(Packet::message);
-        let lengths = messages.map(|message| message.associated_data.len() + message.buffer.len());
-        // Side by side, every place takes as long as the longest packet, whether it is used or not.
-        let is_short = lengths.fold(0, usize::max) <= packets.len() * short_len(lanes) / MESSAGES;
-        if is_short { Self::SideBySide } else { Self::InTurn }
+        if fit_lanes(packets, short_len(lanes)) { Self::SideBySide } else { Self::InTurn }
     }
 }
 
 /// Whether fewer than eight packets are faster in a group than alone. Its keys take nearly as long
-/// as those of a full one.
+/// as those of a full one, so the packets must be very short or very long.
 #[inline(always)]
-pub(super) fn is_worth_a_group<'a, A: 'a>(packets: &[impl Packet<'a, A>], lanes: usize) -> bool {
-    packets.len() >= 6 && Schedule::of(packets, lanes) == Schedule::SideBySide
+pub(super) fn is_worth_a_group<'a, A: 'a>(packets: &[impl Packet<'a, A>]) -> bool {
+    let lanes = || packets[0].message().cipher.key_generating_key.engine().lanes();
+    packets.len() >= 6 && fit_lanes(packets, short_len(lanes()) / 2)
         || packets.len() >= 2
             && packets.iter().all(|packet| packet.message().buffer.len() >= LONG_LEN)
+}
+
+/// Whether the packets cost at most `len` bytes each, side by side. There every place takes as long
+/// as the longest packet, whether it is used or not.
+#[inline(always)]
+fn fit_lanes<'a, A: 'a>(packets: &[impl Packet<'a, A>], len: usize) -> bool {
+    let messages = packets.iter().map(Packet::message);
+    let lengths = messages.map(|message| message.associated_data.len() + message.buffer.len());
+    lengths.fold(0, usize::max) <= packets.len() * len / MESSAGES
 }
