@@ -1,89 +1,74 @@
-//! What each step does to the bytes of the state, inside the cipher's back end.
+//! The state as a sponge, whose permutation is the block cipher.
 
 use crate::wide;
-use cipher::typenum::Unsigned;
-use cipher::{Block, BlockCipherEncBackend, BlockSizeUser};
+use aead::array::{Array, ArraySize};
+use cipher::{Block, BlockCipherEncBackend};
 use mode_kit::SMALL_CPU;
 use mode_kit::buffer::Passage;
 use mode_kit::sponge::{Input, Sponge};
 
-// The specification XORs one of these into the last byte of the state.
-const AFTER_FULL_BLOCK: u8 = 0x01;
-const AFTER_SHORT_BLOCK: u8 = 0x02;
-const AFTER_NONCE: u8 = 0x03;
-
-/// The specification XORs this into the byte after a short last block.
-const PADDING: u8 = 0x80;
-
-/// The state as a sponge, whose permutation is the block cipher.
-pub(crate) struct Duplex<'a, B: BlockSizeUser> {
-    pub(crate) backend: &'a B,
-    pub(crate) state: &'a mut Block<B>,
+/// A cipher's back end in a form that can be a `dyn`. Each cipher has several types of back end,
+/// and a closure cannot be generic over them.
+pub(crate) trait Encrypt<N: ArraySize> {
+    fn encrypt(&self, block: &mut Array<u8, N>);
 }
 
-impl<B: BlockCipherEncBackend> Duplex<'_, B> {
-    const BLOCK_LEN: usize = B::BlockSize::USIZE;
-
-    /// Takes in a whole string.
+impl<B: BlockCipherEncBackend> Encrypt<B::BlockSize> for B {
     #[inline(always)]
-    pub(crate) fn take_in(&mut self, rate: usize, string: Passage<'_>, input: Input) {
-        let used = self.duplex(0, rate, string, input);
-        self.end(used, rate);
-    }
-
-    /// Ends a string whose last block has `used` bytes.
-    #[inline(always)]
-    pub(crate) fn end(&mut self, used: usize, rate: usize) {
-        if used < rate {
-            self.xor_byte(used, PADDING);
-            self.xor_byte(Self::BLOCK_LEN - 1, AFTER_SHORT_BLOCK);
-        } else {
-            self.xor_byte(Self::BLOCK_LEN - 1, AFTER_FULL_BLOCK);
+    fn encrypt(&self, block: &mut Block<B>) {
+        /// Some ciphers insist on being inlined, and firmware has room for one copy.
+        #[inline(never)]
+        fn shared<B: BlockCipherEncBackend>(backend: &B, block: &mut Block<B>) {
+            backend.encrypt_block_inplace(block);
         }
-        self.permute();
+        if const { SMALL_CPU } { shared(self, block) } else { self.encrypt_block_inplace(block) }
+    }
+}
+
+/// A block of `N` bytes, and the keyed cipher that encrypts it.
+pub(crate) struct Duplex<'a, N: ArraySize> {
+    pub(crate) cipher: &'a dyn Encrypt<N>,
+    pub(crate) state: &'a mut Array<u8, N>,
+}
+
+impl<'a, N: ArraySize> Duplex<'a, N> {
+    /// A sponge with the same cipher and another state.
+    #[inline(always)]
+    pub(crate) fn with_state(&self, state: &'a mut Array<u8, N>) -> Self {
+        Self { cipher: self.cipher, state }
+    }
+
+    /// `clone` would go through a temporary that firmware does not wipe, and `copy_from_slice`
+    /// would link `memcpy`.
+    #[inline(always)]
+    pub(crate) fn copy_state_to(&self, copy: &mut Array<u8, N>) {
+        copy.iter_mut().zip(self.state.iter()).for_each(|(copy, byte)| *copy = *byte);
     }
 
     #[inline(always)]
-    pub(crate) fn take_nonce(&mut self, nonce: &[u8]) {
-        self.exchange(0, nonce.into(), Input::Mixes);
-        self.xor_byte(Self::BLOCK_LEN - 1, AFTER_NONCE);
-        self.permute();
-    }
-
-    #[inline(always)]
-    fn xor_byte(&mut self, at: usize, byte: u8) {
+    pub(crate) fn xor_byte(&mut self, at: usize, byte: u8) {
         self.exchange(at, [byte][..].into(), Input::Mixes);
     }
 }
 
-impl<B: BlockCipherEncBackend> Sponge for Duplex<'_, B> {
+impl<N: ArraySize> Sponge for Duplex<'_, N> {
     const BYTEWISE: bool = SMALL_CPU;
 
     #[inline(always)]
     fn permute(&mut self) {
-        /// Some ciphers insist on being inlined, and firmware has room for one copy.
-        #[inline(never)]
-        fn shared<B: BlockCipherEncBackend>(backend: &B, state: &mut Block<B>) {
-            backend.encrypt_block_inplace(state);
-        }
-        if const { SMALL_CPU } {
-            shared(self.backend, self.state);
-        } else {
-            self.backend.encrypt_block_inplace(self.state);
-        }
+        self.cipher.encrypt(self.state);
     }
 
     #[inline(always)]
     fn exchange(&mut self, at: usize, mut piece: Passage<'_>, input: Input) {
-        // `duplex` cuts each piece to the rate, and a rate that is not under the block's length does
-        // not compile. The optimiser cannot follow that, so a full assertion would link panic code.
-        debug_assert!(at + piece.len() <= Self::BLOCK_LEN);
-        if const { !SMALL_CPU && Self::BLOCK_LEN == wide::BLOCK_LEN } {
-            return wide::exchange(self.state, at, piece, input);
+        if const { !SMALL_CPU && N::USIZE == wide::BLOCK_LEN } {
+            let state = self.state.as_mut_slice().try_into().expect("a block of that length");
+            return wide::exchange(state, at, piece, input);
         }
         for index in 0..piece.len() {
-            // So the remainder changes nothing, but it spares firmware a bounds check.
-            let byte = &mut self.state[(at + index) % Self::BLOCK_LEN];
+            // The compiler can prove a slice's index in bounds, but in a build for size it does not
+            // look inside `Array`'s own indexing.
+            let byte = &mut self.state.as_mut_slice()[at + index];
             let given = piece.input()[index];
             let sum = *byte ^ given;
             *byte = if input == Input::Replaces { given } else { sum };
@@ -97,7 +82,9 @@ impl<B: BlockCipherEncBackend> Sponge for Duplex<'_, B> {
     /// before the cipher, so that the compiler can fold the message into AES's first round key.
     #[inline(always)]
     fn whole_blocks(&mut self, rate: usize, data: &mut Passage<'_>, input: Input) {
-        let mut copy = Duplex { backend: self.backend, state: &mut self.state.clone() };
+        assert!(data.len() >= rate);
+        let mut state = self.state.clone();
+        let mut copy = Duplex { cipher: self.cipher, state: &mut state };
         copy.permute();
         while data.len() >= 2 * rate {
             copy.exchange(0, data.take(rate), input);
@@ -105,5 +92,56 @@ impl<B: BlockCipherEncBackend> Sponge for Duplex<'_, B> {
         }
         copy.exchange(0, data.take(rate), input);
         self.state.clone_from(copy.state);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use aead::consts::{U16, U24};
+
+    struct Identity;
+
+    impl<N: ArraySize> Encrypt<N> for Identity {
+        fn encrypt(&self, _: &mut Array<u8, N>) {}
+    }
+
+    /// The state of zeros after it has taken in `len` ones from byte `at` on.
+    fn after<N: ArraySize>(at: usize, len: usize) -> Array<u8, N> {
+        let mut state = Array::default();
+        let mut sponge = Duplex { cipher: &Identity, state: &mut state };
+        sponge.exchange(at, [1; 32][..len].into(), Input::Mixes);
+        state
+    }
+
+    #[test]
+    fn a_piece_may_reach_the_end_of_the_block() {
+        assert_eq!(after::<U16>(14, 2)[13..], [0, 1, 1]);
+        assert_eq!(after::<U24>(22, 2)[21..], [0, 1, 1]);
+    }
+
+    #[test]
+    #[should_panic = "piece.len()"]
+    fn a_piece_cannot_pass_the_end_of_a_wide_block() {
+        after::<U16>(14, 3);
+    }
+
+    #[test]
+    #[should_panic = "piece.len()"]
+    fn a_piece_cannot_start_after_a_wide_block() {
+        after::<U16>(16, 1);
+    }
+
+    #[test]
+    #[should_panic = "out of bounds"]
+    fn a_piece_cannot_pass_the_end_of_any_other_block() {
+        after::<U24>(22, 3);
+    }
+
+    #[test]
+    #[should_panic = "data.len() >= rate"]
+    fn less_than_a_rate_is_not_a_whole_block() {
+        let mut sponge = Duplex::<U16> { cipher: &Identity, state: &mut Array::default() };
+        sponge.whole_blocks(8, &mut [1; 7][..].into(), Input::Mixes);
     }
 }

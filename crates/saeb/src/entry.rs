@@ -1,7 +1,4 @@
 //! The way into the cipher's back end, and the scrub on the way out.
-//!
-//! A cipher lends its back end only to a closure that is generic over it. Rust has no syntax for
-//! such a closure, so each is written out as a struct that implements [`Steps`].
 
 use crate::duplex::Duplex;
 use cipher::{
@@ -18,31 +15,46 @@ pub(crate) fn scrubbed<R>(work: impl FnOnce() -> R) -> R {
     if const { SMALL_CPU } { work() } else { mode_kit::scrubbed(Depth::BLOCK_CIPHER, work) }
 }
 
-/// Some steps of the mode, for any back end of the cipher.
-pub(crate) trait Steps {
-    fn run<B: BlockCipherEncBackend>(self, sponge: &mut Duplex<'_, B>);
+/// Runs `work`. Firmware has one copy of it for all callers, and a large CPU has it inline.
+#[inline(always)]
+pub(crate) fn once_in_firmware(work: impl FnOnce()) {
+    #[inline(never)]
+    fn shared(work: impl FnOnce()) {
+        work();
+    }
+    if const { SMALL_CPU } { shared(work) } else { work() }
 }
 
-/// Runs `steps` on `state`. Entering can cost as much as three blocks, so a message does it once.
+/// Runs `work` on the sponge that `cipher` and `state` make.
 ///
-/// It is never inlined, so that sealing and opening share one copy of their steps.
-#[inline(never)]
-pub(crate) fn enter<C: BlockCipherEncrypt>(cipher: &C, state: &mut Block<C>, steps: impl Steps) {
-    cipher.encrypt_with_backend(Closure::<C, _> { state, steps });
+/// Entering the cipher's back end can cost as much as three blocks, so a message does it once.
+/// Mark `work` as `#[inline(always)]`. The compiler then sees which back end the sponge's `dyn`
+/// stands for, and puts the cipher's rounds into the mode's loops.
+#[inline(always)]
+pub(crate) fn with_sponge<C: BlockCipherEncrypt>(
+    cipher: &C,
+    state: &mut Block<C>,
+    work: impl FnOnce(&mut Duplex<'_, C::BlockSize>),
+) {
+    cipher.encrypt_with_backend(Closure::<C, _> { state, work });
 }
 
-struct Closure<'a, C: BlockSizeUser, S> {
+/// `work` in the only form to which a cipher lends its back end.
+struct Closure<'a, C: BlockSizeUser, W> {
     state: &'a mut Block<C>,
-    steps: S,
+    work: W,
 }
 
-impl<C: BlockSizeUser, S> BlockSizeUser for Closure<'_, C, S> {
+impl<C: BlockSizeUser, W> BlockSizeUser for Closure<'_, C, W> {
     type BlockSize = C::BlockSize;
 }
 
-impl<C: BlockSizeUser, S: Steps> BlockCipherEncClosure for Closure<'_, C, S> {
+impl<C: BlockSizeUser, W> BlockCipherEncClosure for Closure<'_, C, W>
+where
+    W: FnOnce(&mut Duplex<'_, C::BlockSize>),
+{
     #[inline(always)]
     fn call<B: BlockCipherEncBackend<BlockSize = C::BlockSize>>(self, backend: &B) {
-        self.steps.run(&mut Duplex { backend, state: self.state });
+        (self.work)(&mut Duplex { cipher: backend, state: self.state });
     }
 }

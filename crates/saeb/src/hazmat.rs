@@ -27,7 +27,7 @@
 use crate::one_shot::FixedHeader;
 use crate::online::Header;
 use crate::parameters::{Nonce, Parameters, Tag};
-use crate::stage::{AsCiphertext, Stage};
+use crate::stage::Stage;
 use aead::inout::InOutBuf;
 use cipher::BlockCipherEncrypt;
 
@@ -57,7 +57,7 @@ impl<C: BlockCipherEncrypt, P: Parameters> Decryptor<'_, C, P> {
 
     /// Decrypts the next piece, with one buffer or two.
     pub fn update_inout(&mut self, piece: InOutBuf<'_, '_, u8>) {
-        self.0.take_piece::<AsCiphertext<P>>(piece.into());
+        self.0.take_ciphertext(piece.into());
     }
 
     /// Ends the ciphertext.

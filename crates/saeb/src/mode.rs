@@ -1,89 +1,120 @@
-//! SAEB on a whole message, in the order of its specification.
+//! SAEB, in the order of its specification.
 
 use crate::duplex::Duplex;
-use crate::entry::{Steps, enter};
+use crate::entry::once_in_firmware;
 use crate::parameters::{Nonce, Parameters, Tag};
 use aead::Result;
+use aead::array::ArraySize;
 use aead::inout::InOutBuf;
 use cipher::typenum::Unsigned;
-use cipher::{Block, BlockCipherEncBackend, BlockCipherEncrypt, BlockSizeUser};
 use mode_kit::Secret;
-use mode_kit::buffer::{filled, verify};
-use mode_kit::sponge::Input;
+use mode_kit::buffer::{Passage, filled, verify};
+use mode_kit::sponge::{Input, Sponge};
 
-/// The steps of the format page for one message. Sealing and opening differ only in `input`.
-struct Message<'a, P: Parameters> {
-    /// There is none if the state has taken it in already.
-    header: Option<&'a [u8]>,
-    nonce: &'a Nonce<P>,
-    buffer: InOutBuf<'a, 'a, u8>,
-    input: Input,
-}
+// The specification XORs one of these into the last byte of the state.
+const AFTER_FULL_BLOCK: u8 = 0x01;
+const AFTER_SHORT_BLOCK: u8 = 0x02;
+const AFTER_NONCE: u8 = 0x03;
 
-impl<P: Parameters> Steps for Message<'_, P> {
-    #[inline(always)]
-    fn run<B: BlockCipherEncBackend>(self, sponge: &mut Duplex<'_, B>) {
-        if let Some(header) = self.header {
-            sponge.take_in(P::HEADER_RATE, header.into(), Input::Mixes);
-        }
-        sponge.take_nonce(self.nonce);
-        sponge.take_in(P::MESSAGE_RATE, self.buffer.into(), self.input);
-    }
-}
+/// The specification XORs this into the byte after a short last block.
+const PADDING: u8 = 0x80;
 
-/// Encrypts `buffer` by the steps in [`Message::run`], and gives the tag.
+/// Encrypts `buffer`, and gives the tag.
+///
+/// The sponge starts as zeros. If there is no `header`, it has taken in a fixed one already.
 #[inline(always)]
-pub(crate) fn seal<C: BlockCipherEncrypt, P: Parameters>(
-    cipher: &C,
-    start: &Start<'_, C>,
+pub(crate) fn seal<P: Parameters>(
+    sponge: &mut Duplex<'_, impl ArraySize>,
+    header: Option<&[u8]>,
     nonce: &Nonce<P>,
     buffer: InOutBuf<'_, '_, u8>,
 ) -> Tag<P> {
-    let (mut state, header, input) = (start.state(), start.header(), Input::Mixes);
-    enter(cipher, &mut state, Message::<P> { header, nonce, buffer, input });
-    copy_tag::<P>(&state)
+    if let Some(header) = header {
+        take_header::<P>(sponge, header);
+    }
+    take_nonce::<P>(sponge, nonce);
+    take_message::<P>(sponge, buffer, Input::Mixes);
+    copy_tag::<P>(sponge.state)
 }
 
-/// Decrypts `buffer` by the same steps, and keeps the plaintext only if `tag` is right.
+/// Decrypts `buffer`, and keeps the plaintext only if `tag` is right. It starts as [`seal`] does.
 #[inline(always)]
-pub(crate) fn open<C: BlockCipherEncrypt, P: Parameters>(
-    cipher: &C,
-    start: &Start<'_, C>,
+pub(crate) fn open<P: Parameters>(
+    sponge: &mut Duplex<'_, impl ArraySize>,
+    header: Option<&[u8]>,
     nonce: &Nonce<P>,
     mut buffer: InOutBuf<'_, '_, u8>,
     tag: &Tag<P>,
 ) -> Result<()> {
-    let (mut state, header, input) = (start.state(), start.header(), Input::Replaces);
-    enter(cipher, &mut state, Message::<P> { header, nonce, buffer: buffer.reborrow(), input });
-    verify(tag_in::<P>(&state), tag, buffer, |plaintext| {
-        seal::<C, P>(cipher, start, nonce, plaintext);
-    })
+    if let Some(header) = header {
+        take_header::<P>(sponge, header);
+    }
+    take_nonce::<P>(sponge, nonce);
+    // A failed open must give the ciphertext back, so it encrypts again from here.
+    let mut after_nonce = Secret::new(filled(0));
+    sponge.copy_state_to(&mut after_nonce);
+    take_message::<P>(sponge, buffer.reborrow(), Input::Replaces);
+    verify(
+        tag_in::<P>(sponge.state),
+        tag,
+        buffer,
+        #[inline(always)]
+        |plaintext| {
+            let mut sponge = sponge.with_state(&mut after_nonce);
+            take_message::<P>(&mut sponge, plaintext, Input::Mixes);
+        },
+    )
 }
 
-/// What comes before the nonce.
-pub(crate) enum Start<'a, C: BlockSizeUser> {
-    /// A header, for a state of zeros to take in.
-    Header(&'a [u8]),
-    /// The state that a fixed header left.
-    Fixed(&'a Block<C>),
+#[inline(always)]
+fn take_header<P: Parameters>(sponge: &mut Duplex<'_, impl ArraySize>, header: &[u8]) {
+    once_in_firmware(
+        #[inline(always)]
+        move || take_in(sponge, P::HEADER_RATE, header.into(), Input::Mixes),
+    );
 }
 
-impl<'a, C: BlockSizeUser> Start<'a, C> {
-    #[inline(always)]
-    fn state(&self) -> Secret<Block<C>> {
-        Secret::new(match *self {
-            Self::Header(_) => filled(0),
-            Self::Fixed(state) => state.clone(),
-        })
-    }
+#[inline(always)]
+pub(crate) fn take_nonce<P: Parameters>(sponge: &mut Duplex<'_, impl ArraySize>, nonce: &Nonce<P>) {
+    sponge.exchange(0, nonce.as_slice().into(), Input::Mixes);
+    sponge.xor_byte(sponge.state.len() - 1, AFTER_NONCE);
+    sponge.permute();
+}
 
-    #[inline(always)]
-    fn header(&self) -> Option<&'a [u8]> {
-        match *self {
-            Self::Header(header) => Some(header),
-            Self::Fixed(_) => None,
-        }
+#[inline(always)]
+fn take_message<P: Parameters>(
+    sponge: &mut Duplex<'_, impl ArraySize>,
+    buffer: InOutBuf<'_, '_, u8>,
+    input: Input,
+) {
+    once_in_firmware(
+        #[inline(always)]
+        move || take_in(sponge, P::MESSAGE_RATE, buffer.into(), input),
+    );
+}
+
+/// Takes in a whole string.
+#[inline(always)]
+fn take_in(
+    sponge: &mut Duplex<'_, impl ArraySize>,
+    rate: usize,
+    string: Passage<'_>,
+    input: Input,
+) {
+    let used = sponge.duplex(0, rate, string, input);
+    end_string(sponge, rate, used);
+}
+
+/// Ends a string whose last block has `used` bytes.
+#[inline(always)]
+pub(crate) fn end_string<N: ArraySize>(sponge: &mut Duplex<'_, N>, rate: usize, used: usize) {
+    if used < rate {
+        sponge.xor_byte(used, PADDING);
+        sponge.xor_byte(N::USIZE - 1, AFTER_SHORT_BLOCK);
+    } else {
+        sponge.xor_byte(N::USIZE - 1, AFTER_FULL_BLOCK);
     }
+    sponge.permute();
 }
 
 /// The tag is the first bytes of the last state. The lengths are constants, so no check is compiled.

@@ -1,9 +1,10 @@
 //! Header and message in pieces of any size. Each stage is a type that the next one consumes.
 
+use crate::entry::scrubbed;
 use crate::mode::copy_tag;
 use crate::one_shot::{FixedHeader, Saeb};
 use crate::parameters::{Nonce, Parameters, Tag};
-use crate::stage::{AsCiphertext, AsHeader, AsMessage, Stage};
+use crate::stage::Stage;
 use aead::Result;
 use aead::inout::InOutBuf;
 use cipher::BlockCipherEncrypt;
@@ -57,7 +58,7 @@ impl<C: BlockCipherEncrypt, P: Parameters> Saeb<C, P> {
 impl<'c, C: BlockCipherEncrypt, P: Parameters> Header<'c, C, P> {
     /// Adds a piece of associated data.
     pub fn update(&mut self, piece: &[u8]) {
-        self.0.take_piece::<AsHeader<P>>(piece.into());
+        self.0.take_header(piece.into());
     }
 
     /// Ends the header, and keeps it for many messages.
@@ -93,7 +94,10 @@ impl<C: BlockCipherEncrypt, P: Parameters> FixedHeader<C, P> {
 
     pub(crate) fn after_nonce(&self, nonce: &Nonce<P>) -> Stage<'_, C, P> {
         let (cipher, state) = &*self.fixed;
-        Stage::after_nonce(cipher, state, nonce)
+        scrubbed(
+            #[inline(always)]
+            move || Stage::after_nonce(cipher, state, nonce),
+        )
     }
 }
 
@@ -105,7 +109,7 @@ impl<C: BlockCipherEncrypt, P: Parameters> Sealer<'_, C, P> {
 
     /// Encrypts the next piece, with one buffer or two.
     pub fn update_inout(&mut self, piece: InOutBuf<'_, '_, u8>) {
-        self.0.take_piece::<AsMessage<P>>(piece.into());
+        self.0.take_message(piece.into());
     }
 
     /// Ends the message, and gives its tag.
@@ -118,7 +122,7 @@ impl<C: BlockCipherEncrypt, P: Parameters> Sealer<'_, C, P> {
 impl<C: BlockCipherEncrypt, P: Parameters> Verifier<'_, C, P> {
     /// Takes in the next piece of ciphertext, without its tag.
     pub fn update(&mut self, piece: &[u8]) {
-        self.0.take_piece::<AsCiphertext<P>>(piece.into());
+        self.0.take_ciphertext(piece.into());
     }
 
     /// Ends the ciphertext.

@@ -1,40 +1,15 @@
 //! The state of a message that comes in pieces, between one call and the next.
 
 use crate::duplex::Duplex;
-use crate::entry::{Steps, enter, scrubbed};
-use crate::mode::tag_in;
+use crate::entry::{scrubbed, with_sponge};
+use crate::mode::{end_string, tag_in, take_nonce};
 use crate::parameters::{Nonce, Parameters, Tag};
 use aead::{Error, Result};
-use cipher::{Block, BlockCipherEncBackend, BlockCipherEncrypt, BlockSizeUser};
+use cipher::{Block, BlockCipherEncrypt, BlockSizeUser};
 use core::marker::PhantomData;
 use mode_kit::buffer::Passage;
 use mode_kit::sponge::{Input, Sponge};
 use mode_kit::{Secret, tag};
-
-/// Which string a piece belongs to. It is a type so that each loop is compiled for its own rate.
-pub(crate) trait Role {
-    const RATE: usize;
-    const INPUT: Input;
-}
-
-pub(crate) struct AsHeader<P>(PhantomData<P>);
-pub(crate) struct AsMessage<P>(PhantomData<P>);
-pub(crate) struct AsCiphertext<P>(PhantomData<P>);
-
-impl<P: Parameters> Role for AsHeader<P> {
-    const RATE: usize = P::HEADER_RATE;
-    const INPUT: Input = Input::Mixes;
-}
-
-impl<P: Parameters> Role for AsMessage<P> {
-    const RATE: usize = P::MESSAGE_RATE;
-    const INPUT: Input = Input::Mixes;
-}
-
-impl<P: Parameters> Role for AsCiphertext<P> {
-    const RATE: usize = P::MESSAGE_RATE;
-    const INPUT: Input = Input::Replaces;
-}
 
 struct Progress<'c, C: BlockSizeUser> {
     cipher: &'c C,
@@ -44,6 +19,8 @@ struct Progress<'c, C: BlockSizeUser> {
 }
 
 /// A string that has been taken in so far. Each method scrubs the stack that it uses.
+///
+/// Each kind of string has its own method, so that its loop is compiled for a constant rate.
 pub(crate) struct Stage<'c, C: BlockCipherEncrypt, P>(
     Secret<Progress<'c, C>>,
     PhantomData<fn() -> P>,
@@ -56,26 +33,57 @@ impl<'c, C: BlockCipherEncrypt, P: Parameters> Stage<'c, C, P> {
         Self(Secret::new(Progress { cipher, state, used: 0 }), PhantomData)
     }
 
-    /// The start of a message, from the state that its header left.
-    #[inline]
+    /// The start of a message, from the state that its header left. The caller must scrub.
+    #[inline(always)]
     pub(crate) fn after_nonce(cipher: &'c C, after_header: &Block<C>, nonce: &Nonce<P>) -> Self {
-        scrubbed(
+        let mut stage = Self::new(cipher, after_header.clone());
+        with_sponge(
+            cipher,
+            &mut stage.0.state,
             #[inline(always)]
-            move || {
-                let mut stage = Self::new(cipher, after_header.clone());
-                enter(cipher, &mut stage.0.state, TakeNonce::<P>(nonce));
-                stage
-            },
-        )
+            |sponge| take_nonce::<P>(sponge, nonce),
+        );
+        stage
     }
 
     #[inline]
-    pub(crate) fn take_piece<R: Role>(&mut self, piece: Passage<'_>) {
+    pub(crate) fn take_header(&mut self, piece: Passage<'_>) {
+        self.take(
+            #[inline(always)]
+            move |sponge, used| sponge.duplex(used, P::HEADER_RATE, piece, Input::Mixes),
+        );
+    }
+
+    #[inline]
+    pub(crate) fn take_message(&mut self, piece: Passage<'_>) {
+        self.take(
+            #[inline(always)]
+            move |sponge, used| sponge.duplex(used, P::MESSAGE_RATE, piece, Input::Mixes),
+        );
+    }
+
+    #[inline]
+    pub(crate) fn take_ciphertext(&mut self, piece: Passage<'_>) {
+        self.take(
+            #[inline(always)]
+            move |sponge, used| sponge.duplex(used, P::MESSAGE_RATE, piece, Input::Replaces),
+        );
+    }
+
+    /// Runs `work`, which is given the count of used bytes and returns the new one.
+    #[inline(always)]
+    fn take(&mut self, work: impl FnOnce(&mut Duplex<'_, C::BlockSize>, usize) -> usize) {
         let Progress { cipher, state, used } = &mut *self.0;
-        let steps = TakePiece::<R> { used, piece, role: PhantomData };
         scrubbed(
             #[inline(always)]
-            move || enter(*cipher, state, steps),
+            move || {
+                with_sponge(
+                    *cipher,
+                    state,
+                    #[inline(always)]
+                    move |sponge| *used = work(sponge, usize::from(*used)) as u8,
+                )
+            },
         );
     }
 
@@ -86,7 +94,12 @@ impl<'c, C: BlockCipherEncrypt, P: Parameters> Stage<'c, C, P> {
         scrubbed(
             #[inline(always)]
             move || {
-                enter(*cipher, state, End { used: usize::from(*used), rate });
+                with_sponge(
+                    *cipher,
+                    state,
+                    #[inline(always)]
+                    move |sponge| end_string(sponge, rate, usize::from(*used)),
+                );
                 then(cipher, state)
             },
         )
@@ -97,39 +110,5 @@ impl<'c, C: BlockCipherEncrypt, P: Parameters> Stage<'c, C, P> {
     pub(crate) fn verify(&mut self, tag: &Tag<P>) -> Result<()> {
         let matches = self.end(P::MESSAGE_RATE, |_, state| tag::matches(tag_in::<P>(state), tag));
         if matches { Ok(()) } else { Err(Error) }
-    }
-}
-
-struct TakePiece<'a, R> {
-    used: &'a mut u8,
-    piece: Passage<'a>,
-    role: PhantomData<R>,
-}
-
-impl<R: Role> Steps for TakePiece<'_, R> {
-    #[inline(always)]
-    fn run<B: BlockCipherEncBackend>(self, sponge: &mut Duplex<'_, B>) {
-        *self.used = sponge.duplex(usize::from(*self.used), R::RATE, self.piece, R::INPUT) as u8;
-    }
-}
-
-struct End {
-    used: usize,
-    rate: usize,
-}
-
-impl Steps for End {
-    #[inline(always)]
-    fn run<B: BlockCipherEncBackend>(self, sponge: &mut Duplex<'_, B>) {
-        sponge.end(self.used, self.rate);
-    }
-}
-
-struct TakeNonce<'a, P: Parameters>(&'a Nonce<P>);
-
-impl<P: Parameters> Steps for TakeNonce<'_, P> {
-    #[inline(always)]
-    fn run<B: BlockCipherEncBackend>(self, sponge: &mut Duplex<'_, B>) {
-        sponge.take_nonce(self.0);
     }
 }

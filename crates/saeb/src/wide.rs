@@ -10,7 +10,14 @@ pub(crate) const BLOCK_LEN: usize = size_of::<u128>();
 
 /// Passes `piece`, which is shorter than the block, through `state` from byte `at` on.
 #[inline(always)]
-pub(crate) fn exchange(state: &mut [u8], at: usize, mut piece: Passage<'_>, input: Input) {
+pub(crate) fn exchange(
+    state: &mut [u8; BLOCK_LEN],
+    at: usize,
+    mut piece: Passage<'_>,
+    input: Input,
+) {
+    // Otherwise the shifts below would drop bytes, or wrap around.
+    assert!(at < BLOCK_LEN && piece.len() < BLOCK_LEN && piece.len() <= BLOCK_LEN - at);
     let (before, given) = (load(state), load(piece.input()));
     // The bits of the state that a ciphertext does not replace.
     let kept = (!(((1u128 << (8 * piece.len())) - 1) << (8 * at))).to_le_bytes();
