@@ -16,8 +16,10 @@ pub(crate) fn exchange(
     mut piece: Passage<'_>,
     input: Input,
 ) {
-    // Otherwise the shifts below would drop bytes, or wrap around.
-    assert!(at < BLOCK_LEN && piece.len() < BLOCK_LEN && piece.len() <= BLOCK_LEN - at);
+    // Otherwise the shifts below would drop bytes, or wrap around. The last test implies the one
+    // before it, but at a rate of 15 the compiler can prove only that one, and so drop the panic.
+    assert!(at < BLOCK_LEN && piece.len() < BLOCK_LEN);
+    assert!(piece.len() <= BLOCK_LEN - 1 - at || piece.len() <= BLOCK_LEN - at);
     let (before, given) = (load(state), load(piece.input()));
     // The bits of the state that a ciphertext does not replace.
     let kept = (!(((1u128 << (8 * piece.len())) - 1) << (8 * at))).to_le_bytes();
