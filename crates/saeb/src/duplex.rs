@@ -31,20 +31,7 @@ pub(crate) struct Duplex<'a, N: ArraySize> {
     pub(crate) state: &'a mut Array<u8, N>,
 }
 
-impl<'a, N: ArraySize> Duplex<'a, N> {
-    /// A sponge with the same cipher and another state.
-    #[inline(always)]
-    pub(crate) fn with_state(&self, state: &'a mut Array<u8, N>) -> Self {
-        Self { cipher: self.cipher, state }
-    }
-
-    /// `clone` would go through a temporary that firmware does not wipe, and `copy_from_slice`
-    /// would link `memcpy`.
-    #[inline(always)]
-    pub(crate) fn copy_state_to(&self, copy: &mut Array<u8, N>) {
-        copy.iter_mut().zip(self.state.iter()).for_each(|(copy, byte)| *copy = *byte);
-    }
-
+impl<N: ArraySize> Duplex<'_, N> {
     #[inline(always)]
     pub(crate) fn xor_byte(&mut self, at: usize, byte: u8) {
         self.exchange(at, [byte][..].into(), Input::Mixes);

@@ -15,21 +15,13 @@ pub(crate) fn scrubbed<R>(work: impl FnOnce() -> R) -> R {
     if const { SMALL_CPU } { work() } else { mode_kit::scrubbed(Depth::BLOCK_CIPHER, work) }
 }
 
-/// Runs `work`. Firmware has one copy of it for all callers, and a large CPU has it inline.
-#[inline(always)]
-pub(crate) fn once_in_firmware(work: impl FnOnce()) {
-    #[inline(never)]
-    fn shared(work: impl FnOnce()) {
-        work();
-    }
-    if const { SMALL_CPU } { shared(work) } else { work() }
-}
-
 /// Runs `work` on the sponge that `cipher` and `state` make.
 ///
 /// Entering the cipher's back end can cost as much as three blocks, so a message does it once.
-/// Mark `work` as `#[inline(always)]`. The compiler then sees which back end the sponge's `dyn`
-/// stands for, and puts the cipher's rounds into the mode's loops.
+///
+/// Mark `work`, and all that it passes the sponge to, as `#[inline(always)]`. The compiler then sees
+/// which back end the sponge's `dyn` stands for, and puts the cipher's rounds into the mode's loops.
+/// Otherwise it also keeps software AES's unused wide round keys, which double firmware's stack.
 #[inline(always)]
 pub(crate) fn with_sponge<C: BlockCipherEncrypt>(
     cipher: &C,

@@ -1,12 +1,13 @@
 //! SAEB, in the order of its specification.
 
 use crate::duplex::Duplex;
-use crate::entry::once_in_firmware;
+use crate::entry::with_sponge;
 use crate::parameters::{Nonce, Parameters, Tag};
 use aead::Result;
 use aead::array::ArraySize;
 use aead::inout::InOutBuf;
 use cipher::typenum::Unsigned;
+use cipher::{Block, BlockCipherEncrypt, BlockSizeUser};
 use mode_kit::Secret;
 use mode_kit::buffer::{Passage, filled, verify};
 use mode_kit::sponge::{Input, Sponge};
@@ -20,76 +21,57 @@ const AFTER_NONCE: u8 = 0x03;
 const PADDING: u8 = 0x80;
 
 /// Encrypts `buffer`, and gives the tag.
-///
-/// The sponge starts as zeros. If there is no `header`, it has taken in a fixed one already.
 #[inline(always)]
-pub(crate) fn seal<P: Parameters>(
-    sponge: &mut Duplex<'_, impl ArraySize>,
-    header: Option<&[u8]>,
+pub(crate) fn seal<C: BlockCipherEncrypt, P: Parameters>(
+    cipher: &C,
+    start: &Start<'_, C>,
     nonce: &Nonce<P>,
     buffer: InOutBuf<'_, '_, u8>,
 ) -> Tag<P> {
-    if let Some(header) = header {
-        take_header::<P>(sponge, header);
-    }
-    take_nonce::<P>(sponge, nonce);
-    take_message::<P>(sponge, buffer, Input::Mixes);
-    copy_tag::<P>(sponge.state)
+    let mut state = start.state();
+    take_all::<C, P>(cipher, &mut state, start.header(), nonce, buffer, Input::Mixes);
+    copy_tag::<P>(&state)
 }
 
-/// Decrypts `buffer`, and keeps the plaintext only if `tag` is right. It starts as [`seal`] does.
+/// Decrypts `buffer`, and keeps the plaintext only if `tag` is right.
 #[inline(always)]
-pub(crate) fn open<P: Parameters>(
-    sponge: &mut Duplex<'_, impl ArraySize>,
-    header: Option<&[u8]>,
+pub(crate) fn open<C: BlockCipherEncrypt, P: Parameters>(
+    cipher: &C,
+    start: &Start<'_, C>,
     nonce: &Nonce<P>,
     mut buffer: InOutBuf<'_, '_, u8>,
     tag: &Tag<P>,
 ) -> Result<()> {
-    if let Some(header) = header {
-        take_header::<P>(sponge, header);
-    }
-    take_nonce::<P>(sponge, nonce);
-    // A failed open must give the ciphertext back, so it encrypts again from here.
-    let mut after_nonce = Secret::new(filled(0));
-    sponge.copy_state_to(&mut after_nonce);
-    take_message::<P>(sponge, buffer.reborrow(), Input::Replaces);
-    verify(
-        tag_in::<P>(sponge.state),
-        tag,
-        buffer,
-        #[inline(always)]
-        |plaintext| {
-            let mut sponge = sponge.with_state(&mut after_nonce);
-            take_message::<P>(&mut sponge, plaintext, Input::Mixes);
-        },
-    )
+    let mut state = start.state();
+    take_all::<C, P>(cipher, &mut state, start.header(), nonce, buffer.reborrow(), Input::Replaces);
+    verify(tag_in::<P>(&state), tag, buffer, |plaintext| {
+        seal::<C, P>(cipher, start, nonce, plaintext);
+    })
 }
 
-#[inline(always)]
-fn take_header<P: Parameters>(sponge: &mut Duplex<'_, impl ArraySize>, header: &[u8]) {
-    once_in_firmware(
-        #[inline(always)]
-        move || take_in(sponge, P::HEADER_RATE, header.into(), Input::Mixes),
-    );
-}
-
-#[inline(always)]
-pub(crate) fn take_nonce<P: Parameters>(sponge: &mut Duplex<'_, impl ArraySize>, nonce: &Nonce<P>) {
-    sponge.exchange(0, nonce.as_slice().into(), Input::Mixes);
-    sponge.xor_byte(sponge.state.len() - 1, AFTER_NONCE);
-    sponge.permute();
-}
-
-#[inline(always)]
-fn take_message<P: Parameters>(
-    sponge: &mut Duplex<'_, impl ArraySize>,
+/// Takes in the header, the nonce and the message. A fixed header is in `state` already.
+///
+/// Sealing and opening differ only in `input`, and firmware has room for one copy of these steps.
+#[inline(never)]
+fn take_all<C: BlockCipherEncrypt, P: Parameters>(
+    cipher: &C,
+    state: &mut Block<C>,
+    header: Option<&[u8]>,
+    nonce: &Nonce<P>,
     buffer: InOutBuf<'_, '_, u8>,
     input: Input,
 ) {
-    once_in_firmware(
+    with_sponge(
+        cipher,
+        state,
         #[inline(always)]
-        move || take_in(sponge, P::MESSAGE_RATE, buffer.into(), input),
+        move |sponge| {
+            if let Some(header) = header {
+                take_in(sponge, P::HEADER_RATE, header.into(), Input::Mixes);
+            }
+            take_nonce::<P>(sponge, nonce);
+            take_in(sponge, P::MESSAGE_RATE, buffer.into(), input);
+        },
     );
 }
 
@@ -117,6 +99,13 @@ pub(crate) fn end_string<N: ArraySize>(sponge: &mut Duplex<'_, N>, rate: usize, 
     sponge.permute();
 }
 
+#[inline(always)]
+pub(crate) fn take_nonce<P: Parameters>(sponge: &mut Duplex<'_, impl ArraySize>, nonce: &Nonce<P>) {
+    sponge.exchange(0, nonce.as_slice().into(), Input::Mixes);
+    sponge.xor_byte(sponge.state.len() - 1, AFTER_NONCE);
+    sponge.permute();
+}
+
 /// The tag is the first bytes of the last state. The lengths are constants, so no check is compiled.
 #[inline(always)]
 pub(crate) fn tag_in<P: Parameters>(state: &[u8]) -> &Tag<P> {
@@ -133,4 +122,30 @@ pub(crate) fn copy_tag<P: Parameters>(state: &[u8]) -> Tag<P> {
         Err(_) => tag.copy_from_slice(front),
     }
     tag
+}
+
+/// What comes before the nonce.
+pub(crate) enum Start<'a, C: BlockSizeUser> {
+    /// A header, for a state of zeros to take in.
+    Header(&'a [u8]),
+    /// The state that a fixed header left.
+    Fixed(&'a Block<C>),
+}
+
+impl<'a, C: BlockSizeUser> Start<'a, C> {
+    #[inline(always)]
+    fn state(&self) -> Secret<Block<C>> {
+        Secret::new(match *self {
+            Self::Header(_) => filled(0),
+            Self::Fixed(state) => state.clone(),
+        })
+    }
+
+    #[inline(always)]
+    fn header(&self) -> Option<&'a [u8]> {
+        match *self {
+            Self::Header(header) => Some(header),
+            Self::Fixed(_) => None,
+        }
+    }
 }

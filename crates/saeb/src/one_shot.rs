@@ -1,12 +1,12 @@
 //! Sealing and opening whole messages, through the `aead` traits.
 
-use crate::entry::{scrubbed, with_sponge};
-use crate::mode;
+use crate::entry::scrubbed;
+use crate::mode::{self, Start};
 use crate::parameters::{self, Nonce, Parameters, Tag};
 use crate::stage::Stage;
 use aead::array::typenum::Unsigned;
 use aead::inout::InOutBuf;
-use aead::{Error, Key, KeyInit, KeySizeUser, Result};
+use aead::{Key, KeyInit, KeySizeUser, Result};
 use cipher::{Block, BlockCipherEncrypt};
 use core::marker::PhantomData;
 use mode_kit::buffer::filled;
@@ -74,7 +74,7 @@ impl<C: BlockCipherEncrypt, P: Parameters> Saeb<C, P> {
     fn seal(&self, nonce: &Nonce<P>, header: &[u8], buffer: InOutBuf<'_, '_, u8>) -> Tag<P> {
         scrubbed(
             #[inline(always)]
-            move || seal_from::<C, P>(&self.cipher, filled(0), Some(header), nonce, buffer),
+            move || mode::seal::<C, P>(&self.cipher, &Start::Header(header), nonce, buffer),
         )
     }
 
@@ -88,7 +88,7 @@ impl<C: BlockCipherEncrypt, P: Parameters> Saeb<C, P> {
     ) -> Result<()> {
         scrubbed(
             #[inline(always)]
-            move || open_from::<C, P>(&self.cipher, filled(0), Some(header), nonce, buffer, tag),
+            move || mode::open::<C, P>(&self.cipher, &Start::Header(header), nonce, buffer, tag),
         )
     }
 }
@@ -107,7 +107,7 @@ impl<C: BlockCipherEncrypt, P: Parameters> FixedHeader<C, P> {
         let (cipher, state) = &*self.fixed;
         scrubbed(
             #[inline(always)]
-            move || seal_from::<C, P>(cipher, state.clone(), None, nonce, buffer),
+            move || mode::seal::<C, P>(cipher, &Start::Fixed(state), nonce, buffer),
         )
     }
 
@@ -123,49 +123,9 @@ impl<C: BlockCipherEncrypt, P: Parameters> FixedHeader<C, P> {
         let (cipher, state) = &*self.fixed;
         scrubbed(
             #[inline(always)]
-            move || open_from::<C, P>(cipher, state.clone(), None, nonce, buffer, tag),
+            move || mode::open::<C, P>(cipher, &Start::Fixed(state), nonce, buffer, tag),
         )
     }
-}
-
-/// Runs [`mode::seal`] on a sponge that starts as `state`.
-#[inline(always)]
-fn seal_from<C: BlockCipherEncrypt, P: Parameters>(
-    cipher: &C,
-    state: Block<C>,
-    header: Option<&[u8]>,
-    nonce: &Nonce<P>,
-    buffer: InOutBuf<'_, '_, u8>,
-) -> Tag<P> {
-    let mut tag = filled(0);
-    with_sponge(
-        cipher,
-        &mut Secret::new(state),
-        #[inline(always)]
-        |sponge| tag = mode::seal::<P>(sponge, header, nonce, buffer),
-    );
-    tag
-}
-
-/// Runs [`mode::open`] on a sponge that starts as `state`.
-#[inline(always)]
-fn open_from<C: BlockCipherEncrypt, P: Parameters>(
-    cipher: &C,
-    state: Block<C>,
-    header: Option<&[u8]>,
-    nonce: &Nonce<P>,
-    buffer: InOutBuf<'_, '_, u8>,
-    tag: &Tag<P>,
-) -> Result<()> {
-    // Only the mode can turn this into a success.
-    let mut verdict = Err(Error);
-    with_sponge(
-        cipher,
-        &mut Secret::new(state),
-        #[inline(always)]
-        |sponge| verdict = mode::open::<P>(sponge, header, nonce, buffer, tag),
-    );
-    verdict
 }
 
 mode_kit::aead_traits!([C: BlockCipherEncrypt, P: Parameters] Saeb<C, P>, nonce: P::NonceSize, tag: P::TagSize);

@@ -74,11 +74,13 @@ mod dead_stack {
 
     #[test]
     fn every_call_scrubs_the_stated_depth_under_any_cipher() {
-        assert_eq!(leaks::<3584>(), [false; 10]);
+        const STATED: usize = if cfg!(debug_assertions) { 16 << 10 } else { 4 << 10 };
+        // The frames around the litter take the last eighth.
+        assert_eq!(leaks::<{ STATED - STATED / 8 }>(), [false; 10]);
     }
 
     #[test]
     fn a_cipher_that_goes_deeper_is_found() {
-        assert_eq!(leaks::<8192>(), [true; 10]);
+        assert_eq!(leaks::<{ 20 << 10 }>(), [true; 10]);
     }
 }
