@@ -1,6 +1,6 @@
 //! The core, with no I/O, and the arithmetic of lengths.
 
-use crate::ciphers::Awkward;
+use crate::ciphers::{Awkward, Tagless};
 use crate::common::*;
 use aead_envelope::stream::hazmat::ChunkSealer;
 use aead_envelope::stream::{self, Error, HEADER_LEN, Key, Opened, Opener, Sealer, Suite};
@@ -51,6 +51,15 @@ fn damage_is_named_and_wiped_with_any_cipher() {
     assert_damage_is_named_and_wiped::<S>();
     assert_damage_is_named_and_wiped::<Cobblestone256>();
     assert_damage_is_named_and_wiped::<Awkward>();
+}
+
+#[test]
+fn whole_chunks_do_not_end_a_stream_even_without_a_tag() {
+    let (key, plain) = (Key::<Tagless>::default(), plaintext(CHUNK + 1));
+    let whole = seal_with(Sealer::<Tagless>::new(&key, CONTEXT).unwrap(), &plain);
+    let first = &whole[HEADER_LEN..][..CHUNK];
+    let opened = opener::<Tagless>(&key, &whole).open_chunks(0, first, &mut vec![0; CHUNK]);
+    assert_eq!(opened, Ok(Opened { len: CHUNK, ends_stream: false }));
 }
 
 #[test]

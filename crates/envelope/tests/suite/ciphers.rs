@@ -1,6 +1,6 @@
-//! A cipher that is as awkward as the `aead` traits allow.
+//! Ciphers that are as awkward as the `aead` traits allow.
 
-use aead_envelope::aead::consts::{U12, U16, U24, U80};
+use aead_envelope::aead::consts::{U0, U12, U16, U24, U80};
 use aead_envelope::aead::inout::InOutBuf;
 use aead_envelope::aead::{self, AeadCore, AeadInOut, Key, KeyInit, KeySizeUser, Nonce, Tag};
 use aead_envelope::gcm_siv::Aes256GcmSiv;
@@ -55,4 +55,50 @@ impl AeadInOut for Awkward {
 impl Suite for Awkward {
     type Cipher = Self;
     const NAME: &'static str = "awkward";
+}
+
+/// It has no tag and does nothing, so that an empty last chunk takes no bytes.
+pub(crate) struct Tagless;
+
+impl KeySizeUser for Tagless {
+    type KeySize = U16;
+}
+
+impl KeyInit for Tagless {
+    fn new(_: &Key<Self>) -> Self {
+        Self
+    }
+}
+
+impl AeadCore for Tagless {
+    type NonceSize = U12;
+    type TagSize = U0;
+    const TAG_POSITION: aead::TagPosition = aead::TagPosition::Postfix;
+}
+
+impl AeadInOut for Tagless {
+    fn encrypt_inout_detached(
+        &self,
+        _: &Nonce<Self>,
+        _: &[u8],
+        buffer: InOutBuf<'_, '_, u8>,
+    ) -> aead::Result<Tag<Self>> {
+        buffer.into_out_with_copied_in();
+        Ok([].into())
+    }
+
+    fn decrypt_inout_detached(
+        &self,
+        nonce: &Nonce<Self>,
+        associated_data: &[u8],
+        buffer: InOutBuf<'_, '_, u8>,
+        _: &Tag<Self>,
+    ) -> aead::Result<()> {
+        self.encrypt_inout_detached(nonce, associated_data, buffer).map(drop)
+    }
+}
+
+impl Suite for Tagless {
+    type Cipher = Self;
+    const NAME: &'static str = "tagless";
 }

@@ -6,6 +6,8 @@ mod chunks;
 mod ciphers;
 mod common;
 mod device;
+mod economy;
+mod errors;
 mod keyring;
 mod peers;
 mod polled;

@@ -16,6 +16,8 @@ for_std_and_tokio!(
     a_mended_source_is_read_again,
     a_source_that_shrinks_after_a_seek_fails,
     a_failed_seek_in_a_pipe_loses_nothing,
+    a_seek_fails_at_once_if_it_needs_a_source_that_cannot_move,
+    a_seek_beyond_the_longest_stream_is_refused,
     a_range_reads_only_its_chunks,
 );
 
@@ -179,6 +181,27 @@ fn a_failed_seek_in_a_pipe_loses_nothing(flavour: Flavour) {
     assert_reads(&mut *reader, &plain[..10]);
     assert_eq!(reader.seek(End(0)).unwrap_err().kind(), ErrorKind::NotSeekable);
     assert_reads(&mut *reader, &plain[10..]);
+}
+
+fn a_seek_fails_at_once_if_it_needs_a_source_that_cannot_move(flavour: Flavour) {
+    let len = 3 * CHUNK + 100;
+    let device = Device::with(&sealed(&plaintext(len)));
+    let mut reader = flavour.reader(&device);
+    reader.seek(End(0)).and_then(|_| reader.rewind()).unwrap();
+    device.set(Mood::CannotSeek);
+    // The end has been proved, and there is nothing to read there.
+    assert_eq!(reader.seek(End(0)).unwrap(), len as u64);
+    assert_eq!(reader.seek(Start(CHUNK as u64)).unwrap_err().kind(), ErrorKind::NotSeekable);
+    assert_eq!(reader.stream_position().unwrap(), len as u64);
+}
+
+fn a_seek_beyond_the_longest_stream_is_refused(flavour: Flavour) {
+    let longest = (1 << 38) * CHUNK as u64;
+    let device = Device::with(&sealed(b"message"));
+    let mut reader = flavour.reader(&device);
+    device.set(Mood::ClaimsEnd(1 << 60));
+    assert_eq!(cause(reader.seek(Start(longest)).unwrap_err()), Error::TooLong);
+    assert_eq!(reader.seek(Start(longest - 2)).unwrap(), longest - 2);
 }
 
 fn a_range_reads_only_its_chunks(flavour: Flavour) {
