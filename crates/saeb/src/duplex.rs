@@ -14,7 +14,8 @@ pub(crate) trait Encrypt<N: ArraySize> {
 }
 
 impl<B: BlockCipherEncBackend> Encrypt<B::BlockSize> for B {
-    #[inline(always)]
+    // Not always: a large cipher is merged into this, its only caller, and would be copied with it.
+    #[inline]
     fn encrypt(&self, block: &mut Block<B>) {
         /// Some ciphers insist on being inlined, and firmware has room for one copy.
         #[inline(never)]
