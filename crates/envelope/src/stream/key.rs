@@ -89,3 +89,14 @@ const fn is_name(name: &str) -> bool {
     }
     rest.is_empty() && !name.is_empty()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::is_name;
+
+    #[test]
+    fn a_name_is_not_empty_and_holds_no_zero_byte() {
+        assert!(["a", "example.com/\u{1}é"].into_iter().all(is_name));
+        assert!(!["", "\0", "\0a", "a\0", "a\0b"].into_iter().any(is_name));
+    }
+}
