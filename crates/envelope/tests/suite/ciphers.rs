@@ -83,7 +83,7 @@ impl AeadInOut for Tagless {
         _: &[u8],
         buffer: InOutBuf<'_, '_, u8>,
     ) -> aead::Result<Tag<Self>> {
-        buffer.into_out_with_copied_in();
+        _ = buffer.into_out_with_copied_in();
         Ok([].into())
     }
 
