@@ -50,8 +50,7 @@ impl<N: ArraySize> Sponge for Duplex<'_, N> {
     #[inline(always)]
     fn exchange(&mut self, at: usize, mut piece: Passage<'_>, input: Input) {
         if const { !SMALL_CPU && N::USIZE == wide::BLOCK_LEN } {
-            let state = self.state.as_mut_slice().try_into().expect("a block of that length");
-            return wide::exchange(state, at, piece, input);
+            return wide::exchange(self.state, at, piece, input);
         }
         for index in 0..piece.len() {
             // The compiler can prove a slice's index in bounds, but in a build for size it does not

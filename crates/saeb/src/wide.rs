@@ -10,15 +10,10 @@ pub(crate) const BLOCK_LEN: usize = size_of::<u128>();
 
 /// Passes `piece`, which is shorter than the block, through `state` from byte `at` on.
 #[inline(always)]
-pub(crate) fn exchange(
-    state: &mut [u8; BLOCK_LEN],
-    at: usize,
-    mut piece: Passage<'_>,
-    input: Input,
-) {
+pub(crate) fn exchange(state: &mut [u8], at: usize, mut piece: Passage<'_>, input: Input) {
     // Otherwise the shifts below would drop bytes, or wrap around. The last test implies the one
     // before it, but at a rate of 15 the compiler can prove only that one, and so drop the panic.
-    assert!(at < BLOCK_LEN && piece.len() < BLOCK_LEN);
+    assert!(state.len() == BLOCK_LEN && at < BLOCK_LEN && piece.len() < BLOCK_LEN);
     assert!(piece.len() <= BLOCK_LEN - 1 - at || piece.len() <= BLOCK_LEN - at);
     let (before, given) = (load(state), load(piece.input()));
     // The bits of the state that a ciphertext does not replace.
