@@ -3,7 +3,7 @@
 use crate::entry::scrubbed;
 use crate::mode::{self, Start};
 use crate::parameters::{self, Nonce, Parameters, Tag};
-use crate::stage::{AsHeader, Stage};
+use crate::stage::Stage;
 use aead::array::typenum::Unsigned;
 use aead::inout::InOutBuf;
 use aead::{Key, KeyInit, KeySizeUser, Result};
@@ -62,7 +62,7 @@ impl<C: BlockCipherEncrypt, P: Parameters> Saeb<C, P> {
         C: Clone,
     {
         let mut stage = Stage::<C, P>::new(&self.cipher, filled(0));
-        stage.take_piece::<AsHeader<P>>(header.into());
+        stage.take_header(header.into());
         stage.end(
             P::HEADER_RATE,
             #[inline(always)]
