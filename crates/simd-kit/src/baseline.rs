@@ -2,11 +2,12 @@
 
 /// XORs `given` into `state`. With `kept`, takes `given` in place of the bits that it leaves out.
 ///
-/// Left to itself, the compiler takes such a block apart into bytes between two AES calls.
+/// Panics unless the lengths are equal. Left to itself, the compiler takes such a block apart into bytes between two AES calls.
 #[cfg_attr(not(unoptimised), inline(always))]
 pub fn merge(state: &mut [u8], given: &[u8], kept: Option<&[u8]>) {
+    assert!(given.len() == state.len() && kept.is_none_or(|kept| kept.len() == state.len()));
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    if state.len() == 16 && given.len() == 16 && kept.is_none_or(|kept| kept.len() == 16) {
+    if state.len() == 16 {
         use core::arch::x86_64::*;
         #[allow(unsafe_code)]
         // SAFETY: the target has SSE2, and each slice has 16 bytes.

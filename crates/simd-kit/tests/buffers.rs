@@ -21,11 +21,11 @@ fn buffers_are_taken_from_the_front() {
 
 /// Wrong lengths must not reach the vector instructions, which read 16 bytes of each.
 #[test]
-fn merging_stops_at_the_shortest_slice() {
+fn merging_refuses_unequal_lengths() {
     for (state_len, given_len, kept_len) in [(15, 16, 16), (16, 15, 16), (16, 16, 15)] {
-        let mut state = [1; 16];
-        merge(&mut state[..state_len], &[2; 16][..given_len], Some(&[0; 16][..kept_len]));
-        assert_eq!((state[14], state[15]), (2, 1));
+        let (given, kept) = (&[2; 16][..given_len], &[0; 16][..kept_len]);
+        let merging = || merge(&mut [1; 16][..state_len], given, Some(kept));
+        assert!(std::panic::catch_unwind(merging).is_err());
     }
 }
 

@@ -6,6 +6,7 @@
 fn main() -> ! {
     firmware::check_known_answers!(
         gcm_siv::Aes128GcmSiv,
+        plain_gcm::Aes128Gcm,
         opp_mro::Opp4,
         riv_aead::Riv256,
         saeb::Aes128Saeb,

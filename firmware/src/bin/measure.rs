@@ -200,6 +200,7 @@ fn main() -> ! {
         "aes-gcm, AES-128" => aead::<aes_gcm::Aes128Gcm>(),
         "ccm, AES-128" => aead::<ccm::Ccm<aes::Aes128Enc, U16, U13>>(),
         "Aes128GcmSiv" => aead::<gcm_siv::Aes128GcmSiv>(),
+        "Aes128Gcm" => aead::<plain_gcm::Aes128Gcm>(),
         "Opp4" => aead::<opp_mro::Opp4>(),
         "Mro4" => aead::<opp_mro::Mro4>(),
         "Mrs4" => aead::<opp_mro::Mrs4>(),

@@ -6,7 +6,7 @@ use crate::lfsr::Lfsr1024w64;
 use crate::masking::Masking;
 use aead::inout::InOutBuf;
 use mode_kit::sponge::{Input, Sponge};
-use simd_kit::{Frames, Passage, take};
+use simd_kit::{Frames, Passage, take, unroll};
 
 // A build for size has one copy of each of these.
 impl Block for Words {
@@ -17,8 +17,9 @@ impl Block for Words {
 
     #[cfg_attr(not(any(unoptimised, for_size)), inline(always))]
     fn xor_with(&mut self, other: &Self) {
-        for index in 0..16 {
-            self[index] ^= other[index];
+        // Four words at a turn halve the instructions of a loop that small code does not unroll.
+        for (four, other) in self.as_chunks_mut::<4>().0.iter_mut().zip(other.as_chunks::<4>().0) {
+            unroll!(word in [0, 1, 2, 3] { four[word] ^= other[word] });
         }
     }
 
@@ -71,6 +72,28 @@ fn read_short(bytes: &[u8]) -> u64 {
 fn write_short(mut word: u64, bytes: &mut [u8]) {
     for byte in bytes {
         (*byte, word) = (word as u8, word >> 8);
+    }
+}
+
+/// [`Map::apply`] without a copy of the mask, which small code would make by calling `memcpy`.
+#[cfg_attr(not(unoptimised), inline(always))]
+fn step_in_place(map: Map, mask: &mut Words) {
+    // α slides the window of words on by one, so α² slides it by two.
+    let mut next = Lfsr1024w64::feedback(
+        #[inline(always)]
+        |word| mask[word],
+    );
+    let mut second = Lfsr1024w64::feedback(
+        #[inline(always)]
+        |word| mask[word + 1],
+    );
+    let words = mask.iter_mut().rev();
+    match map {
+        Map::Alpha => words.for_each(|word| (*word, next) = (next, *word)),
+        Map::Beta => words.for_each(|word| (*word, next) = (*word ^ next, *word)),
+        Map::Gamma => {
+            words.for_each(|word| (*word, next, second) = (*word ^ next ^ second, *word, next))
+        }
     }
 }
 
@@ -141,7 +164,13 @@ impl Bulk for Scalar<'_> {
     fn step(self, map: Map, mask: &mut Words) {
         self.apart_if_small(
             #[inline(always)]
-            move || map.apply::<Self>(mask),
+            move || {
+                if const { SMALL_CODE } {
+                    step_in_place(map, mask)
+                } else {
+                    map.apply::<Self>(mask)
+                }
+            },
         );
     }
 
@@ -292,5 +321,17 @@ pub(super) fn exchange(state: &mut Words, mut at: usize, mut piece: Passage<'_>,
         }
         *word = if input == Input::Replaces { *word & !covered | given } else { *word ^ given };
         at += part.len();
+    }
+}
+
+#[test]
+fn stepping_in_place_gives_the_maps_of_the_masking() {
+    for map in [Map::Alpha, Map::Beta, Map::Gamma] {
+        let mut mask: Words =
+            core::array::from_fn(|at| 0x9e37_79b9_7f4a_7c15u64.wrapping_mul(at as u64 + 1));
+        let mut expected = mask;
+        step_in_place(map, &mut mask);
+        map.apply::<Lfsr1024w64>(&mut expected);
+        assert_eq!(mask, expected);
     }
 }
