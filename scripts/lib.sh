@@ -56,7 +56,7 @@ cargo_from_source() {
 # workspace and profile then shares one standard library.
 need_target() {
     local target=$1 home="$TOOLS/rust/lib/rustlib/$1" crates=core level=0
-    [[ $target == *-linux-* ]] && crates=std,test
+    [[ $target =~ -linux-|-windows-gnu ]] && crates=std,test
     # Where sizes, speeds or branches are measured, the library is optimised as rustup's is.
     [[ $target =~ ^(thumb|riscv|wasm) ]] && level=3
     mkdir -p "$TOOLS"
