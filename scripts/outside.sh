@@ -1,7 +1,8 @@
 # Builds `checks/` as a user's crate: outside the workspace, with profiles of its own. Source it
 # after lib.sh.
 
-FAMILIES=(gcm-siv opp-mro riv saeb lae)
+FAMILIES=(gcm-siv opp-mro riv saeb lae envelope stand-ins)
+ALL_LEVELS=(1 2 3 s z lto dev rustflags)
 OUTSIDE=$PWD/target/outside-checks
 
 # choose_families [FAMILY...]: sets `features` to those named, or to all.
@@ -27,15 +28,32 @@ path = "$PWD/checks/src/main.rs"
 unexpected_cfgs = "allow"
 
 [profile.dev]
+debug = false
 incremental = false
 [profile.optimised-dependencies]
 inherits = "dev"
 package."*".opt-level = 3
+[profile.level-0]
+inherits = "release"
+opt-level = 0
+[profile.level-1]
+inherits = "release"
+opt-level = 1
+[profile.level-2]
+inherits = "release"
+opt-level = 2
 [profile.level-3]
 inherits = "release"
 [profile.level-s]
 inherits = "release"
 opt-level = "s"
+[profile.level-z]
+inherits = "release"
+opt-level = "z"
+[profile.fat-lto]
+inherits = "release"
+lto = "fat"
+codegen-units = 1
 
 TOML
     sed -n "s|\"\.\./|\"$PWD/|; /^\[dependencies/,\$p" checks/Cargo.toml
@@ -51,4 +69,23 @@ build_outside() {
     "${cargo[@]}" -q --manifest-path "$OUTSIDE/Cargo.toml" --target-dir "$OUTSIDE/target" \
         --profile "$profile" --no-default-features --features "$features"
     program=$OUTSIDE/target/$target/${profile/#dev/debug}/checks
+}
+
+# build_level LEVEL [TARGET]: `build_outside` for one of ALL_LEVELS, and for BACKEND if that is set.
+build_level() {
+    local profile=level-$1 flags=${RUSTFLAGS:-} OUTSIDE=$OUTSIDE
+    case $1 in
+    [123sz]) ;;
+    lto) profile=fat-lto ;;
+    dev) profile=optimised-dependencies ;;
+    rustflags) profile=level-0 flags+=" -Copt-level=3" ;;
+    *) fail "the levels are: ${ALL_LEVELS[*]}" ;;
+    esac
+    case ${BACKEND:-} in
+    "") ;;
+    # In a folder of its own, it does not push out the build with every back end.
+    portable) OUTSIDE+=-portable flags+=' --cfg aead_backend="portable"' ;;
+    *) fail "BACKEND can only be portable" ;;
+    esac
+    RUSTFLAGS=$flags build_outside "$profile" "${2:-}"
 }

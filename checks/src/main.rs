@@ -7,7 +7,10 @@ mod constant_time;
 mod large;
 #[path = "../../crates/catalog/src/list.rs"]
 mod list;
-#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[cfg(any(
+    all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")),
+    all(windows, target_arch = "x86_64")
+))]
 mod stack;
 mod timing;
 
@@ -48,7 +51,10 @@ fn main() -> ExitCode {
         #[cfg(aead_valgrind)]
         ["constant-time", "plant"] => Some(constant_time::planted_leak(&subjects[0])),
         ["seal", name, backend, len] => seal(&subjects, name, backend, len),
-        #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+        #[cfg(any(
+            all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")),
+            all(windows, target_arch = "x86_64")
+        ))]
         ref arguments => stack::run(&subjects, arguments),
         #[allow(unreachable_patterns)]
         _ => None,

@@ -1,9 +1,14 @@
 //! No call leaves key material on the stack or in the registers.
 
+#[cfg(feature = "envelope")]
+mod envelope;
+mod long_lived;
 mod plants;
 mod primitives;
 mod search;
 mod secrets;
+#[cfg(feature = "stand-ins")]
+mod stand_ins;
 #[cfg(feature = "rayon")]
 mod workers;
 
@@ -32,6 +37,11 @@ const LONGEST: usize = 4500;
 
 /// Every byte of a nonce is this.
 const NONCE_BYTE: u8 = 0x3c;
+
+/// Generic code is compiled in this crate. Unoptimised, it copies an argument into each frame that
+/// passes it on, so a function that takes a cipher by value is clean only inside `scrub_after`.
+#[cfg(any(feature = "envelope", feature = "stand-ins"))]
+const CALLER_IS_OPTIMISED: bool = !cfg!(debug_assertions);
 
 fn record_calls(subject: &Subject, cipher: &dyn Cipher, recording: &mut Recording) {
     // These are arrays, so that they have the same addresses under every key.
@@ -92,14 +102,24 @@ fn is_clean(subject: &Subject, backend: Option<Backend>) -> bool {
 pub(crate) fn run(subjects: &[Subject], prefix: &str) -> bool {
     plants::assert_all_found();
     let mut verdicts: Vec<bool> = primitives::run(prefix);
-    for subject in subjects.iter().filter(|subject| subject.spec.name.starts_with(prefix)) {
+    #[cfg(feature = "envelope")]
+    verdicts.extend(envelope::run(prefix));
+    #[cfg(feature = "stand-ins")]
+    verdicts.extend(stand_ins::run(prefix));
+
+    let ways = crate::each_type! { enabled |A, name| (name, long_lived::ways::<A>()) };
+    let chosen = subjects.iter().filter(|subject| subject.spec.name.starts_with(prefix));
+    for subject in chosen.clone() {
         let backends = subject.backends().into_iter().map(Some).chain([None]);
         verdicts.extend(backends.map(|backend| is_clean(subject, backend)));
-        #[cfg(feature = "rayon")]
-        if ["Opp4", "Mro4", "Mrso4"].contains(&subject.spec.name) {
-            verdicts
-                .extend(subject.backends().into_iter().map(|on| workers::is_clean(subject, on)));
+        if let Some((name, ways)) = ways.iter().find(|(name, _)| *name == subject.spec.name) {
+            verdicts.push(long_lived::is_clean(name, subject.spec.sizes, ways));
         }
+    }
+    // These come last. A pool never frees all that it allocates, so addresses stop repeating.
+    #[cfg(feature = "rayon")]
+    for subject in chosen.filter(|subject| ["Opp4", "Mro4", "Mrso4"].contains(&subject.spec.name)) {
+        verdicts.extend(subject.backends().into_iter().map(|on| workers::is_clean(subject, on)));
     }
     let clean = verdicts.iter().filter(|&&clean| clean).count();
     println!("the planted keys were found; {clean} of {} cases are clean", verdicts.len());

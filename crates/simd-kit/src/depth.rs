@@ -7,9 +7,6 @@
 /// it gets generous figures.
 const DEEP_FRAMES: bool = cfg!(any(unoptimised, lightly_optimised, for_size, debug_assertions));
 
-/// The size of the largest cipher in the program. A LAE1 key has two sets of SPRING's tables.
-const LARGEST_CIPHER: usize = if cfg!(feature = "large-keys") { 60 << 10 } else { 4 << 10 };
-
 /// A number of bytes to scrub under the deepest measured frame.
 #[derive(Clone, Copy)]
 pub struct Depth(pub(crate) usize);
@@ -27,8 +24,15 @@ impl Depth {
     /// which keeps 64 blocks and 15 wide round keys on the stack.
     pub const LIBRARY: Self = Self(if DEEP_FRAMES { 20 << 10 } else { 6 << 10 });
 
-    /// For setting up any of our types, and moving it to where it stays.
-    pub const ANY_SET_UP: Self = Self::set_up_of::<[u8; LARGEST_CIPHER]>();
+    /// For setting up any of our types but SPRING's and LAE's, and moving it to where it stays.
+    pub const SMALL_SET_UP: Self = Self::set_up_of::<[u8; 4 << 10]>();
+
+    /// The same for any type in the program. A LAE1 key has two sets of SPRING's tables.
+    pub const ANY_SET_UP: Self = if cfg!(feature = "large-keys") {
+        Self::set_up_of::<[u8; 60 << 10]>()
+    } else {
+        Self::SMALL_SET_UP
+    };
 
     /// For deriving the keys of a `T`, and for the copies of it that moves leave behind.
     pub const fn set_up_of<T>() -> Self {

@@ -10,7 +10,10 @@ pub mod battery;
 pub mod memory;
 pub mod reference;
 pub mod spec;
-#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[cfg(any(
+    all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")),
+    all(windows, target_arch = "x86_64")
+))]
 pub mod stack;
 pub mod subject;
 pub mod vectors;

@@ -34,15 +34,29 @@ thread_local! {
 
 struct Counting;
 
-// SAFETY: every request goes to the system allocator unchanged.
+// SAFETY: every request goes unchanged to the arena or the system, and each block goes back to its own.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        #[cfg(any(
+            all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")),
+            all(windows, target_arch = "x86_64")
+        ))]
+        if let Some(block) = crate::stack::arena::allocate(layout) {
+            return block;
+        }
         // SAFETY: the caller keeps the same contract.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        #[cfg(any(
+            all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")),
+            all(windows, target_arch = "x86_64")
+        ))]
+        if crate::stack::arena::release(pointer) {
+            return;
+        }
         // SAFETY: the pointer came from `System.alloc`.
         unsafe { System.dealloc(pointer, layout) }
     }

@@ -1,8 +1,15 @@
 //! Runs a call on a stack of its own, and keeps what it leaves there and in the registers.
 #![allow(unsafe_code)]
 
+pub(crate) mod arena;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(unix)]
 use crate::memory::Fenced;
 use std::arch::asm;
+#[cfg(windows)]
+use windows::Fenced;
 
 /// What a byte of the stack holds until the call writes to it.
 pub const PAINT: u8 = 0xa5;
@@ -10,6 +17,7 @@ pub const PAINT: u8 = 0xa5;
 /// The bytes kept for each register, which is the size of the widest.
 pub const REGISTER_LEN: usize = 64;
 /// Room for 32 vector registers, and after them the integer and mask registers that a callee may change.
+/// Arm's x18 is not among them, because the scrub has to leave it alone.
 type Registers = [u8; 32 * REGISTER_LEN + 19 * 8];
 
 /// What a call left behind.
@@ -36,7 +44,8 @@ impl PaintedStack {
         Self { memory, len }
     }
 
-    /// Runs `work` on this stack, with registers that start as zeros. A panic aborts.
+    /// Runs `work` on this stack, with registers that start as zeros, and with a heap whose addresses
+    /// repeat once all that earlier calls allocated has been freed. A panic aborts.
     ///
     /// # Safety
     /// `work` must not depend on the bounds of its thread's stack, and must either fit this one or
@@ -45,8 +54,10 @@ impl PaintedStack {
         let stack = self.memory.slice(self.len, true);
         let top = stack.as_mut_ptr_range().end;
         let mut registers: Registers = [0; size_of::<Registers>()];
+        arena::IS_IN_USE.set(true);
         // SAFETY: the top of a mapping is aligned, and the caller vouches for `work`.
         unsafe { call_on(top, &mut work, &mut registers) };
+        arena::IS_IN_USE.set(false);
 
         let whole_lines = stack.chunks(256).take_while(|&line| line == [PAINT; 256]).count();
         let rest = &mut stack[256 * whole_lines..];
@@ -57,6 +68,13 @@ impl PaintedStack {
     }
 }
 
+/// This convention keeps no vector register, so on Windows too nothing here restores xmm6 to xmm15.
+#[cfg(target_arch = "x86_64")]
+extern "sysv64" fn call(work: &mut &mut dyn FnMut()) {
+    work();
+}
+
+#[cfg(target_arch = "aarch64")]
 extern "C" fn call(work: &mut &mut dyn FnMut()) {
     work();
 }
@@ -82,7 +100,9 @@ unsafe fn call_on(top: *mut u8, work: &mut &mut dyn FnMut(), registers: &mut Reg
             "2:",
             ".irp r, rax,rcx,rdx,rsi,rbp,r8,r9,r10,r11,r12,r13,r14,r15", "xor \\r, \\r", ".endr",
             // A backtrace must stop here, where it could not find the frames above.
-            ".cfi_remember_state", ".cfi_undefined rip", "call {call}", ".cfi_restore_state",
+            ".if {has_cfi}", ".cfi_remember_state", ".cfi_undefined rip", ".endif",
+            "call {call}",
+            ".if {has_cfi}", ".cfi_restore_state", ".endif",
             "mov rsp, rbx", "pop r13", "pop r12", "pop rbp", "pop rbx",
             "lea r14, [r12 + 2048]",
             ".irp r, rax,rcx,rdx,rsi,rdi,r8,r9,r10,r11", "mov [r14], \\r", "add r14, 8", ".endr",
@@ -96,8 +116,9 @@ unsafe fn call_on(top: *mut u8, work: &mut &mut dyn FnMut(), registers: &mut Reg
             ".irp n, 0,1,2,3,4,5,6,7", "kmovw [r14 + 8 * \\n], k\\n", ".endr",
             "3:",
             call = sym call,
+            has_cfi = const cfg!(unix) as u8,
             in("rdi") work, in("rsi") top, in("rdx") registers, in("rcx") level,
-            out("r12") _, out("r13") _, out("r14") _, out("r15") _, clobber_abi("C"),
+            out("r12") _, out("r13") _, out("r14") _, out("r15") _, clobber_abi("sysv64"),
         );
     }
 }

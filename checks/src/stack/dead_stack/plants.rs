@@ -11,7 +11,36 @@ fn findings_of(leak: fn(&[u8; 16])) -> Vec<Finding> {
     })
 }
 
+/// Copies the key to xmm0 to xmm15. That breaks Windows' convention, which keeps the last ten, so
+/// no compiled function would do it.
+///
+/// # Safety
+/// No caller, up to the start of the painted stack, may have a value in a vector register.
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+#[unsafe(naked)]
+unsafe extern "C" fn fill_vector_registers(key: &[u8; 16]) {
+    std::arch::naked_asm!(
+        ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15",
+        ".if {is_windows}",
+        "movups xmm\\n, [rcx]",
+        ".else",
+        "movups xmm\\n, [rdi]",
+        ".endif",
+        ".endr",
+        "ret",
+        is_windows = const cfg!(windows) as u8,
+    )
+}
+
 pub(super) fn assert_all_found() {
+    #[cfg(target_arch = "x86_64")]
+    {
+        #[allow(unsafe_code)]
+        // SAFETY: the callers only pass a pointer on, and do nothing after the call.
+        let filled = findings_of(|key| unsafe { fill_vector_registers(key) });
+        assert!(filled[0].registers.iter().copied().eq(0..16), "a vector register is not seen");
+    }
     assert!(findings_of(|key| _ = black_box(key)).is_empty(), "a clean call was reported");
 
     let copied = findings_of(|key| _ = black_box(*key));

@@ -3,7 +3,6 @@
 use super::search::{Recording, report, search};
 use super::secrets;
 use mode_kit::Backend;
-use std::hint::black_box;
 
 /// Makes a type's calls under a key. Returns `None` if it lacks the back end.
 type Scenario = fn(&[u8], Backend, &mut Recording) -> Option<()>;
@@ -25,9 +24,7 @@ const PRIMITIVES: &[(&str, usize, Scenario)] = &[
 /// Records `build` as key set-up, and builds the value again for the caller.
 #[allow(dead_code, reason = "some families have no primitive")]
 fn set_up<T>(recording: &mut Recording, build: &dyn Fn() -> T) -> T {
-    recording.record_set_up(&mut |address| {
-        *address = std::ptr::from_ref(black_box(&black_box(build)())).addr();
-    });
+    recording.record_set_up_of("key set-up", build);
     build()
 }
 

@@ -7,6 +7,7 @@
 use crate::stack::painted::remains_of;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fmt;
+use std::hint::black_box;
 use std::ops::Range;
 use testkit::noise;
 use testkit::stack::{PAINT, REGISTER_LEN, Remains};
@@ -51,8 +52,39 @@ impl Recording {
     /// Runs `work`, which builds a keyed value in its own frame and tells the address. The stack
     /// from there up is the caller's.
     pub(super) fn record_set_up(&mut self, work: &mut dyn FnMut(&mut usize)) {
+        self.record_below_caller("key set-up", work);
+    }
+
+    /// Runs `build` as key set-up. Only the value that it returns is the caller's.
+    #[allow(dead_code, reason = "only some families need it")]
+    pub(super) fn record_set_up_of<T>(&mut self, step: &'static str, build: &dyn Fn() -> T) {
+        self.record_below_caller(step, &mut |address| {
+            *address = std::ptr::from_ref(black_box(&black_box(build)())).addr();
+        });
+    }
+
+    /// Calls `function`, whose argument and result are the caller's.
+    #[cfg(feature = "stand-ins")]
+    pub(super) fn record_result<A, T>(
+        &mut self,
+        step: &'static str,
+        function: fn(A) -> T,
+        argument: &dyn Fn() -> A,
+    ) {
+        self.record_below_caller(step, &mut |address| {
+            black_box(&black_box(function)(black_box(argument)()));
+            *address = frame_end();
+        });
+    }
+
+    /// Runs `work`, which tells the address from which the stack is the caller's.
+    pub(super) fn record_below_caller(
+        &mut self,
+        step: &'static str,
+        work: &mut dyn FnMut(&mut usize),
+    ) {
         let mut address: usize = 0;
-        self.record("key set-up", &mut || work(&mut address));
+        self.record(step, &mut || work(&mut address));
         let call = self.calls.last_mut().expect("the call above");
         call.callers_len = call.remains.top - address;
         assert!(call.callers_len <= call.remains.stack.len(), "the value is not on the stack");
@@ -62,6 +94,14 @@ impl Recording {
     pub(super) fn publish(&mut self, bytes: &[u8]) {
         self.public.extend(bytes);
     }
+}
+
+/// An address just under the caller's frame.
+#[cfg(any(feature = "envelope", feature = "stand-ins"))]
+#[inline(never)]
+pub(super) fn frame_end() -> usize {
+    let local: u8 = 0;
+    black_box(&raw const local).addr()
 }
 
 /// What one call left. Depths count bytes down from the top of the stack.
@@ -150,6 +190,10 @@ fn examine(
     // The places that hold residue, counted from the end.
     let mut residue = |memories: [&[u8]; KEYS]| {
         let mut places = BTreeSet::new();
+        // What is the same under every key holds no secret, and this saves searching it.
+        if memories.iter().all(|memory| *memory == memories[0]) {
+            return places;
+        }
         for (place, name) in known_secrets_in(memories[0], needles) {
             names.insert(name);
             places.extend(place..place + 8);
@@ -192,7 +236,7 @@ pub(super) fn search(
         let key = &mut [0; MAX_KEY_LEN][..key_len];
         let mut recordings: Vec<Recording> = Vec::new();
         // The bound is hidden so that the loop stays one piece of code, with one set of addresses.
-        for seed in 0..std::hint::black_box(KEYS as u64) {
+        for seed in 0..black_box(KEYS as u64) {
             key.copy_from_slice(&noise(seed, key_len));
             let mut recording = Recording::default();
             scenario(key, &mut recording);

@@ -22,7 +22,14 @@ fn ghash_keys(key: &[u8]) -> Vec<u8> {
     [key, &powers((reversed << 1) ^ ((reversed >> 127) * (0xc2 << 120 | 1)))].concat()
 }
 
-fn rfc8452(key: &[u8], nonce: &[u8]) -> Secrets {
+/// The secrets of AES-GCM.
+#[cfg(feature = "envelope")]
+pub(super) fn gcm(key: &[u8]) -> Secrets {
+    vec![("round key", round_keys(key)), ("hash key", ghash_keys(&Aes::new(key).encrypt(&[0; 16])))]
+}
+
+/// The secrets of AES-GCM-SIV.
+pub(super) fn rfc8452(key: &[u8], nonce: &[u8]) -> Secrets {
     let (hash_key, message_key) = gcm_siv::message_keys(key, nonce);
     vec![
         ("round key", round_keys(key)),
