@@ -71,3 +71,7 @@ extern "C" fn scrub_down_to(floor: usize) {
         is_windows = const cfg!(any(windows, target_os = "uefi")) as u8,
     )
 }
+
+#[cfg(all(test, target_os = "linux", target_env = "gnu"))]
+#[path = "aarch64_tests.rs"]
+mod tests;

@@ -120,3 +120,7 @@ extern "sysv64" fn scrub_sse2(floor: usize) {
         "ja 2b",
     )
 }
+
+#[cfg(all(test, target_os = "linux", target_env = "gnu"))]
+#[path = "x86_tests.rs"]
+mod tests;
