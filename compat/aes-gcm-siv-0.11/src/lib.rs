@@ -14,6 +14,7 @@ use aead::consts::{U0, U12, U16, U32};
 use aead::generic_array::{GenericArray, typenum::Unsigned};
 use cipher::{BlockCipher, BlockEncrypt};
 use gcm_siv::AeadInOut;
+use mode_kit::{Depth, scrubbed};
 
 /// A nonce.
 pub type Nonce = GenericArray<u8, U12>;
@@ -33,8 +34,13 @@ pub type Aes256GcmSiv = AesGcmSiv<aes::Aes256>;
 /// use aes_gcm_siv::{AesGcmSiv, KeyInit};
 /// AesGcmSiv::<aes::Aes192>::new(&[0; 24].into());
 /// ```
-#[derive(Clone)]
 pub struct AesGcmSiv<Aes>(Inner<Aes>);
+
+impl<Aes: Clone> Clone for AesGcmSiv<Aes> {
+    fn clone(&self) -> Self {
+        scrubbed(Depth::set_up_of::<Self>(), || Self(self.0.clone()))
+    }
+}
 
 /// The two types of the `aes` crate give way to the kernels of `gcm-siv`. Any other cipher is called
 /// as it is, and so is one that comes already keyed.
@@ -82,13 +88,17 @@ where
 {
     #[inline]
     fn new(key: &Key<Self>) -> Self {
-        Self(new_inner(key))
+        // The cipher scrubs under itself. This is for the copy that is made to put it in `Inner`.
+        scrubbed(
+            Depth::OWN,
+            #[inline(always)]
+            || Self(new_inner(key)),
+        )
     }
 }
 
-/// Out of line, this writes straight to where the caller keeps the cipher. Inlined, it builds the
-/// cipher aside and copies it, which is slower and leaves round keys on the stack.
-#[inline(never)]
+/// This and [`keyed`] are inlined, so that their copies lie in the frame that the scrub measures.
+#[inline(always)]
 fn new_inner<Aes>(key: &[u8]) -> Inner<Aes>
 where
     Aes: BlockEncrypt<BlockSize = U16> + KeyInit + 'static,
@@ -110,7 +120,7 @@ where
     }
 }
 
-#[inline]
+#[inline(always)]
 fn keyed<Cipher: gcm_siv::KeyInit>(key: &[u8]) -> Cipher {
     Cipher::new(key.try_into().expect("the cipher was chosen by the key size"))
 }
@@ -120,11 +130,28 @@ where
     Aes: BlockCipher<BlockSize = U16> + BlockEncrypt + KeySizeUser,
 {
     fn from(cipher: Aes) -> Self {
-        if Self::HAS_SHORT_KEY {
-            Self(Inner::Adapted128(Adapter::from(cipher).into()))
-        } else {
-            Self(Inner::Adapted256(Adapter::from(cipher).into()))
-        }
+        // A closure that owned the cipher would itself be a copy, above the stack that is scrubbed.
+        let _scrub = ScrubOnDrop(Depth::set_up_of::<Self>());
+        adapted(cipher)
+    }
+}
+
+#[inline(never)]
+fn adapted<Aes: BlockEncrypt<BlockSize = U16> + KeySizeUser>(cipher: Aes) -> AesGcmSiv<Aes> {
+    if AesGcmSiv::<Aes>::HAS_SHORT_KEY {
+        AesGcmSiv(Inner::Adapted128(Adapter::from(cipher).into()))
+    } else {
+        AesGcmSiv(Inner::Adapted256(Adapter::from(cipher).into()))
+    }
+}
+
+/// Scrubs after a function has written its result, which then needs no local variable.
+struct ScrubOnDrop(Depth);
+
+impl Drop for ScrubOnDrop {
+    #[inline(always)]
+    fn drop(&mut self) {
+        scrubbed(self.0, || ());
     }
 }
 
