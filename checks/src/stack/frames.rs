@@ -1,7 +1,7 @@
 //! Reads the stack frames and the calls of this program from its machine code, so that a CPU
 //! without AVX-512 can still tell how much stack the 512-bit code needs.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::process::Command;
 
 #[derive(Default)]
@@ -12,7 +12,7 @@ struct Function {
     mentions: Vec<usize>,
 }
 
-/// The program's functions, by their addresses in its file.
+/// The program's functions and statics, by their addresses in its file.
 pub(crate) struct Frames {
     functions: HashMap<usize, Function>,
     /// What to subtract from a function pointer to get such an address.
@@ -30,13 +30,28 @@ fn hex(digits: &str) -> Option<usize> {
     usize::from_str_radix(digits.trim_start_matches("0x"), 16).ok()
 }
 
-/// Calls to other crates go through a table. This maps each of its slots to the function there.
-fn table_slots() -> HashMap<usize, usize> {
+/// Each pointer in the program's data, by its own address.
+type Slots = BTreeMap<usize, usize>;
+
+/// Calls to other crates go through such slots, and so do calls to the kernels of built-in types.
+fn slots() -> Slots {
     let slot = |line: &str| {
         let (slot, rest) = line.split_once(" R_X86_64_RELATIVE")?;
         Some((hex(slot)?, hex(rest.split_once("*ABS*+")?.1.trim())?))
     };
     objdump(&["--dynamic-reloc"]).lines().filter_map(slot).collect()
+}
+
+/// A static counts as a function without a frame, which calls all that it points to.
+fn statics(slots: &Slots) -> HashMap<usize, Function> {
+    let parse_symbol = |line: &str| {
+        let (front, back) = line.split_once(" O .data.rel.ro")?;
+        let [address, len] = [front, back].map(|text| hex(text.split_whitespace().next()?));
+        let (address, len) = (address?, len?);
+        let mentions = slots.range(address..address + len).map(|(_, &target)| target).collect();
+        Some((address, Function { mentions, ..Function::default() }))
+    };
+    objdump(&["--syms"]).lines().filter_map(parse_symbol).collect()
 }
 
 /// How many bytes an instruction adds to its function's frame. A large frame is taken a page at a
@@ -53,7 +68,7 @@ fn growth(operation: &str, operands: &str, previous_operands: &str) -> usize {
     }
 }
 
-fn parse(code: &str, slots: &HashMap<usize, usize>) -> Function {
+fn parse(code: &str, slots: &Slots) -> Function {
     // The frame starts with the return address.
     let mut function = Function { frame_len: 8, ..Function::default() };
     let mut previous_operands = "";
@@ -65,7 +80,8 @@ fn parse(code: &str, slots: &HashMap<usize, usize>) -> Function {
         // An address is printed before the name that goes with it.
         let mentioned =
             line.split_once(" <").and_then(|(front, _)| hex(front.rsplit(' ').next()?));
-        function.mentions.extend(mentioned.map(|address| *slots.get(&address).unwrap_or(&address)));
+        function.mentions.extend(mentioned);
+        function.mentions.extend(mentioned.and_then(|address| slots.get(&address)));
     }
     function
 }
@@ -79,8 +95,8 @@ impl Frames {
     /// Gives `None` on other architectures.
     pub(crate) fn of_this_program() -> Option<Self> {
         cfg!(target_arch = "x86_64").then_some(())?;
-        let (slots, listing) = (table_slots(), objdump(&["--disassemble", "--no-show-raw-insn"]));
-        let (mut functions, mut load_offset) = (HashMap::new(), None);
+        let (slots, listing) = (slots(), objdump(&["--disassemble", "--no-show-raw-insn"]));
+        let (mut functions, mut load_offset) = (statics(&slots), None);
         for (title, code) in listing.split("\n\n").filter_map(|text| text.split_once(">:\n")) {
             let (address, name) = title.split_once(" <").expect("an address and a name");
             let address = hex(address).expect("an address");

@@ -8,7 +8,8 @@ use mode_kit::Backend;
 use testkit::subject::Mode;
 
 /// Key set-up, sealing, a failed open and opening, with the cipher on the stack as a user has it.
-/// Gives `false` if the type lacks the back end. Every call in it is direct, so `frames` can follow.
+/// Gives `false` if the type lacks the back end. Each call is direct or through a static, so `frames`
+/// can follow it.
 pub(crate) type Workload = fn(Option<Backend>) -> bool;
 
 fn key<A: Mode>() -> Key<A> {
