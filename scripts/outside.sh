@@ -1,7 +1,7 @@
 # Builds `checks/` as a user's crate: outside the workspace, with profiles of its own. Source it
 # after lib.sh.
 
-FAMILIES=(gcm-siv opp-mro riv saeb lae envelope stand-ins)
+FAMILIES=(gcm-siv plain-gcm opp-mro riv saeb lae envelope stand-ins)
 ALL_LEVELS=(1 2 3 s z lto dev rustflags)
 OUTSIDE=$PWD/target/outside-checks
 

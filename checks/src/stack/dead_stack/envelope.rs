@@ -7,7 +7,9 @@ use super::NONCE_BYTE;
 use super::search::Secrets;
 use super::secrets;
 use aead::rand_core::{Infallible, TryCryptoRng, TryRng};
-use aead_envelope::stream::{Cobblestone128, Cobblestone256, GcmSiv128, GcmSiv256, Suite};
+use aead_envelope::stream::{
+    Cobblestone128, Cobblestone256, Gcm128, Gcm256, GcmSiv128, GcmSiv256, Suite,
+};
 
 /// Makes every byte of a nonce or a salt [`NONCE_BYTE`], so that the secrets can be worked out.
 struct Constant;
@@ -38,13 +40,17 @@ fn cipher_secrets<S: Suite>(key: &[u8], nonce: &[u8]) -> Secrets {
 
 type Case = fn(&str) -> bool;
 
-const CASES: [(&str, Case); 8] = [
+const CASES: [(&str, Case); 12] = [
     ("EnvelopeValuesGcmSiv128", values::is_clean::<GcmSiv128>),
     ("EnvelopeValuesGcmSiv256", values::is_clean::<GcmSiv256>),
-    ("EnvelopeValuesGcm128", values::is_clean::<Cobblestone128>),
-    ("EnvelopeValuesGcm256", values::is_clean::<Cobblestone256>),
+    ("EnvelopeValuesGcm128", values::is_clean::<Gcm128>),
+    ("EnvelopeValuesGcm256", values::is_clean::<Gcm256>),
+    ("EnvelopeValuesRustCrypto128", values::is_clean::<Cobblestone128>),
+    ("EnvelopeValuesRustCrypto256", values::is_clean::<Cobblestone256>),
     ("EnvelopeStreamGcmSiv128", streams::is_clean::<GcmSiv128>),
     ("EnvelopeStreamGcmSiv256", streams::is_clean::<GcmSiv256>),
+    ("EnvelopeStreamGcm128", streams::is_clean::<Gcm128>),
+    ("EnvelopeStreamGcm256", streams::is_clean::<Gcm256>),
     ("EnvelopeStreamCobblestone128", streams::is_clean::<Cobblestone128>),
     ("EnvelopeStreamCobblestone256", streams::is_clean::<Cobblestone256>),
 ];

@@ -23,7 +23,6 @@ fn ghash_keys(key: &[u8]) -> Vec<u8> {
 }
 
 /// The secrets of AES-GCM.
-#[cfg(feature = "envelope")]
 pub(super) fn gcm(key: &[u8]) -> Secrets {
     vec![("round key", round_keys(key)), ("hash key", ghash_keys(&Aes::new(key).encrypt(&[0; 16])))]
 }
@@ -90,6 +89,7 @@ pub(super) fn of(name: &str, key: &[u8], nonce: &[u8]) -> Secrets {
     let is = |prefix: &str| name.starts_with(prefix);
     let derived = match name {
         _ if is("Aes128GcmSiv") || is("Aes256GcmSiv") => rfc8452(key, nonce),
+        "Aes128Gcm" | "Aes256Gcm" => gcm(key),
         _ if is("GcmSiv") => paper(key),
         _ if is("Opp") || is("Mr") => masks(name, key, nonce, LONGEST),
         _ if is("Riv") => riv(if is("Riv256") { 32 } else { 128 }, key),
