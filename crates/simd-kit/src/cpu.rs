@@ -57,16 +57,26 @@ impl<V: Vector> Detected<V> {
             // safe from the scrub, with whatever secret the rest held, so it comes through memory.
             let mut result: MaybeUninit<R> = MaybeUninit::uninit();
             let place = &mut result;
-            self.enter_within(
+            self.enter_first(
                 frames,
                 #[inline(always)]
                 move |cpu| _ = place.write(work(cpu)),
             );
             #[allow(unsafe_code)]
-            // SAFETY: `enter_within` has called the closure, which wrote the result.
+            // SAFETY: `enter_first` has called the closure, which wrote the result.
             return unsafe { result.assume_init() };
         }
-        self.enter_within(frames, work)
+        self.enter_first(frames, work)
+    }
+
+    /// [`Self::enter_within`] for the frame right under the guard's.
+    #[inline(always)]
+    fn enter_first<'a, R>(self, frames: Frames<'a>, work: impl FnOnce(Cpu<'a, V>) -> R) -> R {
+        if const { cfg!(all(feature = "zeroize", debug_assertions)) && !SMALL_CPU } {
+            under_a_gap(move || self.enter_within(frames, work))
+        } else {
+            self.enter_within(frames, work)
+        }
     }
 
     /// As [`Self::enter`], but the entry that `frames` came from does the scrub.
@@ -171,6 +181,15 @@ pub fn scrubbed<R>(depth: Depth, work: impl FnOnce() -> R) -> R {
             work()
         },
     )
+}
+
+/// An unoptimised caller drops the guard in a function of its own, and the scrub starts under that
+/// function's frame. This keeps `work` out of the bytes that the frame will take.
+#[inline(never)]
+fn under_a_gap<R>(work: impl FnOnce() -> R) -> R {
+    let gap: MaybeUninit<[u8; 256]> = MaybeUninit::uninit();
+    core::hint::black_box(&gap);
+    work()
 }
 
 /// Makes the compiler align the frame to a cache line. Left alone, it spills wide vectors to slots
