@@ -40,7 +40,6 @@ const NONCE_BYTE: u8 = 0x3c;
 
 /// Generic code is compiled in this crate. Unoptimised, it copies an argument into each frame that
 /// passes it on, so a function that takes a cipher by value is clean only inside `scrub_after`.
-#[cfg(any(feature = "envelope", feature = "stand-ins"))]
 const CALLER_IS_OPTIMISED: bool = !cfg!(debug_assertions);
 
 fn record_calls(subject: &Subject, cipher: &dyn Cipher, recording: &mut Recording) {

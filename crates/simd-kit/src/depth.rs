@@ -5,7 +5,10 @@
 
 /// Whether this build inlines less than levels 2 and 3 do. Speed matters less in such a build, so
 /// it gets generous figures.
-const DEEP_FRAMES: bool = cfg!(any(unoptimised, lightly_optimised, for_size, debug_assertions));
+const DEEP_FRAMES: bool = cfg!(any(unoptimised, lightly_optimised, for_size)) || DEV_PROFILE;
+
+/// Whether generic code may be compiled in an unoptimised crate, even if this one is optimised.
+const DEV_PROFILE: bool = cfg!(debug_assertions);
 
 /// A number of bytes to scrub under the deepest measured frame.
 #[derive(Clone, Copy)]
@@ -18,7 +21,11 @@ impl Depth {
 
     /// For code that works on one block at a time: a block cipher under SAEB, BLAKE2b, a user's
     /// permutation, and the arithmetic of the portable vector.
-    pub const BLOCK_CIPHER: Self = Self(if DEEP_FRAMES { 16 << 10 } else { 4 << 10 });
+    pub const BLOCK_CIPHER: Self = Self(match (DEV_PROFILE, DEEP_FRAMES) {
+        (true, _) => 40 << 10,
+        (false, true) => 16 << 10,
+        (false, false) => 4 << 10,
+    });
 
     /// For any other code from outside. The deepest that we know is the `aes` crate's AVX-512 code,
     /// which keeps 64 blocks and 15 wide round keys on the stack.
@@ -27,11 +34,12 @@ impl Depth {
     /// For setting up any of our types but SPRING's and LAE's, and moving it to where it stays.
     pub const SMALL_SET_UP: Self = Self::set_up_of::<[u8; 4 << 10]>();
 
-    /// The same for any type in the program. A LAE1 key has two sets of SPRING's tables.
-    pub const ANY_SET_UP: Self = if cfg!(feature = "large-keys") {
-        Self::set_up_of::<[u8; 60 << 10]>()
-    } else {
-        Self::SMALL_SET_UP
+    /// The same for any type in the program. A LAE1 key has two sets of SPRING's tables, and
+    /// unoptimised code makes twice as many copies of it.
+    pub const ANY_SET_UP: Self = match (cfg!(feature = "large-keys"), DEV_PROFILE) {
+        (false, _) => Self::SMALL_SET_UP,
+        (true, false) => Self::set_up_of::<[u8; 60 << 10]>(),
+        (true, true) => Self::set_up_of::<[[u8; 60 << 10]; 2]>(),
     };
 
     /// For deriving the keys of a `T`, and for the copies of it that moves leave behind.
