@@ -18,7 +18,7 @@ pub const PAINT: u8 = 0xa5;
 pub const REGISTER_LEN: usize = 64;
 /// Room for 32 vector registers, and after them the integer and mask registers that a callee may change.
 /// Arm's x18 is not among them, because the scrub has to leave it alone.
-type Registers = [u8; 32 * REGISTER_LEN + 19 * 8];
+type Registers = [u8; 32 * REGISTER_LEN + 18 * 8];
 
 /// What a call left behind.
 pub struct Remains {
@@ -144,7 +144,7 @@ unsafe fn call_on(top: *mut u8, work: &mut &mut dyn FnMut(), registers: &mut Reg
             ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31",
             "str q\\n, [x20], #64",
             ".endr",
-            ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18", "str x\\n, [x20], #8", ".endr",
+            ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17", "str x\\n, [x20], #8", ".endr",
             call = sym call,
             in("x0") work, in("x1") top, in("x2") registers,
             out("x20") _, out("x21") _, out("x22") _, out("x23") _, out("x24") _, out("x25") _,
