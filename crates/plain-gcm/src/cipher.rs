@@ -6,7 +6,7 @@ use aead::consts::{U12, U16};
 use aead::inout::InOutBuf;
 use aead::{Key, KeyInit, KeySizeUser, Result};
 use aes_polyval::{Engine, Variant};
-use mode_kit::{Backend, LengthLimits, WithBackend};
+use mode_kit::{Backend, Depth, LengthLimits, WithBackend, scrubbed};
 
 /// AES-GCM with a 12-byte nonce and a 16-byte tag. Use it through its two aliases.
 #[derive(Clone)]
@@ -46,13 +46,22 @@ impl<A: Variant> KeySizeUser for AesGcm<A> {
 impl<A: Variant> KeyInit for AesGcm<A> {
     #[inline]
     fn new(key: &Key<Self>) -> Self {
-        Self((Entries::get().set_up)(Engine::best(), key))
+        // An unoptimised caller copies the keys in order to wrap them.
+        scrubbed(
+            Depth::OWN,
+            #[inline(always)]
+            || Self((Entries::get().set_up)(Engine::best(), key)),
+        )
     }
 }
 
 impl<A: Variant> WithBackend for AesGcm<A> {
     fn with_backend(key: &Key<Self>, backend: Backend) -> Option<Self> {
-        Some(Self((Entries::get().set_up)(Engine::new(backend)?, key)))
+        scrubbed(
+            Depth::OWN,
+            #[inline(always)]
+            || Some(Self((Entries::get().set_up)(Engine::new(backend)?, key))),
+        )
     }
 
     fn backend(&self) -> Backend {
