@@ -6,7 +6,7 @@ use aead::consts::{U12, U16};
 use aead::inout::InOutBuf;
 use aead::{Key, KeyInit, KeySizeUser, Result};
 use aes_polyval::{Engine, Variant};
-use mode_kit::{Backend, Depth, LengthLimits, WithBackend, scrubbed};
+use mode_kit::{Backend, LengthLimits, WithBackend, enter_portable};
 
 /// AES-GCM with a 12-byte nonce and a 16-byte tag. Use it through its two aliases.
 #[derive(Clone)]
@@ -46,21 +46,20 @@ impl<A: Variant> KeySizeUser for AesGcm<A> {
 impl<A: Variant> KeyInit for AesGcm<A> {
     #[inline]
     fn new(key: &Key<Self>) -> Self {
-        // An unoptimised caller copies the keys in order to wrap them.
-        scrubbed(
-            Depth::OWN,
+        let engine = Engine::best();
+        enter_portable(
             #[inline(always)]
-            || Self((Entries::get().set_up)(Engine::best(), key)),
+            move |frames| Self((Entries::get().set_up)(frames, engine, key)),
         )
     }
 }
 
 impl<A: Variant> WithBackend for AesGcm<A> {
     fn with_backend(key: &Key<Self>, backend: Backend) -> Option<Self> {
-        scrubbed(
-            Depth::OWN,
+        let engine = Engine::new(backend)?;
+        enter_portable(
             #[inline(always)]
-            || Some(Self((Entries::get().set_up)(Engine::new(backend)?, key))),
+            move |frames| Some(Self((Entries::get().set_up)(frames, engine, key))),
         )
     }
 

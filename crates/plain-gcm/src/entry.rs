@@ -6,7 +6,7 @@ use aead::{Key, Result};
 use aes::{Aes128, Aes256};
 use aes_polyval::{Aes, Engine, Ghash, Variant};
 use core::any::Any;
-use mode_kit::{enter, enter_portable};
+use mode_kit::{Frames, enter};
 
 /// K and H, on one back end.
 #[derive(Clone)]
@@ -17,7 +17,7 @@ pub(crate) struct Keys<A> {
 
 /// The calls under a key of the block cipher `A`.
 pub(crate) struct Entries<A: Variant> {
-    pub(crate) set_up: fn(Engine, &Key<A>) -> Keys<A>,
+    pub(crate) set_up: fn(Frames<'_>, Engine, &Key<A>) -> Keys<A>,
     pub(crate) seal: Seal<A>,
     pub(crate) open: Open<A>,
 }
@@ -32,16 +32,11 @@ static AES_256: Entries<Aes256> = Entries::BUILT_IN;
 
 impl<A: Variant> Entries<A> {
     const BUILT_IN: Self = Self {
-        set_up: |engine, key| {
-            enter_portable(
-                #[inline(always)]
-                move |frames| {
-                    let aes = Aes::<A>::new(frames, engine, key);
-                    let key = &aes;
-                    let h = enter!(engine, within frames, |cpu| mode::hash_key(&key.on(cpu)));
-                    Keys { hash: Ghash::new(frames, engine, &h), aes }
-                },
-            )
+        set_up: |frames, engine, key| {
+            let aes = Aes::<A>::new(frames, engine, key);
+            let key = &aes;
+            let h = enter!(engine, within frames, |cpu| mode::hash_key(&key.on(cpu)));
+            Keys { hash: Ghash::new(frames, engine, &h), aes }
         },
         seal: |keys, nonce, associated_data, buffer| {
             enter!(keys.aes.engine(), |cpu| {
