@@ -48,7 +48,7 @@ fn lines(times: &Times) -> Vec<Line> {
     ];
     let single = single
         .map(|(name, colour, stroke)| line(name, colour, stroke, &|len| times.of(name, Seal(len))));
-    let in_batch = |len: usize| times.of(BATCH, SealAll(Packets::Equal(len))) / BATCH_LEN as f64;
+    let in_batch = |len: usize| times.of(BATCH, SealAll(Packets::equal(len))) / BATCH_LEN as f64;
     let plain_gcm = |len: usize| times.fastest(PLAIN_GCM, Seal(len));
     let mut lines = vec![
         line(BATCH, "#002b5c", OUR_STROKE, &in_batch),
