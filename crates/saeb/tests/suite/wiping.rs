@@ -54,7 +54,7 @@ mod dead_stack {
     fn leaks<const DEPTH: usize>() -> Vec<bool> {
         let cipher = Saeb::<_, Recommended>::from(Careless::<DEPTH>(Speck::new(&KEY.into())));
         let (fixed, nonce, tag) = (cipher.with_header(b"header"), [1; 8].into(), [2; 16].into());
-        let mut stack = PaintedStack::new(1 << 16);
+        let mut stack = PaintedStack::new(1 << 17);
         let calls: [&mut dyn FnMut(); _] = [
             &mut || _ = cipher.encrypt_inout_detached(&nonce, b"", (&mut [0; 20][..]).into()),
             &mut || _ = cipher.decrypt_inout_detached(&nonce, b"", (&mut [0; 20][..]).into(), &tag),
@@ -74,13 +74,13 @@ mod dead_stack {
 
     #[test]
     fn every_call_scrubs_the_stated_depth_under_any_cipher() {
-        const STATED: usize = if cfg!(debug_assertions) { 16 << 10 } else { 4 << 10 };
+        const STATED: usize = if cfg!(debug_assertions) { 40 << 10 } else { 4 << 10 };
         // The frames around the litter take the last eighth.
         assert_eq!(leaks::<{ STATED - STATED / 8 }>(), [false; 10]);
     }
 
     #[test]
     fn a_cipher_that_goes_deeper_is_found() {
-        assert_eq!(leaks::<{ 20 << 10 }>(), [true; 10]);
+        assert_eq!(leaks::<{ 48 << 10 }>(), [true; 10]);
     }
 }
