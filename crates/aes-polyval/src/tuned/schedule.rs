@@ -2,7 +2,7 @@
 
 use crate::variant::Variant;
 use cipher::Key;
-use simd_kit::{Aes, Cpu, LANE, Vector};
+use simd_kit::{Aes, Cpu, LANE, Vector, unroll};
 
 /// The powers of x in AES's field: FIPS 197's `Rcon`.
 const ROUND_CONSTANTS: [u8; 10] = [1, 2, 4, 8, 16, 32, 64, 128, 0x1b, 0x36];
@@ -64,13 +64,27 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
     /// Makes the other round keys from the first one, or for AES-256 from the first two.
     #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn expand<A: Variant, V: Aes>(&mut self, token: V::Token) {
-        let given: usize = const { size_of::<Key<A>>() / LANE };
-        for turn in 0..A::ROUNDS / given {
-            let round = given * (turn + 1);
-            self.make_round_key::<A, V>(token, round, LAST_WORD_ROTATED, ROUND_CONSTANTS[turn]);
-            if const { A::ROUNDS == 14 } && round < A::ROUNDS {
-                self.make_round_key::<A, V>(token, round + 1, LAST_WORD, 0);
+        // Unrolled, the keys of a batch stay in registers from one turn to the next.
+        if const { KEYS > 1 && !cfg!(for_size) } {
+            unroll!(turn in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9] {
+                if turn < const { turns::<A>() } {
+                    self.take_turn::<A, V>(token, turn);
+                }
+            });
+        } else {
+            for turn in 0..turns::<A>() {
+                self.take_turn::<A, V>(token, turn);
             }
+        }
+    }
+
+    /// Makes the round keys that follow from one round constant.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn take_turn<A: Variant, V: Aes>(&mut self, token: V::Token, turn: usize) {
+        let round = const { size_of::<Key<A>>() / LANE } * (turn + 1);
+        self.make_round_key::<A, V>(token, round, LAST_WORD_ROTATED, ROUND_CONSTANTS[turn]);
+        if const { A::ROUNDS == 14 } && round < A::ROUNDS {
+            self.make_round_key::<A, V>(token, round + 1, LAST_WORD, 0);
         }
     }
 
@@ -90,6 +104,12 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
             self.set(round, key, next_key::<A, V>(earlier, latest, pick, round_constant));
         }
     }
+}
+
+/// How many round constants the variant `A` uses.
+#[inline(always)]
+const fn turns<A: Variant>() -> usize {
+    A::ROUNDS / (size_of::<Key<A>>() / LANE)
 }
 
 /// The running XOR of the words of `earlier`, plus the substituted word that `pick` takes from
