@@ -1,5 +1,10 @@
 //! Values with a key id, and the set of keys that opens them.
 
+mod many;
+mod prefix;
+
+pub(crate) use prefix::Mark;
+
 use crate::error::Error;
 use crate::scrub::move_to_heap;
 use crate::value::{self, Cipher, overhead};
@@ -10,11 +15,7 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::fmt;
 use mode_kit::{Depth, scrubbed};
-
-/// The first byte of a value under a key of Tink's prefix type TINK.
-const PREFIX_MARK: u8 = 0x01;
-/// The mark and a 32-bit key id.
-const PREFIX_LEN: usize = 5;
+use prefix::Prefix;
 
 /// Keys of one cipher type, each with an id. The primary key seals, and all of them open.
 ///
@@ -44,18 +45,51 @@ const PREFIX_LEN: usize = 5;
 /// # Ok::<(), aead_envelope::Error>(())
 /// ```
 pub struct Keyring<A> {
-    /// The id of a key in `prefixed`.
+    /// The id of a key in one of the maps.
     primary: u32,
     // The ciphers are boxed so that a map leaves no copy of a key behind when it moves its entries.
-    prefixed: BTreeMap<u32, Box<A>>,
+    prefixed: BTreeMap<u32, (Mark, Box<A>)>,
     unprefixed: BTreeMap<u32, Box<A>>,
+    /// Only a ring from a keyset takes [`Mark::Legacy`] for the start of a key id.
+    reads_legacy: bool,
+}
+
+/// A key that may open a value, and the part of the value that it would open.
+struct Attempt<'a, A> {
+    id: u32,
+    cipher: &'a A,
+    /// It has at least [`overhead`] bytes.
+    value: &'a [u8],
 }
 
 impl<A: Cipher> Keyring<A> {
     /// Makes a ring of one key, which is the primary.
     pub fn new(id: u32, cipher: A) -> Self {
-        let prefixed = BTreeMap::from([(id, move_to_heap(cipher))]);
-        Self { primary: id, prefixed, unprefixed: BTreeMap::new() }
+        let cipher = move_to_heap(cipher);
+        Self::of_keys(id, [(id, Some(Mark::Tink), cipher)], false)
+    }
+
+    /// Makes a ring of one key, which is the primary and seals values without a key id, as
+    /// [`seal`](crate::seal) does. `id` is its handle in this ring.
+    pub fn new_unprefixed(id: u32, cipher: A) -> Self {
+        let cipher = move_to_heap(cipher);
+        Self::of_keys(id, [(id, None, cipher)], false)
+    }
+
+    /// The ids must differ, and `primary` must be one of them. A key without a mark is unprefixed.
+    pub(crate) fn of_keys(
+        primary: u32,
+        keys: impl IntoIterator<Item = (u32, Option<Mark>, Box<A>)>,
+        reads_legacy: bool,
+    ) -> Self {
+        let (mut prefixed, mut unprefixed) = (BTreeMap::new(), BTreeMap::new());
+        for (id, mark, cipher) in keys {
+            match mark {
+                Some(mark) => _ = prefixed.insert(id, (mark, cipher)),
+                None => _ = unprefixed.insert(id, cipher),
+            }
+        }
+        Self { primary, prefixed, unprefixed, reads_legacy }
     }
 
     /// Adds a key that opens the values that carry `id`.
@@ -65,7 +99,7 @@ impl<A: Cipher> Keyring<A> {
     pub fn add(&mut self, id: u32, cipher: A) -> Result<(), Error> {
         let cipher = move_to_heap(cipher);
         self.check_free(id)?;
-        self.prefixed.insert(id, cipher);
+        self.prefixed.insert(id, (Mark::Tink, cipher));
         Ok(())
     }
 
@@ -80,11 +114,15 @@ impl<A: Cipher> Keyring<A> {
         Ok(())
     }
 
-    /// Chooses the key that seals from now on.
+    /// Chooses the key that seals from now on. An unprefixed key can be the primary only from the
+    /// start, so that a ring never goes back to values without a key id.
     ///
     /// # Errors
     /// [`Error::UnknownKeyId`] or [`Error::KeyIsUnprefixed`].
     pub fn set_primary(&mut self, id: u32) -> Result<(), Error> {
+        if id == self.primary {
+            return Ok(());
+        }
         if self.unprefixed.contains_key(&id) {
             return Err(Error::KeyIsUnprefixed(id));
         }
@@ -103,8 +141,9 @@ impl<A: Cipher> Keyring<A> {
         if id == self.primary {
             return Err(Error::KeyIsPrimary(id));
         }
-        let removed = self.prefixed.remove(&id).or_else(|| self.unprefixed.remove(&id));
-        removed.map(drop).ok_or(Error::UnknownKeyId(id))
+        let was_there =
+            self.prefixed.remove(&id).is_some() || self.unprefixed.remove(&id).is_some();
+        if was_there { Ok(()) } else { Err(Error::UnknownKeyId(id)) }
     }
 
     /// The id of the key that seals.
@@ -117,7 +156,7 @@ impl<A: Cipher> Keyring<A> {
         self.prefixed.keys().chain(self.unprefixed.keys()).copied()
     }
 
-    /// Seals a value with the primary key and its id, under a nonce from the operating system.
+    /// Seals a value with the primary key and its prefix, under a nonce from the operating system.
     ///
     /// The payload's `aad` is the context. It is not stored, and opening needs the same bytes.
     ///
@@ -131,7 +170,7 @@ impl<A: Cipher> Keyring<A> {
         self.seal_under(&value::system_nonce::<A>()?, payload.into())
     }
 
-    /// Seals a value with the primary key and its id, under a nonce from `rng`.
+    /// Seals a value with the primary key and its prefix, under a nonce from `rng`.
     ///
     /// # Warning
     /// A generator that is copied, by `fork` or a snapshot of a virtual machine, repeats its
@@ -166,29 +205,60 @@ impl<A: Cipher> Keyring<A> {
         &self,
         payload: impl Into<Payload<'msg, 'aad>>,
     ) -> Result<(Vec<u8>, u32), Error> {
-        let Payload { msg: whole, aad } = payload.into();
-        if whole.len() < overhead::<A>() {
-            return Err(Error::TooShort);
-        }
-        let failure = match whole.split_first_chunk::<PREFIX_LEN>() {
-            Some((&[PREFIX_MARK, ref id @ ..], rest)) if rest.len() >= overhead::<A>() => {
-                let id = u32::from_be_bytes(*id);
-                let cipher = self.prefixed.get(&id).ok_or(Error::UnknownKeyId(id));
-                match cipher.and_then(|cipher| value::open(&**cipher, Payload { msg: rest, aad })) {
-                    Ok(message) => return Ok((message, id)),
-                    Err(failure) => failure,
-                }
-            }
-            Some(([PREFIX_MARK, ..], _)) if self.unprefixed.is_empty() => Error::TooShort,
-            _ => Error::Authentication,
-        };
-        // One value in 256 without a key id starts with the mark too, so these are always tried.
-        for (&id, cipher) in &self.unprefixed {
-            if let Ok(message) = value::open(&**cipher, Payload { msg: whole, aad }) {
+        self.open_after(0, &payload.into())
+    }
+
+    /// Opens a value for which the first `failed` attempts are known to fail.
+    fn open_after(
+        &self,
+        failed: usize,
+        payload: &Payload<'_, '_>,
+    ) -> Result<(Vec<u8>, u32), Error> {
+        for Attempt { id, cipher, value } in self.attempts(payload.msg).skip(failed) {
+            if let Ok(message) = value::open(cipher, Payload { msg: value, aad: payload.aad }) {
                 return Ok((message, id));
             }
         }
-        Err(failure)
+        Err(self.failure(payload.msg))
+    }
+
+    /// The keys to try, in order: the one that the value names, and then the unprefixed ones. Those
+    /// are always tried, because a value without a key id may start with a mark too.
+    #[inline]
+    fn attempts<'a>(&'a self, whole: &'a [u8]) -> impl Iterator<Item = Attempt<'a, A>> {
+        let named = Prefix::split(whole).and_then(|(Prefix { mark, id }, value)| {
+            let (_, cipher) = self.prefixed.get(&id).filter(|key| key.0 == mark)?;
+            Some(Attempt { id, cipher: &**cipher, value })
+        });
+        // Most values are under the primary, so it comes first.
+        let primary = self.unprefixed.get_key_value(&self.primary);
+        let others = self.unprefixed.iter().filter(|key| *key.0 != self.primary);
+        let unprefixed = (primary.into_iter().chain(others)).map(move |(&id, cipher)| Attempt {
+            id,
+            cipher: &**cipher,
+            value: whole,
+        });
+        named.into_iter().chain(unprefixed).filter(|each| each.value.len() >= overhead::<A>())
+    }
+
+    /// The likeliest reason why no key opened a value.
+    fn failure(&self, whole: &[u8]) -> Error {
+        if whole.len() < overhead::<A>() {
+            return Error::TooShort;
+        }
+        match Prefix::split(whole).filter(|split| split.0.mark == Mark::Tink || self.reads_legacy) {
+            Some((_, value)) if value.len() < overhead::<A>() => {
+                if self.unprefixed.is_empty() {
+                    Error::TooShort
+                } else {
+                    Error::Authentication
+                }
+            }
+            Some((Prefix { id, .. }, _)) if !self.prefixed.contains_key(&id) => {
+                Error::UnknownKeyId(id)
+            }
+            _ => Error::Authentication,
+        }
     }
 
     fn check_free(&self, id: u32) -> Result<(), Error> {
@@ -204,9 +274,19 @@ impl<A: Cipher> Keyring<A> {
         nonce: &aead::Nonce<A>,
         payload: Payload<'_, '_>,
     ) -> Result<Vec<u8>, Error> {
-        let mut prefix = [PREFIX_MARK; PREFIX_LEN];
-        prefix[1..].copy_from_slice(&self.primary.to_be_bytes());
-        value::seal_after(&prefix, &*self.prefixed[&self.primary], nonce, payload)
+        let (prefix, cipher) = self.primary_key();
+        value::seal_after(prefix.as_ref().map_or(&[], |bytes| bytes), cipher, nonce, payload)
+    }
+
+    /// What the primary's values start with, and its cipher.
+    #[inline]
+    fn primary_key(&self) -> (Option<[u8; Prefix::LEN]>, &A) {
+        match self.prefixed.get(&self.primary) {
+            Some((mark, cipher)) => {
+                (Some(Prefix { mark: *mark, id: self.primary }.bytes()), cipher)
+            }
+            None => (None, &self.unprefixed[&self.primary]),
+        }
     }
 }
 
@@ -217,6 +297,7 @@ impl<A: Clone> Clone for Keyring<A> {
             primary: self.primary,
             prefixed: self.prefixed.clone(),
             unprefixed: self.unprefixed.clone(),
+            reads_legacy: self.reads_legacy,
         })
     }
 }

@@ -36,15 +36,20 @@ pub(crate) fn move_to_heap<A>(cipher: A) -> Box<A> {
 /// Runs `call`, which seals or opens with an `A`, and scrubs under it unless `A` is known to.
 #[inline(always)]
 pub(crate) fn under_cipher<A, R>(call: impl FnOnce() -> R) -> R {
-    if scrubs_itself::<A>() { call() } else { scrubbed(Depth::LIBRARY, call) }
+    if is_built_in::<A>() { call() } else { scrubbed(Depth::LIBRARY, call) }
 }
 
-/// The compiler works this out. `TypeId::of` would need `A: 'static`, which callers do not promise.
+/// Whether `A` is one of our AES ciphers, which scrub after themselves and leave no plaintext after
+/// a failed open. The compiler works this out. `TypeId::of` would need `A: 'static`, which callers
+/// do not promise.
 #[inline(always)]
-fn scrubs_itself<A>() -> bool {
+pub(crate) fn is_built_in<A>() -> bool {
     let id = typeid::of::<A>();
     #[cfg(feature = "plain-gcm")]
-    if id == TypeId::of::<plain_gcm::Aes128Gcm>() || id == TypeId::of::<plain_gcm::Aes256Gcm>() {
+    if id == TypeId::of::<plain_gcm::Aes128Gcm>()
+        || id == TypeId::of::<plain_gcm::Aes256Gcm>()
+        || id == TypeId::of::<crate::AnyAes>()
+    {
         return true;
     }
     id == TypeId::of::<Aes128GcmSiv>() || id == TypeId::of::<Aes256GcmSiv>()
@@ -56,9 +61,10 @@ mod tests {
 
     #[test]
     fn only_the_built_in_ciphers_go_without_a_scrub() {
-        assert!(scrubs_itself::<Aes128GcmSiv>() && scrubs_itself::<Aes256GcmSiv>());
-        assert!(scrubs_itself::<plain_gcm::Aes128Gcm>() && scrubs_itself::<plain_gcm::Aes256Gcm>());
-        assert!(!scrubs_itself::<aes_gcm::Aes256Gcm>());
-        assert!(!scrubs_itself::<gcm_siv::AesGcmSiv<gcm_siv::aes::Aes192>>());
+        assert!(is_built_in::<Aes128GcmSiv>() && is_built_in::<Aes256GcmSiv>());
+        assert!(is_built_in::<plain_gcm::Aes128Gcm>() && is_built_in::<plain_gcm::Aes256Gcm>());
+        assert!(is_built_in::<crate::AnyAes>());
+        assert!(!is_built_in::<aes_gcm::Aes256Gcm>());
+        assert!(!is_built_in::<gcm_siv::AesGcmSiv<gcm_siv::aes::Aes192>>());
     }
 }

@@ -7,7 +7,7 @@ use aead::array::typenum::{IsGreaterOrEqual, NonZero, Unsigned};
 use aead::consts::U12;
 use aead::inout::InOutBuf;
 use aead::rand_core::TryCryptoRng;
-use aead::{AeadInOut, Generate, Nonce, Payload};
+use aead::{AeadInOut, Generate, Nonce, Payload, Tag};
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 use zeroize::Zeroize;
@@ -122,9 +122,7 @@ pub fn open_into<'msg, 'aad, 'out, A: Cipher>(
 ) -> Result<&'out mut [u8], Error> {
     let Payload { msg: value, aad: context } = payload.into();
     let message = output.get_mut(..message_len::<A>(value)?).ok_or(Error::OutputTooSmall)?;
-    let (nonce, sealed) = value.split_at(A::NonceSize::USIZE);
-    let nonce = nonce.try_into().expect("it was cut to the nonce's size");
-    let (ciphertext, tag) = tag::split::<A>(sealed);
+    let (nonce, ciphertext, tag) = split::<A>(value);
     let buffer = InOutBuf::new(ciphertext, message).expect("both have the message's length");
     if under_cipher::<A, _>(|| cipher.decrypt_inout_detached(nonce, context, buffer, tag)).is_err()
     {
@@ -133,6 +131,14 @@ pub fn open_into<'msg, 'aad, 'out, A: Cipher>(
         return Err(Error::Authentication);
     }
     Ok(message)
+}
+
+/// The nonce, the ciphertext and the tag of a value that has at least [`overhead`] bytes.
+#[inline]
+pub(crate) fn split<A: Cipher>(value: &[u8]) -> (&Nonce<A>, &[u8], &Tag<A>) {
+    let (nonce, sealed) = value.split_at(A::NonceSize::USIZE);
+    let (ciphertext, tag) = tag::split::<A>(sealed);
+    (nonce.try_into().expect("it was cut to the nonce's size"), ciphertext, tag)
 }
 
 fn message_len<A: Cipher>(value: &[u8]) -> Result<usize, Error> {
@@ -160,12 +166,32 @@ pub(crate) fn seal_after<A: Cipher>(
     nonce: &Nonce<A>,
     payload: Payload<'_, '_>,
 ) -> Result<Vec<u8>, Error> {
-    let len = prefix.len() + payload.msg.len() + overhead::<A>();
+    let mut value = blank::<A>(prefix, payload.msg.len());
+    seal_exactly(cipher, nonce, payload, &mut value[prefix.len()..])?;
+    Ok(value)
+}
+
+/// Returns `prefix` and then room for the value of a message of this length.
+#[cfg(feature = "alloc")]
+#[inline]
+pub(crate) fn blank<A: Cipher>(prefix: &[u8], message_len: usize) -> Vec<u8> {
+    let len = prefix.len() + message_len + overhead::<A>();
     let mut value = Vec::with_capacity(len);
     value.extend_from_slice(prefix);
     value.resize(len, 0);
-    seal_exactly(cipher, nonce, payload, &mut value[prefix.len()..])?;
-    Ok(value)
+    value
+}
+
+/// Stores the nonce in an output of exactly the value's length, and returns the places of the
+/// ciphertext and the tag.
+#[inline]
+pub(crate) fn lay_out<'a, A: Cipher>(
+    nonce: &Nonce<A>,
+    output: &'a mut [u8],
+) -> (&'a mut [u8], &'a mut Tag<A>) {
+    let (stored_nonce, sealed) = output.split_at_mut(A::NonceSize::USIZE);
+    stored_nonce.copy_from_slice(nonce);
+    tag::split_mut::<A>(sealed)
 }
 
 /// Seals into an output of exactly the value's length.
@@ -176,9 +202,7 @@ fn seal_exactly<A: Cipher>(
     Payload { msg: message, aad: context }: Payload<'_, '_>,
     output: &mut [u8],
 ) -> Result<(), Error> {
-    let (stored_nonce, sealed) = output.split_at_mut(A::NonceSize::USIZE);
-    stored_nonce.copy_from_slice(nonce);
-    let (ciphertext, tag) = tag::split_mut::<A>(sealed);
+    let (ciphertext, tag) = lay_out::<A>(nonce, output);
     let buffer = InOutBuf::new(message, ciphertext).expect("both have the message's length");
     let result = under_cipher::<A, _>(|| cipher.encrypt_inout_detached(nonce, context, buffer));
     *tag = result.map_err(|_| {
