@@ -5,10 +5,12 @@
 //!
 //! | for | to seal | to open |
 //! |---|---|---|
-//! | `std::io` | `Writer` | `Reader` |
-//! | tokio | `tokio::Writer` | `tokio::Reader` |
+//! | a file or a connection | `Writer` | `Reader` |
+//! | the body of an HTTP request or response | `SealingReader` | `Reader`, or `RangeReader` for a range |
 //! | slices, with no I/O and no allocator | [`Sealer`] | [`Opener`] |
 //! | one stream on several threads or machines | `hazmat::ChunkSealer` | [`Opener`] |
+//!
+//! The readers and the writer are for `std::io`, and the module `tokio` has the same four.
 //!
 //! ```
 //! use aead_envelope::aead::Generate;
@@ -37,11 +39,11 @@ mod suite;
 
 pub use error::Error;
 #[cfg(feature = "std")]
-pub use io::blocking::{Reader, Writer};
+pub use io::blocking::{RangeReader, Reader, SealingReader, Writer};
 #[cfg(feature = "tokio")]
 pub use io::tokio;
 pub use layout::{
-    CHUNK_LEN, HEADER_LEN, Header, SealedRange, plain_len, sealed_chunk_len, sealed_len,
+    CHUNK_LEN, HEADER_LEN, Header, MAX_LEN, SealedRange, plain_len, sealed_chunk_len, sealed_len,
     sealed_range,
 };
 pub use opener::{Opened, Opener};

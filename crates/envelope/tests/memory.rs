@@ -100,12 +100,63 @@ fn a_stream_takes_constant_memory_and_frees_no_secret() {
                 let mut reader = stream::tokio::Reader::<GcmSiv256, _>::new(KEY, b"", &sealed[..]);
                 output.chunks_mut(size).for_each(|piece| _ = at_once(reader.read_exact(piece)));
             }),
+            watch(|| {
+                let header = sealed.first_chunk().unwrap();
+                let opener = Opener::<GcmSiv256>::new(KEY, b"", header).unwrap();
+                let body = &sealed[stream::HEADER_LEN..];
+                let mut reader =
+                    stream::RangeReader::new(&opener, 5..stream::MAX_LEN, body).unwrap();
+                output[5..].chunks_mut(size).for_each(|piece| reader.read_exact(piece).unwrap());
+            }),
+            // This one is dropped with plaintext in its buffer too.
+            watch(|| {
+                let mut reader =
+                    stream::SealingReader::<GcmSiv256, _>::new(KEY, b"", &plain[..]).unwrap();
+                output.chunks_mut(size).for_each(|piece| reader.read_exact(piece).unwrap());
+            }),
         ];
         for seen in uses {
-            assert!(seen.allocated <= 132 << 10, "{uses:?}");
+            // The buffers' smaller sizes count too.
+            assert!(seen.allocated <= 150 << 10, "{uses:?}");
             assert!(!seen.freed_a_secret || !cfg!(feature = "zeroize"), "{uses:?}");
         }
     }
+}
+
+#[test]
+fn a_short_stream_or_range_allocates_little() {
+    let seal = |len: usize, sink: &mut Vec<u8>| {
+        let mut writer = Writer::<GcmSiv256, _>::new(KEY, b"", sink).unwrap();
+        io::copy(&mut io::repeat(SECRET).take(len as u64), &mut writer).unwrap();
+        writer.finish().unwrap();
+    };
+    let (mut short, mut long, mut output) = (Vec::with_capacity(200), Vec::new(), vec![0; 1 << 20]);
+    seal(9 * CHUNK_LEN, &mut long);
+    let mut read_all = |reader: &mut dyn Read| {
+        std::iter::repeat_with(|| reader.read(&mut output).unwrap())
+            .take_while(|&len| len > 0)
+            .sum::<usize>()
+    };
+    for seen in [
+        watch(|| seal(100, &mut short)),
+        watch(|| {
+            let mut reader = Reader::<GcmSiv256, _>::new(KEY, b"", &short[..]).unwrap();
+            assert_eq!(100, read_all(&mut reader));
+        }),
+        watch(|| {
+            let reader = stream::SealingReader::<GcmSiv256, _>::new(KEY, b"", &[SECRET; 100][..]);
+            assert_eq!(short.len(), read_all(&mut reader.unwrap()));
+        }),
+    ] {
+        assert!(seen.allocated <= 4 << 10, "{seen:?}");
+    }
+
+    let opener = Opener::<GcmSiv256>::new(KEY, b"", long.first_chunk().unwrap()).unwrap();
+    let seen = watch(|| {
+        let reader = stream::RangeReader::new(&opener, 5..105, &long[stream::HEADER_LEN..]);
+        assert_eq!(100, read_all(&mut reader.unwrap()));
+    });
+    assert!(seen.allocated <= 2 * CHUNK_LEN + 2048 && !seen.freed_a_secret, "{seen:?}");
 }
 
 #[cfg(feature = "zeroize")]
@@ -128,6 +179,8 @@ fn the_core_and_the_slice_forms_allocate_nothing() {
         let len = sealer.seal_last(&plain, &mut sealed).unwrap();
         let opener = Opener::<GcmSiv256>::new(KEY, b"", sealer.header()).unwrap();
         assert!(opener.open_chunks(0, &sealed[..len], &mut plain).unwrap().ends_stream);
+        let chunk = &mut sealed[..stream::sealed_chunk_len::<GcmSiv256>()];
+        assert_eq!(opener.open_chunk_in_place(0, chunk).unwrap().len, CHUNK_LEN);
 
         let cipher = Aes256GcmSiv::new(KEY);
         let value = aead_envelope::seal_into(&cipher, &plain[..], rng, &mut sealed).unwrap();

@@ -37,6 +37,10 @@ pub enum Error {
     Refused,
     /// The random generator failed.
     Random,
+    /// The range runs backwards, or ends past [`MAX_LEN`](super::MAX_LEN).
+    InvalidRange,
+    /// The buffer holds more than one sealed chunk.
+    MoreThanAChunk,
 }
 
 impl fmt::Display for Error {
@@ -56,6 +60,8 @@ impl fmt::Display for Error {
             Self::OutputTooSmall => f.write_str("the output buffer is too small"),
             Self::Refused => f.write_str("the cipher refused to seal a chunk"),
             Self::Random => f.write_str("the random generator failed"),
+            Self::InvalidRange => f.write_str("the range runs backwards, or ends past 2^52 - 1"),
+            Self::MoreThanAChunk => f.write_str("the buffer holds more than one sealed chunk"),
         }
     }
 }
@@ -72,9 +78,11 @@ impl From<Error> for std::io::Error {
             | Error::Truncated { .. }
             | Error::Damaged { .. } => ErrorKind::InvalidData,
             Error::TooLong => ErrorKind::FileTooLarge,
-            Error::Finished | Error::PartialChunk | Error::OutputTooSmall => {
-                ErrorKind::InvalidInput
-            }
+            Error::Finished
+            | Error::PartialChunk
+            | Error::OutputTooSmall
+            | Error::InvalidRange
+            | Error::MoreThanAChunk => ErrorKind::InvalidInput,
             Error::Refused | Error::Random => ErrorKind::Other,
         };
         Self::new(kind, error)

@@ -13,6 +13,8 @@ pub const HEADER_LEN: usize = SALT_LEN + COMMITMENT_LEN;
 pub(super) const SALT_LEN: usize = 24;
 pub(super) const COMMITMENT_LEN: usize = 32;
 const MAX_CHUNKS: u64 = 1 << 38;
+/// The longest plaintext, 2^52 − 1 bytes. A range that ends here reaches to the end of any stream.
+pub const MAX_LEN: u64 = MAX_CHUNKS * CHUNK_LEN as u64 - 1;
 
 /// The start of a stream: a random salt, and a commitment to the key and the context.
 pub type Header = [u8; HEADER_LEN];

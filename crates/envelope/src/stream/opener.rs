@@ -4,9 +4,10 @@ use super::error::Error;
 use super::key::StreamKey;
 use super::layout::{CHUNK_LEN, Header, check_room, sealed_chunk_len, tag_len};
 use super::suite::{BATCH, Key, Suite, holds_a_key};
-use crate::scrub::set_up;
+use crate::scrub::{is_built_in, set_up, under_cipher};
 use crate::tag;
 use aead::inout::InOutBuf;
+use aead::{AeadCore, AeadInOut, TagPosition};
 use zeroize::Zeroize;
 
 /// Opens the chunks of one stream by number, in any order and from any thread. It cannot seal.
@@ -31,7 +32,7 @@ pub struct Opener<S: Suite> {
     key_index: usize,
 }
 
-/// What [`Opener::open_chunks`] has opened.
+/// What an [`Opener`] has opened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use = "only `ends_stream` shows that nothing was cut off"]
 pub struct Opened {
@@ -118,6 +119,39 @@ impl<S: Suite> Opener<S> {
             return Err(Error::Truncated { chunk: first_chunk + whole as u64 });
         }
         Ok(Opened { len, ends_stream: last_len.is_some() })
+    }
+
+    /// Opens number `chunk` where it lies. `buffer` is that one sealed chunk, and then starts with
+    /// its plaintext.
+    ///
+    /// # Errors
+    /// [`Error::Damaged`] leaves no plaintext. This crate's AES-GCM-SIV and `plain-gcm` put the
+    /// ciphertext back, and under any other cipher, the Cobblestone suites' included, `buffer` is wiped.
+    ///
+    /// After [`Error::Truncated`], which means less than a tag, [`Error::MoreThanAChunk`] or
+    /// [`Error::TooLong`], it is untouched.
+    pub fn open_chunk_in_place(&self, chunk: u64, buffer: &mut [u8]) -> Result<Opened, Error> {
+        if buffer.len() > sealed_chunk_len::<S>() {
+            return Err(Error::MoreThanAChunk);
+        }
+        check_room(chunk, buffer.len() / sealed_chunk_len::<S>())?;
+        if buffer.is_empty() || buffer.len() < tag_len::<S>() {
+            return Err(Error::Truncated { chunk });
+        }
+        let (text, tag) = tag::split_mut::<S::Cipher>(buffer);
+        let (len, nonce) = (text.len(), self.key.nonce(chunk));
+        let open = || self.key.cipher.decrypt_inout_detached(&nonce, &[], text.into(), tag);
+        if under_cipher::<S::Cipher, _>(open).is_err() {
+            if !is_built_in::<S::Cipher>() {
+                // Other people's ciphers may leave unverified plaintext behind.
+                buffer.zeroize();
+            }
+            return Err(Error::Damaged { chunk });
+        }
+        if matches!(S::Cipher::TAG_POSITION, TagPosition::Prefix) {
+            buffer.copy_within(tag_len::<S>().., 0);
+        }
+        Ok(Opened { len, ends_stream: len < CHUNK_LEN })
     }
 }
 

@@ -36,8 +36,8 @@ impl<S: Suite> Sealer<S> {
     ///
     /// # Warning
     /// A generator that is copied, by `fork` or a snapshot of a virtual machine, repeats its
-    /// output. Two streams with one key, context and salt then share every nonce, and under the
-    /// Cobblestone suites their whole keystream. Seed it afresh in each copy.
+    /// output. Two streams with one key, context and salt then share every nonce, and under plain
+    /// GCM their whole keystream. Seed it afresh in each copy.
     ///
     /// # Errors
     /// [`Error::Random`].
@@ -88,9 +88,37 @@ holds_a_key!(Sealer<S>);
 ///
 /// # Warning
 /// **Never seal two different plaintexts under one chunk number of one stream, and end it only
-/// once.** That repeats a nonce. With the Cobblestone suites it gives away the XOR of the two
-/// plaintexts and allows forgeries. With any suite, whoever has both versions can swap them
-/// unnoticed. If a part must be sent again and its data may have changed, start a new stream.
+/// once.** That repeats a nonce. Under plain GCM it gives away the XOR of the two plaintexts and
+/// allows forgeries. With any suite, whoever has both versions can swap them unnoticed.
+///
+/// A part is safe to send again if it is the same sealed bytes, so keep those until the store has
+/// them. Sealing the same plaintext under the same numbers gives those bytes too, but a file that is
+/// read twice may have changed. If you cannot rule that out, start a new stream.
+///
+/// ```
+/// use aead_envelope::aead::Generate;
+/// use aead_envelope::stream::hazmat::ChunkSealer;
+/// use aead_envelope::stream::{CHUNK_LEN, GcmSiv256, Key, Reader, sealed_chunk_len};
+/// use std::io::Read;
+///
+/// let key = Key::<GcmSiv256>::try_generate()?;
+/// let sealer = ChunkSealer::<GcmSiv256>::new(&key, b"backups/7")?;
+/// let plain = vec![7; 3 * CHUNK_LEN + 100];
+///
+/// // Each part but the last is whole chunks. Here the first has chunks 0 and 1.
+/// let (front, back) = plain.split_at(2 * CHUNK_LEN);
+/// let [mut first, mut last] = [(); 2].map(|()| vec![0; 2 * sealed_chunk_len::<GcmSiv256>()]);
+/// let (first_len, last_len) = std::thread::scope(|threads| {
+///     let other = threads.spawn(|| sealer.seal_last(2, back, &mut last));
+///     (sealer.seal_chunks(0, front, &mut first), other.join().unwrap())
+/// });
+/// let object = [sealer.header(), &first[..first_len?], &last[..last_len?]].concat();
+///
+/// let mut opened = Vec::new();
+/// Reader::<GcmSiv256, _>::new(&key, b"backups/7", &object[..])?.read_to_end(&mut opened)?;
+/// assert_eq!(opened, plain);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[cfg_attr(not(feature = "hazmat"), allow(unreachable_pub))]
 pub struct ChunkSealer<S: Suite> {
     key: StreamKey<S>,
@@ -113,8 +141,8 @@ impl<S: Suite> ChunkSealer<S> {
     ///
     /// # Warning
     /// A generator that is copied, by `fork` or a snapshot of a virtual machine, repeats its
-    /// output. Two streams with one key, context and salt then share every nonce, and under the
-    /// Cobblestone suites their whole keystream. Seed it afresh in each copy.
+    /// output. Two streams with one key, context and salt then share every nonce, and under plain
+    /// GCM their whole keystream. Seed it afresh in each copy.
     ///
     /// # Errors
     /// [`Error::Random`].

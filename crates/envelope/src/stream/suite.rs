@@ -147,7 +147,7 @@ impl Suite for Gcm256 {
     const NAME: &'static str = "AEAD_AES_256_GCM";
 }
 
-/// C2SP's Cobblestone-128: AES-128-GCM, which Python's `cryptography` also reads and writes.
+/// C2SP's Cobblestone-128 on the `aes-gcm` crate. `Gcm128` gives the same bytes faster.
 #[cfg(feature = "aes-gcm")]
 #[derive(Clone, Copy, Debug)]
 pub enum Cobblestone128 {}
@@ -158,7 +158,7 @@ impl Suite for Cobblestone128 {
     const NAME: &'static str = "AEAD_AES_128_GCM";
 }
 
-/// C2SP's Cobblestone-256: AES-256-GCM, which Python's `cryptography` also reads and writes.
+/// C2SP's Cobblestone-256 on the `aes-gcm` crate. `Gcm256` gives the same bytes faster.
 #[cfg(feature = "aes-gcm")]
 #[derive(Clone, Copy, Debug)]
 pub enum Cobblestone256 {}

@@ -3,8 +3,10 @@
 use crate::common::{CONTEXT, Replay, S, key};
 use crate::device::{Device, TROUBLES};
 use crate::polled::{Polled, once};
-use aead_envelope::stream::{self, Key};
-use std::io::{self, BufRead, Seek, Write};
+use aead_envelope::stream::{self, Key, Opener};
+use std::io::{self, BufRead, Read, Seek, Write};
+use std::ops::Range;
+use std::sync::Arc;
 use tokio::io::AsyncWriteExt;
 
 pub(crate) trait Reader: BufRead + Seek {
@@ -65,6 +67,32 @@ impl Flavour {
         self.reader_with(&[key()], CONTEXT, device).unwrap()
     }
 
+    pub(crate) fn range_reader(
+        self,
+        opener: &Arc<Opener<S>>,
+        wanted: Range<u64>,
+        device: &Device,
+    ) -> io::Result<Box<dyn BufRead>> {
+        let (opener, body) = (opener.clone(), device.clone());
+        Ok(match self {
+            Self::Std => Box::new(stream::RangeReader::new(opener, wanted, body)?),
+            Self::Tokio => Box::new(Polled(stream::tokio::RangeReader::new(opener, wanted, body)?)),
+        })
+    }
+
+    /// Its salt is that of `common::sealed`.
+    pub(crate) fn sealing_reader(self, device: &Device) -> Box<dyn Read> {
+        let (key, device, rng) = (&key(), device.clone(), &mut Replay(&[9; 24]));
+        match self {
+            Self::Std => Box::new(
+                stream::SealingReader::<S, _>::with_rng(key, CONTEXT, device, rng).unwrap(),
+            ),
+            Self::Tokio => Box::new(Polled(
+                stream::tokio::SealingReader::<S, _>::with_rng(key, CONTEXT, device, rng).unwrap(),
+            )),
+        }
+    }
+
     /// Its salt is that of `common::sealed`.
     pub(crate) fn writer(self, device: &Device) -> Box<dyn Writer> {
         let (key, device, rng) = (&key(), device.clone(), &mut Replay(&[9; 24]));
@@ -88,7 +116,7 @@ pub(crate) fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Re
 }
 
 /// Reads `size` bytes at a time until the end or an error, and returns what came and how it ended.
-pub(crate) fn read_all(reader: &mut dyn Reader, size: usize) -> (Vec<u8>, io::Result<()>) {
+pub(crate) fn read_all(reader: &mut dyn Read, size: usize) -> (Vec<u8>, io::Result<()>) {
     let (mut plain, mut buffer) = (Vec::new(), vec![0; size]);
     loop {
         match reader.read(&mut buffer) {

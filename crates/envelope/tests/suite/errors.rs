@@ -18,6 +18,8 @@ fn each_error_has_its_kind_and_a_message_of_its_own() {
         (Error::OutputTooSmall, ErrorKind::InvalidInput, "too small"),
         (Error::Refused, ErrorKind::Other, "refused"),
         (Error::Random, ErrorKind::Other, "random generator"),
+        (Error::InvalidRange, ErrorKind::InvalidInput, "runs backwards"),
+        (Error::MoreThanAChunk, ErrorKind::InvalidInput, "more than one"),
     ];
     let mut messages = HashSet::new();
     for (error, kind, words) in cases {

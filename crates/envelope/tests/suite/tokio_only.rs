@@ -26,6 +26,36 @@ fn there_is_no_io_before_a_poll_and_shutdown_reaches_the_sink() {
 }
 
 #[test]
+fn finish_ends_the_stream_and_flushes_and_leaves_the_sink_open() {
+    for plain in LENGTHS.map(plaintext) {
+        let (device, rng) = (Device::default(), &mut Replay(&[9; 24]));
+        let mut writer = Writer::<S, _>::with_rng(&key(), CONTEXT, device, rng).unwrap();
+        to_the_end(writer.write_all(&plain)).unwrap();
+        let dice = Box::new(Dice::new(plain.len() as u64));
+        writer.get_ref().set(Mood::Moody(dice, &[ErrorKind::WouldBlock; 4]));
+        let device = to_the_end(writer.finish()).unwrap();
+        assert!(Device::bytes(&device) == sealed(&plain) && !device.state().is_shut_down);
+        assert_eq!(device.state().flushed, sealed(&plain).len());
+    }
+}
+
+#[test]
+fn finish_fails_if_the_sink_does_or_did() {
+    for fails_first_in_flush in [false, true] {
+        let device = Device::default();
+        device.set(Mood::FailsAt(9, ErrorKind::StorageFull));
+        let mut writer = Writer::<S, _>::new(&key(), CONTEXT, device.clone()).unwrap();
+        let mut expected = ErrorKind::StorageFull;
+        if fails_first_in_flush {
+            assert_eq!(once(writer.flush()).unwrap_err().kind(), expected);
+            device.set(Mood::Calm);
+            expected = ErrorKind::Other;
+        }
+        assert_eq!(once(writer.finish()).err().unwrap().kind(), expected);
+    }
+}
+
+#[test]
 fn a_header_survives_errors_and_cancellation_but_not_an_end() {
     let whole = sealed(b"message");
     let device = Device::with(&whole);

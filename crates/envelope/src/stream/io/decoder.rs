@@ -1,12 +1,14 @@
 //! The state of a reader whose header has been checked.
 
-use super::plaintext::Plaintext;
-use super::window::{Source, Window};
+use super::buffer::Plaintext;
+use super::chunks::Chunks;
+use super::source::Source;
 use crate::stream::error::Error;
-use crate::stream::layout::{CHUNK_LEN, check_room, sealed_chunk_len, tag_len};
-use crate::stream::opener::{Opened, Opener};
-use crate::stream::suite::{BATCH, Suite};
+use crate::stream::layout::{CHUNK_LEN, check_room, sealed_chunk_len, sealed_range, tag_len};
+use crate::stream::opener::Opener;
+use crate::stream::suite::Suite;
 use alloc::boxed::Box;
+use core::borrow::Borrow;
 use core::ops::Range;
 use core::task::{Poll, ready};
 use std::io::{self, SeekFrom};
@@ -14,9 +16,11 @@ use std::io::{self, SeekFrom};
 const CHUNK: u64 = CHUNK_LEN as u64;
 
 /// Serves the plaintext at a position, and moves that position.
-pub(super) struct Decoder<S: Suite> {
-    chunks: Chunks<S>,
+pub(super) struct Decoder<S: Suite, O = Box<Opener<S>>> {
+    chunks: Chunks<S, O>,
     position: u64,
+    /// Where the wanted plaintext ends, if the stream does not end before.
+    end: u64,
     /// One chunk, for reads that do not take a whole one.
     plain: Plaintext,
     /// The positions of the stream's plaintext that `plain` holds.
@@ -26,61 +30,25 @@ pub(super) struct Decoder<S: Suite> {
     claimed: Option<u64>,
 }
 
-/// Opens chunks from the source, and remembers what they have proved.
-struct Chunks<S: Suite> {
-    opener: Box<Opener<S>>,
-    window: Window<S>,
-    /// The plaintext's length. Only an authentic last chunk sets it.
-    len: Option<u64>,
-    /// The damage that every read reports until a seek succeeds.
-    failure: Option<Error>,
-}
-
-impl<S: Suite> Chunks<S> {
-    /// Opens chunks from number `first` into `output`, which has room for at least one. It returns
-    /// some plaintext, or finds the end, or fails.
-    fn poll_open(
-        &mut self,
-        source: &mut impl Source,
-        first: u64,
-        output: &mut [u8],
-    ) -> Poll<io::Result<usize>> {
-        let most = BATCH.min(output.len() / CHUNK_LEN);
-        let result = match ready!(self.window.poll_chunks(source, first, most))? {
-            [] => Err(Error::Truncated { chunk: first }),
-            sealed => self.opener.open_chunks(first, sealed, output),
-        };
-        Poll::Ready(match result {
-            Ok(Opened { len, ends_stream }) => {
-                self.window.advance(len / CHUNK_LEN);
-                if ends_stream {
-                    self.len = Some(first * CHUNK + len as u64);
-                }
-                Ok(len)
-            }
-            Err(error) => {
-                self.failure = Some(error);
-                match error {
-                    // The chunks before the damage are delivered, and the next read reports it.
-                    Error::Damaged { chunk } if chunk > first => {
-                        Ok((chunk - first) as usize * CHUNK_LEN)
-                    }
-                    _ => Err(error.into()),
-                }
-            }
-        })
-    }
-}
-
-impl<S: Suite> Decoder<S> {
+impl<S: Suite, O: Borrow<Opener<S>>> Decoder<S, O> {
     /// For a source that stands right after the header.
-    pub(super) fn new(opener: Box<Opener<S>>) -> Self {
-        let chunks = Chunks { opener, window: Window::new(), len: None, failure: None };
-        Self { chunks, position: 0, plain: Plaintext::zeros(CHUNK_LEN), held: 0..0, claimed: None }
+    pub(super) fn new(opener: O) -> Self {
+        Self::starting_at(opener, 0..u64::MAX)
+    }
+
+    /// For a source that stands at the chunk where `wanted` starts. Such a decoder must not seek.
+    pub(super) fn of_range(opener: O, wanted: Range<u64>) -> Result<Self, Error> {
+        sealed_range::<S>(wanted.clone()).ok_or(Error::InvalidRange)?;
+        Ok(Self::starting_at(opener, wanted))
+    }
+
+    fn starting_at(opener: O, Range { start, end }: Range<u64>) -> Self {
+        let (chunks, plain) = (Chunks::new(opener, start / CHUNK), Plaintext::default());
+        Self { chunks, position: start, end, plain, held: 0..0, claimed: None }
     }
 
     pub(super) fn key_index(&self) -> usize {
-        self.chunks.opener.key_index()
+        self.chunks.opener.borrow().key_index()
     }
 
     pub(super) fn position(&self) -> u64 {
@@ -93,6 +61,9 @@ impl<S: Suite> Decoder<S> {
         output: &mut [u8],
     ) -> Poll<io::Result<usize>> {
         let needs_chunk = self.needs_chunk()?;
+        // With no room past the wanted end, no chunk past it is read either.
+        let room = self.end.saturating_sub(self.position).min(output.len() as u64);
+        let output = &mut output[..room as usize];
         let len = if output.is_empty() {
             0
         } else if needs_chunk && output.len() >= CHUNK_LEN && self.position.is_multiple_of(CHUNK) {
@@ -196,31 +167,31 @@ impl<S: Suite> Decoder<S> {
         Poll::Ready(Ok(self.chunks.len))
     }
 
-    /// Whether the position is neither held nor at the authentic end. Fails after damage.
+    /// Whether the position is neither held nor at the wanted or authentic end. Fails after damage.
     fn needs_chunk(&self) -> Result<bool, Error> {
         if let Some(error) = self.chunks.failure {
             return Err(error);
         }
-        let is_at_end = self.chunks.len.is_some_and(|len| self.position >= len);
-        Ok(!is_at_end && !self.held.contains(&self.position))
+        let end = self.chunks.len.map_or(self.end, |len| len.min(self.end));
+        Ok(self.position < end && !self.held.contains(&self.position))
     }
 
     /// Opens number `chunk` into `plain`.
     fn poll_hold(&mut self, source: &mut impl Source, chunk: u64) -> Poll<io::Result<()>> {
         // A failed open overwrites `plain` too.
         self.held = 0..0;
-        let len = ready!(self.chunks.poll_open(source, chunk, &mut self.plain))?;
-        self.held = chunk * CHUNK..chunk * CHUNK + len as u64;
+        ready!(self.chunks.poll_open_one(source, chunk, &mut self.plain))?;
+        self.held = chunk * CHUNK..chunk * CHUNK + self.plain.len() as u64;
         Poll::Ready(Ok(()))
     }
 
-    /// What is held from the position on.
+    /// What is held and wanted from the position on.
     fn available(&self) -> &[u8] {
         if !self.held.contains(&self.position) {
             return &[];
         }
         let offset = |position: u64| (position - self.held.start) as usize;
-        &self.plain[offset(self.position)..offset(self.held.end)]
+        &self.plain[offset(self.position)..offset(self.held.end.min(self.end))]
     }
 }
 

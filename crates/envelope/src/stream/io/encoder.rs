@@ -1,13 +1,14 @@
-//! The state of a writer.
+//! The state of whatever seals a stream, whether plaintext is pushed into it or pulled by it.
 
-use super::plaintext::Plaintext;
+use super::buffer::{Ciphertext, Plaintext, SMALL};
+use super::latch::Latch;
+use super::source::Source;
 use crate::scrub::boxed;
 use crate::stream::error::Error;
 use crate::stream::layout::{CHUNK_LEN, HEADER_LEN, sealed_chunk_len, tag_len};
 use crate::stream::sealer::Sealer;
 use crate::stream::suite::{BATCH, Suite};
 use alloc::boxed::Box;
-use core::ops::Range;
 use core::task::{Poll, ready};
 use std::io;
 
@@ -20,38 +21,28 @@ impl<F: FnMut(&[u8]) -> Poll<io::Result<usize>>> Sink for F {}
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
     Writing,
-    /// The user has asked for the end, and the last chunk is still to be sealed.
+    /// The plaintext has ended, and the last chunk is still to be sealed.
     Ending,
     Ended,
 }
 
-/// Gathers plaintext, seals it, and keeps the sealed bytes until the sink has taken them.
+/// Gathers plaintext, seals it, and keeps the sealed bytes until they have been taken.
 pub(super) struct Encoder<S: Suite> {
     sealer: Box<Sealer<S>>,
     stage: Stage,
     plain: Plaintext,
-    plain_len: usize,
-    sealed: Box<[u8]>,
-    /// The part of `sealed` that the sink has yet to take. Nothing is sealed until it is empty.
-    unsent: Range<usize>,
+    sealed: Ciphertext,
+    /// How much of `sealed` has been taken. Nothing more is sealed until that is all of it.
+    sent: usize,
 }
 
 impl<S: Suite> Encoder<S> {
     pub(super) fn new(start: impl FnOnce() -> Result<Sealer<S>, Error>) -> io::Result<Self> {
         let sealer = boxed(start)?;
-        // The one more tag is the empty last chunk that follows a full batch.
-        let mut sealed: Box<[u8]> =
-            alloc::vec![0; BATCH * sealed_chunk_len::<S>() + tag_len::<S>()].into();
-        sealed[..HEADER_LEN].copy_from_slice(sealer.header());
-        let plain = Plaintext::zeros(PLAIN_CAPACITY);
-        Ok(Self {
-            sealer,
-            stage: Stage::Writing,
-            plain,
-            plain_len: 0,
-            sealed,
-            unsent: 0..HEADER_LEN,
-        })
+        let mut sealed = Ciphertext::default();
+        sealed.reserve(HEADER_LEN);
+        sealed.push(sealer.header());
+        Ok(Self { sealer, stage: Stage::Writing, plain: Plaintext::default(), sealed, sent: 0 })
     }
 
     /// Takes some of `data`. All that can fail comes first, so an error means that it took none.
@@ -65,34 +56,34 @@ impl<S: Suite> Encoder<S> {
         }
         // Whole chunks are sealed where the caller has them, which saves a copy.
         let is_large = data.len() >= CHUNK_LEN;
-        let is_direct = is_large && self.plain_len.is_multiple_of(CHUNK_LEN);
-        if is_direct || self.plain_len == PLAIN_CAPACITY {
+        let is_direct = is_large && self.plain.len().is_multiple_of(CHUNK_LEN);
+        if is_direct || self.plain.len() == PLAIN_CAPACITY {
             ready!(self.poll_send_whole_chunks(sink))?;
         } else {
             ready!(self.poll_send(sink))?;
         }
         if is_direct {
-            let len = (data.len() - data.len() % CHUNK_LEN).min(PLAIN_CAPACITY);
-            self.unsent = 0..self.sealer.seal_chunks(&data[..len], &mut self.sealed)?;
-            return Poll::Ready(Ok(len));
+            let plain = whole_chunks(data, BATCH);
+            self.sent = 0;
+            self.sealed.refill(room_for::<S>(plain), |to| self.sealer.seal_chunks(plain, to))?;
+            return Poll::Ready(Ok(plain.len()));
         }
         // A large write only completes the chunk, so that the rest of it can go the direct way.
-        let limit =
-            if is_large { self.plain_len.next_multiple_of(CHUNK_LEN) } else { PLAIN_CAPACITY };
-        let len = data.len().min(limit - self.plain_len);
-        self.plain[self.plain_len..][..len].copy_from_slice(&data[..len]);
-        self.plain_len += len;
+        let held = self.plain.len();
+        let limit = if is_large { held.next_multiple_of(CHUNK_LEN) } else { PLAIN_CAPACITY };
+        let len = data.len().min(limit - held);
+        // The buffer grows in few steps, because each one copies and wipes it.
+        let size = [SMALL, CHUNK_LEN].into_iter().find(|&size| held + len <= size);
+        self.plain.reserve(size.unwrap_or(PLAIN_CAPACITY));
+        self.plain.push(&data[..len]);
         Poll::Ready(Ok(len))
     }
 
     /// Gives the sink everything but a part of a chunk, which would end the stream.
     pub(super) fn poll_send_whole_chunks(&mut self, sink: &mut impl Sink) -> Poll<io::Result<()>> {
         ready!(self.poll_send(sink))?;
-        let len = self.plain_len - self.plain_len % CHUNK_LEN;
-        if len > 0 {
-            self.unsent = 0..self.sealer.seal_chunks(&self.plain[..len], &mut self.sealed)?;
-            self.plain.copy_within(len..self.plain_len, 0);
-            self.plain_len -= len;
+        if self.plain.len() >= CHUNK_LEN {
+            self.seal_whole_chunks()?;
         }
         self.poll_send(sink)
     }
@@ -102,23 +93,84 @@ impl<S: Suite> Encoder<S> {
         if self.stage != Stage::Ended {
             self.stage = Stage::Ending;
             ready!(self.poll_send(sink))?;
-            let rest = &self.plain[..self.plain_len];
-            self.unsent = 0..self.sealer.seal_last(rest, &mut self.sealed)?;
-            (self.stage, self.plain_len) = (Stage::Ended, 0);
+            self.seal_last()?;
         }
         self.poll_send(sink)
     }
 
     /// Gives the sink all that has been sealed.
     pub(super) fn poll_send(&mut self, sink: &mut impl Sink) -> Poll<io::Result<()>> {
-        while !self.unsent.is_empty() {
-            let len = ready!(sink(&self.sealed[self.unsent.clone()]))?;
+        while let unsent @ [_, ..] = &self.sealed[self.sent..] {
+            let len = ready!(sink(unsent))?;
             if len == 0 {
                 return Poll::Ready(Err(io::ErrorKind::WriteZero.into()));
             }
-            assert!(len <= self.unsent.len(), "the sink claims more bytes than it was given");
-            self.unsent.start += len;
+            assert!(len <= unsent.len(), "the sink claims more bytes than it was given");
+            self.sent += len;
         }
         Poll::Ready(Ok(()))
     }
+
+    /// Puts the stream's next bytes in `output`, and pulls their plaintext from `source`. After an
+    /// error many sources return nothing, which `latch` keeps from passing for the end.
+    pub(super) fn poll_read(
+        &mut self,
+        source: &mut impl Source,
+        latch: &mut Latch,
+        output: &mut [u8],
+    ) -> Poll<io::Result<usize>> {
+        let needs_more = self.sent == self.sealed.len() && !output.is_empty();
+        if needs_more && self.stage == Stage::Writing {
+            let fitting = BATCH.min(output.len() / sealed_chunk_len::<S>());
+            let most = if fitting > 0 { fitting * CHUNK_LEN } else { PLAIN_CAPACITY };
+            ready!(latch.guard(|| self.plain.poll_fill(source, CHUNK_LEN, most)))?;
+            if self.plain.len() < CHUNK_LEN {
+                self.stage = Stage::Ending;
+            } else if fitting > 0 {
+                // Whole chunks are sealed where the caller wants them, which saves a copy.
+                let plain = whole_chunks(&self.plain, fitting);
+                let len = self.sealer.seal_chunks(plain, output)?;
+                self.plain.drop_first(plain.len());
+                return Poll::Ready(Ok(len));
+            } else {
+                self.seal_whole_chunks()?;
+            }
+        }
+        if self.stage == Stage::Ending {
+            self.seal_last()?;
+        }
+        let len = output.len().min(self.sealed.len() - self.sent);
+        output[..len].copy_from_slice(&self.sealed[self.sent..][..len]);
+        self.sent += len;
+        Poll::Ready(Ok(len))
+    }
+
+    /// Replaces `sealed` by the whole chunks of `plain`.
+    fn seal_whole_chunks(&mut self) -> Result<(), Error> {
+        let plain = whole_chunks(&self.plain, BATCH);
+        self.sent = 0;
+        self.sealed.refill(room_for::<S>(plain), |to| self.sealer.seal_chunks(plain, to))?;
+        self.plain.drop_first(plain.len());
+        Ok(())
+    }
+
+    /// Replaces `sealed` by all of `plain`, as the end of the stream.
+    fn seal_last(&mut self) -> Result<(), Error> {
+        let plain = &self.plain[..];
+        self.sent = 0;
+        self.sealed.refill(room_for::<S>(plain), |to| self.sealer.seal_last(plain, to))?;
+        self.plain.clear();
+        self.stage = Stage::Ended;
+        Ok(())
+    }
+}
+
+/// The whole chunks that `plain` starts with, up to `most` of them.
+fn whole_chunks(plain: &[u8], most: usize) -> &[u8] {
+    &plain[..most.min(plain.len() / CHUNK_LEN) * CHUNK_LEN]
+}
+
+/// The length of `plain` once it is sealed, if it ends the stream.
+fn room_for<S: Suite>(plain: &[u8]) -> usize {
+    plain.len() + (plain.len() / CHUNK_LEN + 1) * tag_len::<S>()
 }

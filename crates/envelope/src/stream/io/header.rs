@@ -1,6 +1,6 @@
 //! Reads a stream's header, and finds the key that it commits to.
 
-use super::window::Source;
+use super::source::Source;
 use crate::scrub::boxed;
 use crate::stream::error::Error;
 use crate::stream::layout::{HEADER_LEN, Header};

@@ -1,24 +1,16 @@
 //! The sealed bytes that have been read from a source, and where that source stands.
 
+use super::buffer::Ciphertext;
+use super::source::Source;
 use crate::stream::layout::{HEADER_LEN, chunk_start, sealed_chunk_len};
-use crate::stream::suite::{BATCH, Suite};
-use alloc::boxed::Box;
+use crate::stream::suite::Suite;
 use core::marker::PhantomData;
 use core::task::{Poll, ready};
 use std::io::{self, SeekFrom};
 
-/// Where the sealed bytes come from.
-pub(super) trait Source {
-    fn poll_read(&mut self, buffer: &mut [u8]) -> Poll<io::Result<usize>>;
-
-    /// After `Pending`, the same `to` goes on with this seek, and another one replaces it.
-    fn poll_seek(&mut self, to: SeekFrom) -> Poll<io::Result<u64>>;
-}
-
 /// Sealed bytes from the start of one chunk up to where the source stands.
 pub(super) struct Window<S> {
-    bytes: Box<[u8]>,
-    len: usize,
+    bytes: Ciphertext,
     /// The chunk that `bytes` starts with, or `None` if the source may stand anywhere.
     chunk: Option<u64>,
     /// Where the header starts in the source. It is found before the source is first moved.
@@ -27,14 +19,14 @@ pub(super) struct Window<S> {
 }
 
 impl<S: Suite> Window<S> {
-    /// For a source that stands right after the header.
-    pub(super) fn new() -> Self {
-        let bytes = alloc::vec![0; BATCH * sealed_chunk_len::<S>()].into();
-        Self { bytes, len: 0, chunk: Some(0), origin: None, suite: PhantomData }
+    /// For a source that stands at the start of number `chunk`.
+    pub(super) fn new(chunk: u64) -> Self {
+        Self { bytes: Ciphertext::default(), chunk: Some(chunk), origin: None, suite: PhantomData }
     }
 
     /// Returns between one and `most` whole chunks from number `chunk`, or else all that the source
-    /// has left. It does not wait for a second chunk, because the first may be all that is sent.
+    /// has left. It reads no further than those, and does not wait for a second chunk, because the
+    /// first may be all that is sent.
     pub(super) fn poll_chunks(
         &mut self,
         source: &mut impl Source,
@@ -43,29 +35,30 @@ impl<S: Suite> Window<S> {
     ) -> Poll<io::Result<&[u8]>> {
         ready!(self.poll_move_to(source, chunk))?;
         let stride = sealed_chunk_len::<S>();
-        while self.len < stride {
-            let room = &mut self.bytes[self.len..most * stride];
-            match ready!(source.poll_read(room))? {
-                0 => return Poll::Ready(Ok(&self.bytes[..self.len])),
-                len if len <= room.len() => self.len += len,
-                _ => panic!("the source claims more bytes than it had room for"),
-            }
+        ready!(self.bytes.poll_fill(source, stride, most * stride))?;
+        Poll::Ready(Ok(self.chunks(most)))
+    }
+
+    /// What [`Self::poll_chunks`] has just returned.
+    pub(super) fn chunks(&self, most: usize) -> &[u8] {
+        let stride = sealed_chunk_len::<S>();
+        match self.bytes.len() / stride {
+            0 => &self.bytes,
+            whole => &self.bytes[..most.min(whole) * stride],
         }
-        Poll::Ready(Ok(&self.bytes[..most.min(self.len / stride) * stride]))
     }
 
     /// Drops the first `count` whole chunks.
     pub(super) fn advance(&mut self, count: usize) {
-        let len = count * sealed_chunk_len::<S>();
-        self.bytes.copy_within(len..self.len, 0);
-        self.len -= len;
+        self.bytes.drop_first(count * sealed_chunk_len::<S>());
         self.chunk = self.chunk.map(|chunk| chunk + count as u64);
     }
 
     /// Drops all bytes, so that they are read from the source again.
     pub(super) fn poll_forget(&mut self, source: &mut impl Source) -> Poll<io::Result<u64>> {
         let origin = ready!(self.poll_origin(source))?;
-        (self.chunk, self.len) = (None, 0);
+        self.chunk = None;
+        self.bytes.clear();
         Poll::Ready(Ok(origin))
     }
 
@@ -96,7 +89,7 @@ impl<S: Suite> Window<S> {
             return Poll::Ready(Ok(origin));
         }
         let chunk = self.chunk.expect("the source is not moved until the origin is known");
-        let read_so_far = chunk_start::<S>(chunk) + self.len as u64;
+        let read_so_far = chunk_start::<S>(chunk) + self.bytes.len() as u64;
         let here = ready!(source.poll_seek(SeekFrom::Current(0)))?;
         let origin = here.checked_sub(read_so_far).ok_or_else(misplaced)?;
         Poll::Ready(Ok(*self.origin.insert(origin)))

@@ -1,12 +1,12 @@
 //! The reader for tokio.
 
+use super::read_into;
 use super::source::AsyncSource;
 use crate::scrub::set_up;
 use crate::stream::io::decoder::Decoder;
 use crate::stream::io::header::PartialHeader;
-use crate::stream::io::window::Source;
-use crate::stream::layout::CHUNK_LEN;
-use crate::stream::suite::{BATCH, Key, Suite, holds_a_key};
+use crate::stream::io::source::Source;
+use crate::stream::suite::{Key, Suite, holds_a_key};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::pin::Pin;
@@ -146,11 +146,7 @@ impl<S: Suite, R: AsyncRead + Unpin> AsyncRead for Reader<S, R> {
         let Self { state, source } = Pin::into_inner(self);
         let source = &mut (source, task);
         let decoder = ready!(state.poll_decoder(source))?;
-        // No read returns more than a batch, so no more of the buffer has to be initialised.
-        let room = output.initialize_unfilled_to(output.remaining().min(BATCH * CHUNK_LEN));
-        let len = ready!(decoder.poll_read(source, room))?;
-        output.advance(len);
-        Poll::Ready(Ok(()))
+        read_into::<S>(output, |room| decoder.poll_read(source, room))
     }
 }
 

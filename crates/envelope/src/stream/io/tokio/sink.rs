@@ -1,5 +1,6 @@
 //! Makes the errors of one of tokio's sinks final.
 
+use crate::stream::io::latch::Latch;
 use core::pin::Pin;
 use core::task::{Context, Poll, ready};
 use std::io::{self, ErrorKind};
@@ -8,22 +9,13 @@ use tokio::io::AsyncWrite;
 /// A sink that is not called again once it may have lost a write that it had accepted.
 pub(super) struct GuardedSink<W> {
     pub(super) inner: W,
-    failure: Option<ErrorKind>,
+    pub(super) latch: Latch,
     is_shutting_down: bool,
 }
 
 impl<W: AsyncWrite + Unpin> GuardedSink<W> {
     pub(super) fn new(inner: W) -> Self {
-        Self { inner, failure: None, is_shutting_down: false }
-    }
-
-    /// Fails after a final error. The kind is not that error's, so that a caller who waits for room
-    /// or for a timeout to pass does not try for ever.
-    pub(super) fn check(&self) -> io::Result<()> {
-        let Some(kind) = self.failure else { return Ok(()) };
-        Err(io::Error::other(alloc::format!(
-            "the stream cannot go on, because its sink failed earlier and may have lost data: {kind}"
-        )))
+        Self { inner, latch: Latch::default(), is_shutting_down: false }
     }
 
     /// Writes some of `bytes`, which must not be empty.
@@ -55,12 +47,6 @@ impl<W: AsyncWrite + Unpin> GuardedSink<W> {
         &mut self,
         call: impl FnOnce(Pin<&mut W>) -> Poll<io::Result<T>>,
     ) -> Poll<io::Result<T>> {
-        self.check()?;
-        call(Pin::new(&mut self.inner)).map_err(|error| {
-            if !matches!(error.kind(), ErrorKind::Interrupted | ErrorKind::WouldBlock) {
-                self.failure = Some(error.kind());
-            }
-            error
-        })
+        self.latch.guard(|| call(Pin::new(&mut self.inner)))
     }
 }

@@ -1,6 +1,6 @@
 //! Makes one of tokio's sources into a [`Source`].
 
-use crate::stream::io::window::Source;
+use crate::stream::io::source::Source;
 use core::pin::Pin;
 use core::task::{Context, Poll, ready};
 use std::io::{self, SeekFrom};

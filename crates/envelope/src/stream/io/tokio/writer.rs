@@ -5,13 +5,15 @@ use crate::stream::io::encoder::Encoder;
 use crate::stream::sealer::Sealer;
 use crate::stream::suite::{Key, Suite, holds_a_key};
 use aead::rand_core::TryCryptoRng;
+use core::future::poll_fn;
 use core::pin::Pin;
 use core::task::{Context, Poll, ready};
 use std::io;
 use tokio::io::AsyncWrite;
 
-/// Seals what is written to it. **Call `shutdown`,** which ends the stream, flushes the sink and
-/// shuts it down. A writer that is only flushed or dropped leaves a stream that does not open.
+/// Seals what is written to it. **Call [`Self::finish`] or `shutdown`.** Both end the stream and
+/// flush the sink, which `shutdown` then shuts down. A writer that is only flushed or dropped leaves
+/// a stream that does not open.
 ///
 /// **An error of the sink is final,** because an async sink can lose a write that it has accepted,
 /// as `tokio::fs::File` does on a full disk. The error comes through as it is, or as `WriteZero` if
@@ -41,8 +43,8 @@ impl<S: Suite, W: AsyncWrite + Unpin> Writer<S, W> {
     ///
     /// # Warning
     /// A generator that is copied, by `fork` or a snapshot of a virtual machine, repeats its
-    /// output. Two streams with one key, context and salt then share every nonce, and under the
-    /// Cobblestone suites their whole keystream. Seed it afresh in each copy.
+    /// output. Two streams with one key, context and salt then share every nonce, and under plain
+    /// GCM their whole keystream. Seed it afresh in each copy.
     ///
     /// # Errors
     /// If the random generator fails.
@@ -56,6 +58,20 @@ impl<S: Suite, W: AsyncWrite + Unpin> Writer<S, W> {
         Ok(Self { encoder, sink: GuardedSink::new(sink) })
     }
 
+    /// Ends the stream, flushes the sink, and returns it still open.
+    ///
+    /// # Errors
+    /// If the sink fails. The writer is then gone, as it is if this call is cancelled.
+    pub async fn finish(self) -> io::Result<W> {
+        let Self { mut encoder, mut sink } = self;
+        poll_fn(|task| {
+            ready!(encoder.poll_finish(&mut |bytes: &[u8]| sink.poll_write(task, bytes)))?;
+            sink.poll_flush(task)
+        })
+        .await?;
+        Ok(sink.inner)
+    }
+
     /// The sink.
     pub fn get_ref(&self) -> &W {
         &self.sink.inner
@@ -67,7 +83,8 @@ impl<S: Suite, W: AsyncWrite + Unpin> Writer<S, W> {
         &mut self.sink.inner
     }
 
-    /// Returns the sink. This does not end the stream, so call `shutdown` first.
+    /// Returns the sink. This does not end the stream, so call `shutdown` first, or [`Self::finish`]
+    /// in its place.
     pub fn into_inner(self) -> W {
         self.sink.inner
     }
@@ -81,7 +98,7 @@ impl<S: Suite, W: AsyncWrite + Unpin> AsyncWrite for Writer<S, W> {
     ) -> Poll<io::Result<usize>> {
         let Self { encoder, sink } = Pin::into_inner(self);
         // The encoder may only buffer the data, and then it never asks the sink.
-        sink.check()?;
+        sink.latch.check()?;
         encoder.poll_write(&mut |bytes: &[u8]| sink.poll_write(task, bytes), data)
     }
 
