@@ -1,11 +1,13 @@
-//! Lays out memory, and plays the server that seals an update image for the node.
+//! Lays out memory, and plays the server that seals images for the node and the bootloader.
 
+use aead_envelope::stream::{GcmSiv256, SealingReader};
 use saeb::{AeadInOut, KeyInit};
 use small_ciphers::Speck128Saeb;
 use std::error::Error;
 use std::path::PathBuf;
-use std::{env, fs};
+use std::{env, fs, io};
 
+include!("src/image.rs");
 include!("src/update.rs");
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -28,5 +30,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::write(out.join("update.image"), image)?;
     fs::write(out.join("update.tag"), tag)?;
     println!("cargo::rerun-if-changed=src/update.rs");
+
+    let image: Vec<u8> = (0..IMAGE_LEN).map(image_byte).collect();
+    let mut stream = SealingReader::<GcmSiv256, _>::new(&IMAGE_KEY.into(), IMAGE_CONTEXT, &*image)?;
+    io::copy(&mut stream, &mut fs::File::create(out.join("image.sealed"))?)?;
+    println!("cargo::rerun-if-changed=src/image.rs");
     Ok(())
 }

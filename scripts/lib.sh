@@ -41,6 +41,16 @@ need_conda() {
     ) 9>"$TOOLS/.lock"
 }
 
+# need_python NAME PACKAGE...: makes a Python environment with PyPI's packages in $TOOLS/NAME, once.
+need_python() {
+    local prefix="$TOOLS/$1"
+    [[ -e $prefix/.complete ]] && return
+    python3 -c 'import ensurepip' 2>/dev/null || need_packages python3 python3-venv
+    python3 -m venv --clear "$prefix"
+    "$prefix/bin/pip" install -q --disable-pip-version-check --no-compile "${@:2}"
+    touch "$prefix/.complete"
+}
+
 has_target() { [[ -d $(rustc --print target-libdir --target "$1") ]]; }
 
 # cargo_from_source TARGET CRATES COMMAND ARGUMENT...: runs conda-forge's cargo, and has it build
@@ -56,13 +66,14 @@ cargo_from_source() {
 # workspace and profile then shares one standard library.
 need_target() {
     local target=$1 home="$TOOLS/rust/lib/rustlib/$1" crates=core level=0
+    [[ $target == thumbv7em-* ]] && crates=core,alloc
     [[ $target =~ -linux-|-windows-gnu ]] && crates=std,test
     # Where sizes, speeds or branches are measured, the library is optimised as rustup's is.
     [[ $target =~ ^(thumb|riscv|wasm) ]] && level=3
     mkdir -p "$TOOLS"
     (
         flock 8
-        [[ -d $home ]] && exit
+        compgen -G "$home/lib/lib${crates##*,}-*" >/dev/null && exit
         work=$(mktemp -d)
         trap 'rm -rf "$work"' EXIT
         cd "$work"
@@ -74,7 +85,7 @@ need_target() {
             cargo_from_source "$target" $crates build -q --release --target-dir . >&2 || exit
         rm "$target"/release/deps/libempty-*
         mkdir -p "$home.new/lib"
-        cp "$target"/release/deps/*.{rlib,rmeta} "$home.new/lib" && mv "$home.new" "$home"
+        cp "$target"/release/deps/*.{rlib,rmeta} "$home.new/lib" && rm -rf "$home" && mv "$home.new" "$home"
     ) 8>"$TOOLS/.lock-$target"
 }
 

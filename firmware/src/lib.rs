@@ -3,6 +3,7 @@
 
 pub mod console;
 pub mod known_answers;
+pub mod stack;
 
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo<'_>) -> ! {

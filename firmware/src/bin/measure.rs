@@ -8,16 +8,13 @@
 use core::hint::black_box;
 use cortex_m::peripheral::{Peripherals, SYST, syst::SystClkSource};
 use firmware::console::{exit, print, print_number};
+use firmware::stack::Painted;
 use saeb::aead::consts::{U13, U16};
 use saeb::aead::{AeadInOut, Key, KeyInit, Nonce, Tag};
 use saeb::cipher::BlockCipherEncrypt;
 
 /// What SysTick counts on QEMU's mps2-an386 under `-icount shift=0`.
 const INSTRUCTIONS_A_TICK: u32 = 40;
-/// Any word that the subjects are unlikely to write.
-const PAINT: u32 = 0xa5c3_e187;
-/// Half of the board's RAM.
-const PAINTED_WORDS: usize = 64 << 10;
 
 /// Zeros, from which keys, nonces and the header are borrowed.
 static ZEROS: [u8; 64] = [0; 64];
@@ -63,35 +60,6 @@ fn encrypt_block<C: BlockCipherEncrypt<BlockSize = U16>>(
 
 fn succeed<K>(_: &K, _: &mut Packet<'_>) -> bool {
     true
-}
-
-/// The free stack under the caller's frame, filled with [`PAINT`].
-#[derive(Clone, Copy)]
-struct Painted(*mut u32);
-
-impl Painted {
-    #[inline(always)]
-    fn new() -> Self {
-        let top = cortex_m::register::msp::read() as *mut u32;
-        let mut depth = PAINTED_WORDS;
-        while depth > 0 {
-            // SAFETY: the words under the stack pointer are free RAM, and no interrupt is enabled.
-            unsafe { top.sub(depth).write_volatile(PAINT) };
-            depth -= 1;
-        }
-        Self(top)
-    }
-
-    /// The bytes that have been used since.
-    #[inline(always)]
-    fn used(self) -> u32 {
-        let mut depth = PAINTED_WORDS;
-        // SAFETY: these words are RAM, and `new` wrote each of them.
-        while depth > 0 && unsafe { self.0.sub(depth).read_volatile() } == PAINT {
-            depth -= 1;
-        }
-        4 * depth as u32
-    }
 }
 
 /// Runs `operation`, and gives its result and the stack that it used.
