@@ -1,9 +1,12 @@
-//! Random reads and seeks in a stream that may be damaged, against a plain model.
+//! Seals a stream in random reads, may damage it, and reads it against a plain model: in a range,
+//! chunk by chunk in place, and with random seeks.
 #![no_main]
 
-use aead_envelope::stream::{self, CHUNK_LEN, Error, GcmSiv256, HEADER_LEN, Reader, Writer};
+use aead_envelope::stream::{self, CHUNK_LEN, Error, GcmSiv256, HEADER_LEN, Key, MAX_LEN};
+use aead_envelope::stream::{Opener, RangeReader, Reader, SealingReader, Writer};
 use arbitrary::Arbitrary;
 use std::io::{self, BufRead, Cursor, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 
 const SEALED_CHUNK_LEN: usize = stream::sealed_chunk_len::<GcmSiv256>();
 
@@ -21,7 +24,7 @@ impl Size {
     }
 }
 
-#[derive(Arbitrary, Debug)]
+#[derive(Arbitrary, Clone, Copy, Debug)]
 enum Damage {
     Flip(Size),
     Resize(Size),
@@ -43,7 +46,11 @@ struct Input {
     len: Size,
     /// How many bytes of the file come before the stream.
     origin: u8,
+    /// The sizes of the reads from a `SealingReader`. With none, a `Writer` seals the stream.
+    pulls: Vec<Size>,
     damage: Option<Damage>,
+    /// The start of a range, and its length unless it is open.
+    range: (Size, Option<Size>),
     /// For each of the source's first calls, the most that it may move, or 0 to fail.
     allowances: Vec<u8>,
     steps: Vec<Step>,
@@ -55,6 +62,10 @@ struct Source {
 }
 
 impl Source {
+    fn new(bytes: &[u8], allowances: &[u8]) -> Self {
+        Self { file: Cursor::new(bytes.into()), allowances: Vec::from(allowances).into_iter() }
+    }
+
     fn allowance(&mut self) -> io::Result<usize> {
         match self.allowances.next() {
             Some(0) => Err(ErrorKind::WouldBlock.into()),
@@ -79,11 +90,14 @@ impl Seek for Source {
 }
 
 /// What a reader must do, worked out by comparing the damaged chunks with the genuine ones.
+#[derive(Clone, Copy)]
 struct Model<'a> {
     plain: &'a [u8],
     genuine: &'a [u8],
     offered: &'a [u8],
     position: u64,
+    /// Where the wanted plaintext ends.
+    end: u64,
     has_failed: bool,
     /// Whether the reader has reported the end, which it may then remember.
     knows_len: bool,
@@ -104,8 +118,10 @@ impl Model<'_> {
         let chunk = self.position / CHUNK_LEN as u64;
         let is_at_end = self.position >= self.plain.len() as u64;
         match result {
+            Ok([]) if self.position == self.end => assert!(!self.has_failed),
             Ok([]) => assert!(!self.has_failed && is_at_end && self.end_is_intact()),
             Ok(bytes) => {
+                assert!(self.position + bytes.len() as u64 <= self.end);
                 assert!(
                     !self.has_failed && self.plain[self.position as usize..].starts_with(bytes)
                 );
@@ -142,6 +158,30 @@ impl Model<'_> {
         }
     }
 
+    /// Takes a step that reads, or returns the seek that it stands for.
+    fn step(&mut self, reader: &mut impl BufRead, step: &Step) -> Option<SeekFrom> {
+        match *step {
+            Step::Read(len) => {
+                let mut buffer = vec![0; len.get(CHUNK_LEN).max(1)];
+                self.read(reader.read(&mut buffer).map(|len| &buffer[..len]), usize::MAX);
+                None
+            }
+            Step::FillAndConsume(len) => {
+                let result = reader.fill_buf();
+                let len = result.as_ref().map_or(0, |bytes| bytes.len().min(len.into()));
+                self.read(result, len);
+                reader.consume(len);
+                None
+            }
+            Step::Start(at) => {
+                Some(SeekFrom::Start(at.map_or_else(|far| far, |at| at.get(CHUNK_LEN) as u64)))
+            }
+            Step::Current(offset) => Some(SeekFrom::Current(offset)),
+            Step::Back(len) => Some(SeekFrom::Current(-(len.get(CHUNK_LEN) as i64))),
+            Step::End(offset) => Some(SeekFrom::End(offset.map_or_else(|far| far, i64::from))),
+        }
+    }
+
     /// Checks what a read gave, and moves on by at most `consumed` bytes of it.
     fn read(&mut self, result: io::Result<&[u8]>, consumed: usize) {
         match result.map_err(io::Error::downcast::<Error>) {
@@ -174,46 +214,84 @@ fn damaged(genuine: &[u8], damage: Option<Damage>) -> Vec<u8> {
     chunks
 }
 
+/// The file: `origin` bytes, and then the stream.
+fn sealed(key: &Key<GcmSiv256>, plain: &[u8], input: &Input) -> Vec<u8> {
+    let mut file = vec![0; input.origin.into()];
+    if input.pulls.is_empty() {
+        let mut writer = Writer::<GcmSiv256, _>::new(key, b"", file).unwrap();
+        writer.write_all(plain).unwrap();
+        return writer.finish().unwrap();
+    }
+    let source = Source::new(plain, &input.allowances);
+    let mut reader = SealingReader::<GcmSiv256, _>::new(key, b"", source).unwrap();
+    for pull in &input.pulls {
+        let mut buffer = vec![0; pull.get(SEALED_CHUNK_LEN)];
+        match reader.read(&mut buffer) {
+            Ok(len) => file.extend_from_slice(&buffer[..len]),
+            Err(error) => assert_eq!(error.kind(), ErrorKind::WouldBlock),
+        }
+    }
+    while let Err(error) = reader.read_to_end(&mut file) {
+        assert_eq!(error.kind(), ErrorKind::WouldBlock);
+    }
+    file
+}
+
+fn check_range(opener: &Opener<GcmSiv256>, model: Model<'_>, input: &Input) {
+    let start = input.range.0.get(CHUNK_LEN) as u64;
+    let end = input.range.1.map_or(MAX_LEN, |len| start + len.get(CHUNK_LEN) as u64);
+    let Range { start: first, end: last } =
+        stream::sealed_range::<GcmSiv256>(start..end).unwrap().bytes;
+    let body = &model.offered[model.offered.len().min(first as usize - HEADER_LEN)..];
+    let body = Source::new(body, &input.allowances);
+    let mut reader = RangeReader::new(opener, start..end, body).unwrap();
+    let mut model = Model { position: start, end, ..model };
+    input.steps.iter().for_each(|step| _ = model.step(&mut reader, step));
+    assert!(reader.into_inner().file.position() <= last - first);
+}
+
+fn check_in_place(opener: &Opener<GcmSiv256>, model: Model<'_>) {
+    for (number, chunk) in (0..).zip(model.offered.chunks(SEALED_CHUNK_LEN)) {
+        let mut buffer = chunk.to_vec();
+        let result = opener.open_chunk_in_place(number, &mut buffer);
+        assert_eq!(result.is_ok(), model.is_intact(number));
+        match result {
+            Ok(opened) => {
+                let rest = &model.plain[number as usize * CHUNK_LEN..];
+                assert!(buffer[..opened.len] == rest[..rest.len().min(CHUNK_LEN)]);
+                assert_eq!(opened.ends_stream, rest.len() < CHUNK_LEN);
+            }
+            Err(_) => assert!(buffer == chunk),
+        }
+    }
+}
+
 libfuzzer_sys::fuzz_target!(|input: Input| {
     let words = (0..input.len.get(CHUNK_LEN).div_ceil(8) as u64).map(u64::to_le_bytes);
     let plain = &words.collect::<Vec<[u8; 8]>>().into_flattened()[..input.len.get(CHUNK_LEN)];
     let (key, origin) = (&[7; 32].into(), usize::from(input.origin));
-    let mut writer = Writer::<GcmSiv256, _>::new(key, b"", vec![0; origin]).unwrap();
-    writer.write_all(plain).unwrap();
-    let file = writer.finish().unwrap();
+    let file = sealed(key, plain, &input);
     let (start, genuine) = file.split_at(origin + HEADER_LEN);
+    assert_eq!(
+        stream::plain_len::<GcmSiv256>((file.len() - origin) as u64),
+        Some(plain.len() as u64)
+    );
     let offered = &damaged(genuine, input.damage);
+    let (position, end, has_failed, knows_len) = (0, u64::MAX, false, false);
+    let mut model = Model { plain, genuine, offered, position, end, has_failed, knows_len };
 
-    let mut file = Cursor::new([start, offered].concat());
-    file.set_position(origin as u64);
-    let source = Source { file, allowances: Vec::new().into_iter() };
+    let opener = Opener::new(key, b"", start.last_chunk().unwrap()).unwrap();
+    check_range(&opener, model, &input);
+    check_in_place(&opener, model);
+
+    let mut source = Source::new(&[start, offered].concat(), &[]);
+    source.file.set_position(origin as u64);
     let mut reader = Reader::<GcmSiv256, _>::new(key, b"", source).unwrap();
     reader.get_mut().allowances = input.allowances.into_iter();
-
-    let mut model =
-        Model { plain, genuine, offered, position: 0, has_failed: false, knows_len: false };
-    for step in input.steps {
-        let to = match step {
-            Step::Read(len) => {
-                let mut buffer = vec![0; len.get(CHUNK_LEN).max(1)];
-                model.read(reader.read(&mut buffer).map(|len| &buffer[..len]), usize::MAX);
-                continue;
-            }
-            Step::FillAndConsume(len) => {
-                let result = reader.fill_buf();
-                let len = result.as_ref().map_or(0, |bytes| bytes.len().min(len.into()));
-                model.read(result, len);
-                reader.consume(len);
-                continue;
-            }
-            Step::Start(at) => {
-                SeekFrom::Start(at.map_or_else(|far| far, |at| at.get(CHUNK_LEN) as u64))
-            }
-            Step::Current(offset) => SeekFrom::Current(offset),
-            Step::Back(len) => SeekFrom::Current(-(len.get(CHUNK_LEN) as i64)),
-            Step::End(offset) => SeekFrom::End(offset.map_or_else(|far| far, i64::from)),
-        };
-        model.check_seek(to, reader.seek(to));
-        assert_eq!(reader.stream_position().unwrap(), model.position);
+    for step in &input.steps {
+        if let Some(to) = model.step(&mut reader, step) {
+            model.check_seek(to, reader.seek(to));
+            assert_eq!(reader.stream_position().unwrap(), model.position);
+        }
     }
 });
