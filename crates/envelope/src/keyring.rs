@@ -44,14 +44,26 @@ use prefix::Prefix;
 /// assert_eq!(keys.open(Payload { msg: &stored, aad })?, b"ada@example.com");
 /// # Ok::<(), aead_envelope::Error>(())
 /// ```
+// A ring leaves `scrub_after` by value, so it must have no unused bytes, where pieces of a key would
+// ride along. Padding has some, and so does an empty map.
 pub struct Keyring<A> {
-    /// The id of a key in one of the maps.
+    /// The id of one of the keys.
     primary: u32,
-    // The ciphers are boxed so that a map leaves no copy of a key behind when it moves its entries.
-    prefixed: BTreeMap<u32, (Mark, Box<A>)>,
-    unprefixed: BTreeMap<u32, Box<A>>,
-    /// Only a ring from a keyset takes [`Mark::Legacy`] for the start of a key id.
-    reads_legacy: bool,
+    origin: Origin,
+    /// A key without a mark is unprefixed. The ciphers are boxed so that the map leaves no copy of a
+    /// key behind when it moves its entries.
+    keys: BTreeMap<u32, (Option<Mark>, Box<A>)>,
+    /// The ids of the unprefixed keys, in order.
+    unprefixed: Vec<u32>,
+}
+
+/// Only a ring from a keyset takes [`Mark::Legacy`] for the start of a key id.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(u32)]
+pub(crate) enum Origin {
+    Code,
+    #[cfg_attr(not(feature = "keyset"), allow(dead_code))]
+    Keyset,
 }
 
 /// A key that may open a value, and the part of the value that it would open.
@@ -66,30 +78,27 @@ impl<A: Cipher> Keyring<A> {
     /// Makes a ring of one key, which is the primary.
     pub fn new(id: u32, cipher: A) -> Self {
         let cipher = move_to_heap(cipher);
-        Self::of_keys(id, [(id, Some(Mark::Tink), cipher)], false)
+        Self::of_keys(id, [(id, Some(Mark::Tink), cipher)], Origin::Code)
     }
 
     /// Makes a ring of one key, which is the primary and seals values without a key id, as
     /// [`seal`](crate::seal) does. `id` is its handle in this ring.
     pub fn new_unprefixed(id: u32, cipher: A) -> Self {
         let cipher = move_to_heap(cipher);
-        Self::of_keys(id, [(id, None, cipher)], false)
+        Self::of_keys(id, [(id, None, cipher)], Origin::Code)
     }
 
     /// The ids must differ, and `primary` must be one of them. A key without a mark is unprefixed.
     pub(crate) fn of_keys(
         primary: u32,
         keys: impl IntoIterator<Item = (u32, Option<Mark>, Box<A>)>,
-        reads_legacy: bool,
+        origin: Origin,
     ) -> Self {
-        let (mut prefixed, mut unprefixed) = (BTreeMap::new(), BTreeMap::new());
-        for (id, mark, cipher) in keys {
-            match mark {
-                Some(mark) => _ = prefixed.insert(id, (mark, cipher)),
-                None => _ = unprefixed.insert(id, cipher),
-            }
-        }
-        Self { primary, prefixed, unprefixed, reads_legacy }
+        let keys: BTreeMap<_, _> =
+            keys.into_iter().map(|(id, mark, cipher)| (id, (mark, cipher))).collect();
+        let unprefixed =
+            keys.iter().filter(|(_, key)| key.0.is_none()).map(|(&id, _)| id).collect();
+        Self { primary, origin, keys, unprefixed }
     }
 
     /// Adds a key that opens the values that carry `id`.
@@ -99,7 +108,7 @@ impl<A: Cipher> Keyring<A> {
     pub fn add(&mut self, id: u32, cipher: A) -> Result<(), Error> {
         let cipher = move_to_heap(cipher);
         self.check_free(id)?;
-        self.prefixed.insert(id, (Mark::Tink, cipher));
+        self.keys.insert(id, (Some(Mark::Tink), cipher));
         Ok(())
     }
 
@@ -110,7 +119,8 @@ impl<A: Cipher> Keyring<A> {
     pub fn add_unprefixed(&mut self, id: u32, cipher: A) -> Result<(), Error> {
         let cipher = move_to_heap(cipher);
         self.check_free(id)?;
-        self.unprefixed.insert(id, cipher);
+        self.keys.insert(id, (None, cipher));
+        self.unprefixed.insert(self.unprefixed.partition_point(|&other| other < id), id);
         Ok(())
     }
 
@@ -120,14 +130,9 @@ impl<A: Cipher> Keyring<A> {
     /// # Errors
     /// [`Error::UnknownKeyId`] or [`Error::KeyIsUnprefixed`].
     pub fn set_primary(&mut self, id: u32) -> Result<(), Error> {
-        if id == self.primary {
-            return Ok(());
-        }
-        if self.unprefixed.contains_key(&id) {
+        let (mark, _) = self.keys.get(&id).ok_or(Error::UnknownKeyId(id))?;
+        if mark.is_none() && id != self.primary {
             return Err(Error::KeyIsUnprefixed(id));
-        }
-        if !self.prefixed.contains_key(&id) {
-            return Err(Error::UnknownKeyId(id));
         }
         self.primary = id;
         Ok(())
@@ -141,9 +146,9 @@ impl<A: Cipher> Keyring<A> {
         if id == self.primary {
             return Err(Error::KeyIsPrimary(id));
         }
-        let was_there =
-            self.prefixed.remove(&id).is_some() || self.unprefixed.remove(&id).is_some();
-        if was_there { Ok(()) } else { Err(Error::UnknownKeyId(id)) }
+        self.keys.remove(&id).ok_or(Error::UnknownKeyId(id))?;
+        self.unprefixed.retain(|&other| other != id);
+        Ok(())
     }
 
     /// The id of the key that seals.
@@ -153,7 +158,7 @@ impl<A: Cipher> Keyring<A> {
 
     /// The ids of all keys, with the unprefixed ones last.
     pub fn ids(&self) -> impl Iterator<Item = u32> {
-        self.prefixed.keys().chain(self.unprefixed.keys()).copied()
+        self.prefixed().chain(self.unprefixed.iter().copied())
     }
 
     /// Seals a value with the primary key and its prefix, under a nonce from the operating system.
@@ -227,15 +232,15 @@ impl<A: Cipher> Keyring<A> {
     #[inline]
     fn attempts<'a>(&'a self, whole: &'a [u8]) -> impl Iterator<Item = Attempt<'a, A>> {
         let named = Prefix::split(whole).and_then(|(Prefix { mark, id }, value)| {
-            let (_, cipher) = self.prefixed.get(&id).filter(|key| key.0 == mark)?;
+            let (_, cipher) = self.keys.get(&id).filter(|key| key.0 == Some(mark))?;
             Some(Attempt { id, cipher: &**cipher, value })
         });
         // Most values are under the primary, so it comes first.
-        let primary = self.unprefixed.get_key_value(&self.primary);
-        let others = self.unprefixed.iter().filter(|key| *key.0 != self.primary);
-        let unprefixed = (primary.into_iter().chain(others)).map(move |(&id, cipher)| Attempt {
+        let primary = self.unprefixed.binary_search(&self.primary).ok().map(|_| &self.primary);
+        let others = self.unprefixed.iter().filter(|&&id| id != self.primary);
+        let unprefixed = (primary.into_iter().chain(others)).map(move |&id| Attempt {
             id,
-            cipher: &**cipher,
+            cipher: &*self.keys[&id].1,
             value: whole,
         });
         named.into_iter().chain(unprefixed).filter(|each| each.value.len() >= overhead::<A>())
@@ -246,7 +251,8 @@ impl<A: Cipher> Keyring<A> {
         if whole.len() < overhead::<A>() {
             return Error::TooShort;
         }
-        match Prefix::split(whole).filter(|split| split.0.mark == Mark::Tink || self.reads_legacy) {
+        let is_known = |mark: Mark| mark == Mark::Tink || self.origin == Origin::Keyset;
+        match Prefix::split(whole).filter(|split| is_known(split.0.mark)) {
             Some((_, value)) if value.len() < overhead::<A>() => {
                 if self.unprefixed.is_empty() {
                     Error::TooShort
@@ -254,7 +260,9 @@ impl<A: Cipher> Keyring<A> {
                     Error::Authentication
                 }
             }
-            Some((Prefix { id, .. }, _)) if !self.prefixed.contains_key(&id) => {
+            Some((Prefix { id, .. }, _))
+                if self.keys.get(&id).is_none_or(|key| key.0.is_none()) =>
+            {
                 Error::UnknownKeyId(id)
             }
             _ => Error::Authentication,
@@ -262,7 +270,7 @@ impl<A: Cipher> Keyring<A> {
     }
 
     fn check_free(&self, id: u32) -> Result<(), Error> {
-        if self.prefixed.contains_key(&id) || self.unprefixed.contains_key(&id) {
+        if self.keys.contains_key(&id) {
             return Err(Error::KeyIdTaken(id));
         }
         Ok(())
@@ -281,12 +289,15 @@ impl<A: Cipher> Keyring<A> {
     /// What the primary's values start with, and its cipher.
     #[inline]
     fn primary_key(&self) -> (Option<[u8; Prefix::LEN]>, &A) {
-        match self.prefixed.get(&self.primary) {
-            Some((mark, cipher)) => {
-                (Some(Prefix { mark: *mark, id: self.primary }.bytes()), cipher)
-            }
-            None => (None, &self.unprefixed[&self.primary]),
-        }
+        let (mark, cipher) = &self.keys[&self.primary];
+        (mark.map(|mark| Prefix { mark, id: self.primary }.bytes()), cipher)
+    }
+}
+
+impl<A> Keyring<A> {
+    /// The ids of the keys that have a prefix, in order.
+    fn prefixed(&self) -> impl Iterator<Item = u32> {
+        self.keys.iter().filter(|(_, key)| key.0.is_some()).map(|(&id, _)| id)
     }
 }
 
@@ -295,9 +306,9 @@ impl<A: Clone> Clone for Keyring<A> {
         // Each cipher's clone passes over the stack on its way to its box.
         scrubbed(Depth::set_up_of::<A>(), || Self {
             primary: self.primary,
-            prefixed: self.prefixed.clone(),
+            origin: self.origin,
+            keys: self.keys.clone(),
             unprefixed: self.unprefixed.clone(),
-            reads_legacy: self.reads_legacy,
         })
     }
 }
@@ -307,8 +318,8 @@ impl<A> fmt::Debug for Keyring<A> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Keyring")
             .field("primary", &self.primary)
-            .field("prefixed", &self.prefixed.keys())
-            .field("unprefixed", &self.unprefixed.keys())
+            .field("prefixed", &self.prefixed().collect::<Vec<u32>>())
+            .field("unprefixed", &self.unprefixed)
             .finish()
     }
 }

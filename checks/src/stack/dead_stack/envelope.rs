@@ -1,5 +1,6 @@
 //! The envelope, over our ciphers and over RustCrypto's AES-GCM.
 
+mod keys;
 mod streams;
 mod values;
 
@@ -40,7 +41,11 @@ fn cipher_secrets<S: Suite>(key: &[u8], nonce: &[u8]) -> Secrets {
 
 type Case = fn(&str) -> bool;
 
-const CASES: [(&str, Case); 12] = [
+const CASES: [(&str, Case); 16] = [
+    ("EnvelopeKeysGcmSiv128", keys::is_clean::<GcmSiv128>),
+    ("EnvelopeKeysGcmSiv256", keys::is_clean::<GcmSiv256>),
+    ("EnvelopeKeysGcm128", keys::is_clean::<Gcm128>),
+    ("EnvelopeKeysGcm256", keys::is_clean::<Gcm256>),
     ("EnvelopeValuesGcmSiv128", values::is_clean::<GcmSiv128>),
     ("EnvelopeValuesGcmSiv256", values::is_clean::<GcmSiv256>),
     ("EnvelopeValuesGcm128", values::is_clean::<Gcm128>),

@@ -6,7 +6,7 @@ use super::key_type::KeyType;
 use super::messages::{self, Key, Stored};
 use super::{binary, from_json, to_json};
 use crate::any_aes::AnyAes;
-use crate::keyring::Keyring;
+use crate::keyring::{Keyring, Origin};
 use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -78,7 +78,7 @@ impl Keyset {
                 let (key_type, bytes) = KeyType::of(key)?;
                 keys.push((key.key_id, PrefixType::of(key)?.mark(), key_type.cipher(&bytes)));
             }
-            Ok(Keyring::of_keys(self.primary(), keys, true))
+            Ok(Keyring::of_keys(self.primary(), keys, Origin::Keyset))
         })
     }
 

@@ -5,6 +5,7 @@ use crate::stack::dead_stack::search::{Recording, Secrets, report, search};
 use crate::stack::dead_stack::{NONCE_BYTE, secrets};
 use aead_envelope::stream::hazmat::ChunkSealer;
 use aead_envelope::stream::{CHUNK_LEN, Header, Key, Opener, Reader, Sealer, Suite, Writer};
+use aead_envelope::stream::{RangeReader, SealingReader, sealed_chunk_len};
 use hkdf::Hkdf;
 use sha2::Sha512;
 use std::hint::black_box;
@@ -79,6 +80,17 @@ fn record_chunks<S: Suite>(key: &Key<S>, header: &Header, recording: &mut Record
             assert_eq!(opened.is_ok(), first_chunk == 0);
         });
     }
+    recording.record("RangeReader", &mut || {
+        let mut reader = RangeReader::new(&opener, 9..LEN as u64, &sealed[..len]).expect("a range");
+        reader.read_exact(&mut plain[9..LEN]).expect("the whole range");
+    });
+    for (step, chunk) in [("open_chunk_in_place", 0), ("failed open_chunk_in_place", 1)] {
+        let buffer = &mut plain[..sealed_chunk_len::<S>()];
+        buffer.copy_from_slice(&sealed[..buffer.len()]);
+        recording.record(step, &mut || {
+            assert_eq!(opener.open_chunk_in_place(chunk, buffer).is_ok(), chunk == 0);
+        });
+    }
 }
 
 /// These keep their keys on the heap, so not even the caller's frame may hold one.
@@ -99,6 +111,10 @@ fn record_io<S: Suite>(key: &Key<S>, recording: &mut Recording) {
         len = writer.take().expect("a writer").finish().expect("room").position() as usize;
     });
     drop(writer);
+    recording.record("SealingReader", &mut || {
+        let reader = SealingReader::<S, _>::with_rng(key, CONTEXT, &PLAIN[..], &mut Constant);
+        reader.expect("a salt").read_exact(&mut sealed[..len]).expect("the whole stream");
+    });
 
     for (step, len) in [("read", len), ("failed read", len - 1)] {
         let mut reader = None;
