@@ -56,7 +56,7 @@ pub(crate) fn short(report: &mut Report) {
         &mut || _ = write_stream::<GcmSiv256, _>(KEY, black_box(plain), Sink),
         &mut || _ = drain(SealingReader::<GcmSiv256, _>::new(KEY, b"", plain), &mut [0; 128]),
         &mut || {
-            let (stream, output) = black_box((stream, &mut [0; 128]));
+            let (stream, output) = (black_box(stream), &mut [0; 128]);
             assert!(opener(stream).open_chunks(0, &stream[HEADER_LEN..], output).is_ok());
         },
         &mut || _ = drain(Reader::<GcmSiv256, _>::new(KEY, b"", black_box(stream)), &mut [0; 128]),
