@@ -5,22 +5,22 @@ use super::messages::{EncryptedKeyset, Keyset, Stored, wiped};
 use prost::Message;
 
 /// Nothing marks which of the two messages the bytes are, and both keep their content in field 2.
-/// But a ciphertext does not pass for a key with a type.
+/// Only a clear keyset has field 1, and only an encrypted one has field 3, but either may be left
+/// out. Without both, the keyset is clear if its content passes for a key with a type.
 pub(super) fn read(input: &[u8]) -> Result<Stored, Error> {
     check_len(input)?;
     let input = wiped(input.to_vec());
-    let clear = match Keyset::decode(input.clone()) {
-        Ok(keyset) if keyset.key.iter().any(|key| !key.type_url().is_empty()) => {
-            return Ok(Stored::Clear(keyset));
-        }
-        clear => clear,
-    };
-    match EncryptedKeyset::decode(input) {
-        Ok(keyset)
-            if keyset.clear_primary_key_id.is_none() && !keyset.encrypted_keyset.is_empty() =>
+    let encrypted = EncryptedKeyset::decode(input.clone()).ok().filter(|keyset| {
+        keyset.clear_primary_key_id.is_none() && !keyset.encrypted_keyset.is_empty()
+    });
+    let clear = Keyset::decode(input).map_err(|_| Error::Binary);
+    let has_typed_key = |keyset: &Keyset| keyset.key.iter().any(|key| !key.type_url().is_empty());
+    match encrypted {
+        Some(keyset)
+            if keyset.keyset_info.is_some() || !clear.as_ref().is_ok_and(has_typed_key) =>
         {
             Ok(Stored::Encrypted(keyset))
         }
-        _ => clear.map(Stored::Clear).map_err(|_| Error::Binary),
+        _ => clear.map(Stored::Clear),
     }
 }

@@ -11,8 +11,10 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use bytes::Bytes;
 use core::fmt;
+use core::marker::PhantomData;
 use serde::Deserialize;
-use serde::de::{Deserializer, Visitor};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::error::Category;
 use zeroize::Zeroizing;
 
@@ -22,18 +24,18 @@ use zeroize::Zeroizing;
 struct Document {
     #[serde(alias = "primary_key_id")]
     primary_key_id: Scalar,
-    key: Option<Vec<Key>>,
+    key: Option<Vec<Object<Key>>>,
     #[serde(alias = "encrypted_keyset")]
     encrypted_keyset: Scalar,
     #[serde(alias = "keyset_info")]
-    keyset_info: Option<KeysetInfo>,
+    keyset_info: Option<Object<KeysetInfo>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 struct Key {
     #[serde(alias = "key_data")]
-    key_data: Option<Box<KeyData>>,
+    key_data: Option<Box<Object<KeyData>>>,
     status: Scalar,
     #[serde(alias = "key_id")]
     key_id: Scalar,
@@ -57,7 +59,7 @@ struct KeysetInfo {
     #[serde(alias = "primary_key_id")]
     primary_key_id: Scalar,
     #[serde(alias = "key_info")]
-    key_info: Option<Vec<KeyInfo>>,
+    key_info: Option<Vec<Object<KeyInfo>>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -74,8 +76,8 @@ struct KeyInfo {
 
 pub(super) fn read(text: &str) -> Result<Stored, Error> {
     check_len(text.as_bytes())?;
-    let document: Document =
-        serde_json::from_str(without_byte_order_mark(text)).map_err(|error| {
+    let Object(document): Object<Document> = serde_json::from_str(without_byte_order_mark(text))
+        .map_err(|error| {
             let (line, column) = (error.line(), error.column());
             match error.classify() {
                 Category::Eof => Error::JsonCut,
@@ -84,8 +86,12 @@ pub(super) fn read(text: &str) -> Result<Stored, Error> {
             }
         })?;
     let is_encrypted = !matches!(document.encrypted_keyset, Scalar::Missing);
-    if is_encrypted && document.key.is_some() {
+    let is_clear = document.key.is_some() || !matches!(document.primary_key_id, Scalar::Missing);
+    if is_clear && is_encrypted {
         return Err(invalid("encryptedKeyset", None));
+    }
+    if is_clear && document.keyset_info.is_some() {
+        return Err(invalid("keysetInfo", None));
     }
     Ok(if is_encrypted {
         Stored::Encrypted(messages::EncryptedKeyset {
@@ -101,7 +107,7 @@ pub(super) fn read(text: &str) -> Result<Stored, Error> {
     })
 }
 
-fn key(json: Key) -> Result<messages::Key, Error> {
+fn key(Object(json): Object<Key>) -> Result<messages::Key, Error> {
     let id = json.key_id.id("keyId")?;
     Ok(messages::Key {
         key_data: json.key_data.map(|data| key_data(*data, id).map(Box::new)).transpose()?,
@@ -112,7 +118,7 @@ fn key(json: Key) -> Result<messages::Key, Error> {
     })
 }
 
-fn key_data(json: KeyData, id: u32) -> Result<messages::KeyData, Error> {
+fn key_data(Object(json): Object<KeyData>, id: u32) -> Result<messages::KeyData, Error> {
     Ok(messages::KeyData {
         type_url: json.type_url.into_iter().collect(),
         value: json.value.bytes("value", Some(id))?,
@@ -121,7 +127,7 @@ fn key_data(json: KeyData, id: u32) -> Result<messages::KeyData, Error> {
     })
 }
 
-fn keyset_info(json: KeysetInfo) -> Result<messages::KeysetInfo, Error> {
+fn keyset_info(Object(json): Object<KeysetInfo>) -> Result<messages::KeysetInfo, Error> {
     Ok(messages::KeysetInfo {
         primary_key_id: json.primary_key_id.id("primaryKeyId")?,
         key_info: json
@@ -133,16 +139,39 @@ fn keyset_info(json: KeysetInfo) -> Result<messages::KeysetInfo, Error> {
     })
 }
 
-fn key_info(json: KeyInfo) -> Result<messages::KeyInfo, Error> {
+fn key_info(Object(json): Object<KeyInfo>) -> Result<messages::KeyInfo, Error> {
     let KeyInfo { type_url, status, key_id, output_prefix_type } = json;
     let messages::Key { status, key_id, output_prefix_type, .. } =
-        key(Key { key_data: None, status, key_id, output_prefix_type })?;
+        key(Object(Key { key_data: None, status, key_id, output_prefix_type }))?;
     let type_url = type_url.into_iter().collect();
     Ok(messages::KeyInfo { type_url, status, key_id, output_prefix_type })
 }
 
 fn invalid(field: &'static str, id: Option<u32>) -> Error {
     Error::JsonValue { field, id }
+}
+
+/// A message in braces. A derived reader alone would also take a list of its fields' values.
+struct Object<T>(T);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Object<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(ObjectVisitor(PhantomData))
+    }
+}
+
+struct ObjectVisitor<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for ObjectVisitor<T> {
+    type Value = Object<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<M: MapAccess<'de>>(self, fields: M) -> Result<Object<T>, M::Error> {
+        T::deserialize(MapAccessDeserializer::new(fields)).map(Object)
+    }
 }
 
 /// A number or a string, either of which the mapping allows in most places.
