@@ -76,6 +76,21 @@ fn an_unprefixed_value_opens_whatever_it_starts_with() {
 }
 
 #[test]
+fn an_unprefixed_primary_seals_bare_values_until_it_is_rotated_out() {
+    let mut keys = Keyring::new_unprefixed(4, cipher(4));
+    let bare = keys.seal_with_rng(MESSAGE, &mut Replay(&[1; 12])).unwrap();
+    assert_eq!(bare, seal_with_rng(&cipher(4), MESSAGE, &mut Replay(&[1; 12])).unwrap());
+    assert_eq!(keys.set_primary(4), Ok(()));
+    assert_eq!(keys.remove(4), Err(Error::KeyIsPrimary(4)));
+    assert_eq!(keys.add(4, cipher(9)), Err(Error::KeyIdTaken(4)));
+
+    keys.add(5, cipher(5)).and_then(|()| keys.set_primary(5)).unwrap();
+    assert_eq!(keys.seal(MESSAGE).unwrap()[..5], [1, 0, 0, 0, 5]);
+    assert_eq!(keys.open_with_id(&bare[..]), Ok((MESSAGE.to_vec(), 4)));
+    assert_eq!(keys.set_primary(4), Err(Error::KeyIsUnprefixed(4)));
+}
+
+#[test]
 fn a_failed_attempt_does_not_spoil_the_next() {
     let awkward = |byte| Awkward::new(&[byte; 80].into());
     let mut keys = Keyring::new(0x0101_0101, awkward(1));

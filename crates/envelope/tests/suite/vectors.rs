@@ -9,7 +9,7 @@ use aead_envelope::{Cipher, Keyring};
 use sha2::{Digest, Sha256};
 use std::io::Read;
 
-fn cases(text: &str) -> Vec<Vec<&str>> {
+pub(crate) fn cases(text: &str) -> Vec<Vec<&str>> {
     let lines = text.lines().filter(|line| !line.starts_with('#'));
     lines.map(|line| line.split(' ').collect()).collect()
 }
