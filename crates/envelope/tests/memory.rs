@@ -1,64 +1,17 @@
 //! What the heap sees: how much is allocated, and whether secrets are left in what is freed.
-#![allow(unsafe_code, reason = "an allocator cannot be written without it")]
+
+mod watcher;
 
 use aead_envelope::aead::rand_core::SeedableRng;
 use aead_envelope::aead::{KeyInit, array::Array};
 use aead_envelope::gcm_siv::Aes256GcmSiv;
 use aead_envelope::stream::{self, CHUNK_LEN, GcmSiv256, Key, Opener, Reader, Sealer, Writer};
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::io::{self, Read, Write};
 use std::task::{Context, Waker};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use watcher::{SECRET, watch};
 
-/// Every byte of the key and of the plaintext.
-const SECRET: u8 = 0xa7;
 const KEY: &Key<GcmSiv256> = &Array([SECRET; 32]);
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Use {
-    /// The sum of all allocations, which bounds the most that was held at once.
-    allocated: usize,
-    freed_a_secret: bool,
-}
-
-thread_local!(static USE: Cell<Option<Use>> = const { Cell::new(None) });
-
-struct Watcher;
-
-// SAFETY: every call goes on to `System` with its own arguments.
-unsafe impl GlobalAlloc for Watcher {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        USE.set(
-            USE.get().map(|so_far| Use { allocated: so_far.allocated + layout.size(), ..so_far }),
-        );
-        // SAFETY: the caller keeps the same contract. The zeros hide what earlier users left.
-        unsafe { System.alloc_zeroed(layout) }
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        if let Some(mut so_far) = USE.get() {
-            let mut run = 0;
-            for at in 0..layout.size() {
-                // SAFETY: the block is still allocated, and `alloc` wrote all of it.
-                run = if unsafe { block.add(at).read_volatile() } == SECRET { run + 1 } else { 0 };
-                so_far.freed_a_secret |= run == 16;
-            }
-            USE.set(Some(so_far));
-        }
-        // SAFETY: the caller keeps the same contract.
-        unsafe { System.dealloc(block, layout) }
-    }
-}
-
-#[global_allocator]
-static WATCHER: Watcher = Watcher;
-
-fn watch(work: impl FnOnce()) -> Use {
-    USE.set(Some(Use::default()));
-    work();
-    USE.take().unwrap()
-}
 
 fn at_once<T>(future: impl Future<Output = io::Result<T>>) -> T {
     match std::pin::pin!(future).poll(&mut Context::from_waker(Waker::noop())) {
