@@ -16,6 +16,7 @@ mod keyset_changes;
 mod keyset_errors;
 mod keyset_inputs;
 mod keyset_json;
+mod keyset_peers;
 mod keyset_vectors;
 mod peers;
 mod polled;

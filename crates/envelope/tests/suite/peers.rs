@@ -16,11 +16,14 @@ fn random(len: usize) -> Vec<u8> {
     std::iter::repeat_with(<[u8; 256]>::generate).flatten().take(len).collect()
 }
 
-fn line(kind: &str, id: Option<u32>, fields: [&[u8]; 4]) -> String {
-    let hex = |bytes: &[u8]| match bytes {
+pub(crate) fn hex(bytes: &[u8]) -> String {
+    match bytes {
         [] => "-".into(),
-        _ => bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>(),
-    };
+        _ => bytes.iter().map(|byte| format!("{byte:02x}")).collect(),
+    }
+}
+
+fn line(kind: &str, id: Option<u32>, fields: [&[u8]; 4]) -> String {
     let id = id.map_or("-".into(), |id| id.to_string());
     format!("{kind} {id} {}\n", fields.map(hex).join(" "))
 }
@@ -43,7 +46,7 @@ fn stream<S: Suite>(len: usize) -> String {
 }
 
 /// Returns the peer's answers, or `None` if it refused a line.
-fn ask(lines: &[String]) -> Option<String> {
+pub(crate) fn ask(lines: &[String]) -> Option<String> {
     let python = std::env::var_os("AEAD_PYTHON").expect("scripts/peers sets AEAD_PYTHON");
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../../scripts/peers.py");
     let mut command = Command::new(python);
