@@ -4,16 +4,17 @@
 
 mod format;
 mod gsivstr1;
+mod messages;
 mod output;
 mod same_file;
 mod watched;
 
 use gcm_siv::aead::Generate;
 use indicatif::{ProgressBar, ProgressStyle};
+use messages::{exit_with, say, warn_unless_private};
 use output::{about, create};
 use same_file::{is_standard, prints_into, reads_from};
 use std::ffi::OsString;
-use std::fmt;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -29,18 +30,10 @@ const USAGE: &str = "usage: stream key KEY
 An INPUT or OUTPUT of `-` is standard. An output file must be new, and appears only when it is whole.
 On standard output each chunk is authentic, but only the exit status says that all have come.";
 
-/// Prints to standard error. Unlike `eprintln!`, it does not panic if that is closed or full.
-fn say(line: fmt::Arguments<'_>) {
-    _ = writeln!(io::stderr(), "{line}");
-}
-
 fn make_key(path: &Path) -> Result<()> {
     let key = Zeroizing::new(<[u8; 32]>::try_generate()?);
     create(path, |file| Ok(file.write_all(&*key)?))?;
-    if cfg!(not(unix)) {
-        let name = path.display();
-        say(format_args!("stream: warning: {name} is only as private as the folder that it is in"));
-    }
+    warn_unless_private("stream", path);
     Ok(())
 }
 
@@ -112,8 +105,11 @@ fn convert(sealing: bool, [key, input, output]: [&Path; 3], report_time: bool) -
         output.flush()?;
         Ok(cipher_time)
     };
-    let time =
-        if is_standard(output) { run(&mut io::stdout().lock()) } else { create(output, run) }?;
+    let time = if is_standard(output) {
+        run(&mut io::stdout().lock())
+    } else {
+        create(output, |file| run(file))
+    }?;
     if report_time {
         let speed = progress.position() as f64 / time.as_secs_f64() / 1e9;
         say(format_args!("{time:.1?} in the cipher: {speed:.2} GB/s"));
@@ -150,8 +146,5 @@ fn run(arguments: &[OsString]) -> Result<()> {
 }
 
 fn main() -> ExitCode {
-    let outcome = run(&std::env::args_os().skip(1).collect::<Vec<OsString>>());
-    outcome
-        .inspect_err(|error| say(format_args!("stream: {error}")))
-        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    exit_with("stream", run(&std::env::args_os().skip(1).collect::<Vec<OsString>>()))
 }

@@ -3,7 +3,6 @@
 use crate::Result;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use std::fs::{self, File};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -14,14 +13,17 @@ pub(crate) fn about(path: &Path) -> impl Fn(std::io::Error) -> String {
     move |error| format!("{}: {error}", path.display())
 }
 
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 /// Gives `write` a file that takes the name `path` if it succeeds. On Unix only its owner can read
 /// it. Elsewhere it has the permissions that its folder passes on.
-pub(crate) fn create<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+pub(crate) fn create<T>(path: &Path, write: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
     if path.symlink_metadata().is_ok() {
         return Err(format!("{} already exists", path.display()).into());
     }
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = folder_of(path);
     let fill = |file: &mut File| {
         let result = write(file)?;
         file.sync_all().map_err(about(path))?;

@@ -1,32 +1,19 @@
 //! The examples, run as a user runs them.
 
+mod running;
+
 use aead_envelope::stream::{GcmSiv256, Reader};
+use running::{assert_fails, example};
 use std::fs;
 use std::io::Read;
 #[cfg(unix)]
 use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Output, Stdio};
+use std::process::{Output, Stdio};
 use tempfile::TempDir;
 
 const HEADER: usize = 56;
 const CHUNK: usize = 16_400;
-
-fn example(name: &str, folder: &Path, arguments: &str) -> Command {
-    let this = std::env::current_exe().unwrap();
-    let program = this.ancestors().nth(2).unwrap().join("examples").join(name);
-    let program = program.with_extension(std::env::consts::EXE_EXTENSION);
-    assert!(program.exists(), "build it first, with `cargo test` and no choice of target");
-    let mut command = Command::new(program);
-    command.current_dir(folder).args(arguments.split_whitespace());
-    command
-}
-
-fn assert_fails(output: Output, reason: &str) {
-    let error = String::from_utf8(output.stderr).unwrap();
-    assert_eq!(output.status.code(), Some(1), "{error}");
-    assert!(error.contains(reason) && error.lines().count() == 1, "{error}");
-}
 
 /// A folder with a key, `len` bytes in `plain`, and `sealed`.
 struct Folder(TempDir);
@@ -287,7 +274,7 @@ fn an_interrupted_run_leaves_nothing() {
         // More than a pipe holds, so the program is under way.
         pipe.write_all(&vec![0; 4 << 20]).unwrap();
         let kill = format!("kill -{signal} {}", sealer.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         // As in a pipeline, the input ends right after the signal.
         drop(pipe);
         assert!(!sealer.wait().unwrap().success());
