@@ -76,7 +76,8 @@ fn a_legacy_value_names_its_missing_key() {
 #[test]
 fn a_refused_change_changes_nothing() {
     type Change = fn(&mut Keyset, u32) -> Result<(), Error>;
-    let cases: [(Change, u32, fn(u32) -> Error); 8] = [
+    type Refusal = fn(u32) -> Error;
+    let cases: [(Change, u32, Refusal); 8] = [
         (Keyset::set_primary, 74, Error::UnknownKeyId),
         (Keyset::set_primary, 72, Error::NotEnabled),
         (Keyset::set_primary, 73, Error::NotEnabled),
