@@ -125,6 +125,7 @@ fn a_binary_keyset_without_a_primary_id_is_told_from_an_encrypted_one() {
     let keyset = read(0, &[Key::new(0)]).unwrap();
     let result = EncryptedKeyset::from_binary(&keyset.to_binary());
     assert_refused(result, Error::NotEncrypted, "not encrypted");
+    assert_eq!(read(0, &[Key::of_type(0, "", SECRET)]).unwrap().primary(), 0);
 
     // A key service's ciphertext may be a protocol buffer itself.
     let ciphertext = nested(1, &nested(1, b"the name of a master key"));
