@@ -93,7 +93,8 @@ impl Keyset {
     }
 
     /// Adds a new key from the operating system, and returns its random id. It is enabled, has the
-    /// prefix type TINK, and is not yet the primary.
+    /// prefix type TINK, and is not yet the primary. Mind that a stored form of over 4 MiB cannot be
+    /// read again, which in JSON takes about 19,000 keys.
     ///
     /// # Errors
     /// [`Error::Random`].

@@ -1,15 +1,24 @@
-//! Values, the stream core, and one battery for the std and the tokio types.
+//! Keys, values, the stream core, and one battery for the std and the tokio types.
 
 mod adapters;
+mod any_aes;
 mod async_sinks;
 mod chunks;
 mod ciphers;
+mod columns;
 mod common;
 mod device;
 mod economy;
 mod errors;
 mod in_place;
+mod key_text;
 mod keyring;
+mod keyset_changes;
+mod keyset_errors;
+mod keyset_inputs;
+mod keyset_json;
+mod keyset_peers;
+mod keyset_vectors;
 mod peers;
 mod polled;
 mod ranges;
