@@ -1,6 +1,8 @@
 //! Quick checks for builds with special flags, where the whole battery would take too long.
 
-use platforms::{each_type, equals_portable, gcm_siv, known_answers, lae, opp_mro, plain_gcm, riv_aead};
+use platforms::{
+    each_type, equals_portable, gcm_siv, known_answers, lae, opp_mro, plain_gcm, riv_aead,
+};
 use saeb::aead::{AeadInOut, Key, KeyInit};
 use saeb::{Backend, WithBackend};
 

@@ -149,7 +149,7 @@ impl<S: Suite> Opener<S> {
             return Err(Error::Damaged { chunk });
         }
         if matches!(S::Cipher::TAG_POSITION, TagPosition::Prefix) {
-            buffer.copy_within(tag_len::<S>().., 0);
+            buffer.rotate_left(tag_len::<S>());
         }
         Ok(Opened { len, ends_stream: len < CHUNK_LEN })
     }

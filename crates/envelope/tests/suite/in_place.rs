@@ -22,6 +22,9 @@ fn assert_chunks_open<T: Suite>(keeps_ciphertext: bool) {
             let opened = opener.open_chunk_in_place(number, &mut buffer);
             assert_eq!(opened, Ok(Opened { len: expected.len(), ends_stream }));
             assert!(buffer.starts_with(expected));
+            // The rest is the tag, and no second copy of any plaintext.
+            let tag = &buffer[expected.len()..];
+            assert!(chunk.starts_with(tag) || chunk.ends_with(tag));
 
             let mut changed = chunk.to_vec();
             changed[chunk.len() / 2] ^= 1;

@@ -40,6 +40,27 @@ fn finish_ends_the_stream_and_flushes_and_leaves_the_sink_open() {
 }
 
 #[test]
+fn finish_leaves_alone_a_sink_that_is_shut_down() {
+    let mut writer = Writer::<S, _>::new(&key(), CONTEXT, Device::default()).unwrap();
+    once(writer.shutdown()).unwrap();
+    let calls = writer.get_ref().state().calls;
+    assert_eq!(once(writer.finish()).unwrap().state().calls, calls);
+}
+
+#[test]
+fn a_cancelled_seek_outlasts_invalid_data_from_the_source() {
+    let plain = plaintext(2 * CHUNK + 100);
+    let device = Device::with(&sealed(&plain));
+    let mut reader = Reader::<S, _>::new(&key(), CONTEXT, device.clone());
+    device.set(Mood::FailsAt(chunk_start(2) + 7, ErrorKind::WouldBlock));
+    assert!(once(reader.seek(SeekFrom::End(-1))).is_err());
+    device.set(Mood::FailsAt(0, ErrorKind::InvalidData));
+    assert_eq!(once(reader.read_u8()).unwrap_err().kind(), ErrorKind::InvalidData);
+    device.set(Mood::Calm);
+    assert_eq!(once(reader.read_to_end(&mut Vec::new())).unwrap(), 1);
+}
+
+#[test]
 fn finish_fails_if_the_sink_does_or_did() {
     for fails_first_in_flush in [false, true] {
         let device = Device::default();

@@ -20,8 +20,9 @@ pub struct RangeReader<S: Suite, O, R> {
 }
 
 impl<S: Suite, O: Borrow<Opener<S>>, R: AsyncRead + Unpin> RangeReader<S, O, R> {
-    /// Does no I/O. `opener` is an `&Opener`, an `Arc<Opener>`, or whatever else lends one. `body`
-    /// holds the bytes that [`sealed_range`](crate::stream::sealed_range) names for `wanted`.
+    /// Does no I/O. `body` holds the bytes that [`sealed_range`](crate::stream::sealed_range) names
+    /// for `wanted`. Pass the opener as a reference, a `Box` or an `Arc`: by value, every move of the
+    /// reader would leave a copy of its key behind.
     ///
     /// # Errors
     /// [`Error::InvalidRange`](crate::stream::Error::InvalidRange).
@@ -71,3 +72,6 @@ impl<S: Suite, O: Borrow<Opener<S>>, R: AsyncRead + Unpin> AsyncBufRead for Rang
 }
 
 mode_kit::opaque_debug!([S: Suite, O, R] RangeReader<S, O, R>);
+
+#[cfg(feature = "zeroize")]
+impl<S: Suite, O: zeroize::ZeroizeOnDrop, R> zeroize::ZeroizeOnDrop for RangeReader<S, O, R> {}

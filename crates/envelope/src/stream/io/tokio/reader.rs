@@ -3,6 +3,7 @@
 use super::read_into;
 use super::source::AsyncSource;
 use crate::scrub::set_up;
+use crate::stream::error::Error;
 use crate::stream::io::decoder::Decoder;
 use crate::stream::io::header::PartialHeader;
 use crate::stream::io::source::Source;
@@ -22,7 +23,8 @@ use tokio::io::{AsyncBufRead, AsyncRead, AsyncSeek, ReadBuf};
 /// say how much they read.
 ///
 /// A seek that was cancelled after it started still takes place, before the next read or seek, and
-/// that call reports its errors. So after a cancelled seek, do not seek from the current position.
+/// that call reports its errors. It is given up after damage, `InvalidInput` or `NotSeekable`, and
+/// outlasts the source's other errors. So after a cancelled seek, do not seek from the current position.
 pub struct Reader<S: Suite, R> {
     state: State<S>,
     source: AsyncSource<R>,
@@ -65,8 +67,8 @@ impl<S: Suite> State<S> {
 
 /// Whether the error says that the target or the stream is bad, which waiting does not mend.
 fn rules_out_the_seek(error: &io::Error) -> bool {
-    use ErrorKind::{FileTooLarge, InvalidData, InvalidInput, NotSeekable};
-    matches!(error.kind(), FileTooLarge | InvalidData | InvalidInput | NotSeekable)
+    error.get_ref().is_some_and(|cause| cause.is::<Error>())
+        || matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::NotSeekable)
 }
 
 impl<S: Suite> Stage<S> {

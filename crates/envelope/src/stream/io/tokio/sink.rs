@@ -10,12 +10,19 @@ use tokio::io::AsyncWrite;
 pub(super) struct GuardedSink<W> {
     pub(super) inner: W,
     pub(super) latch: Latch,
-    is_shutting_down: bool,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Open,
+    ShuttingDown,
+    ShutDown,
 }
 
 impl<W: AsyncWrite + Unpin> GuardedSink<W> {
     pub(super) fn new(inner: W) -> Self {
-        Self { inner, latch: Latch::default(), is_shutting_down: false }
+        Self { inner, latch: Latch::default(), stage: Stage::Open }
     }
 
     /// Writes some of `bytes`, which must not be empty.
@@ -36,11 +43,20 @@ impl<W: AsyncWrite + Unpin> GuardedSink<W> {
 
     pub(super) fn poll_shutdown(&mut self, task: &mut Context<'_>) -> Poll<io::Result<()>> {
         // Not every sink flushes as it shuts down, and one that has begun to may refuse a flush.
-        if !self.is_shutting_down {
+        if self.stage == Stage::Open {
             ready!(self.poll_flush(task))?;
-            self.is_shutting_down = true;
+            self.stage = Stage::ShuttingDown;
         }
-        self.guard(|sink| sink.poll_shutdown(task))
+        self.guard(|sink| sink.poll_shutdown(task)).map_ok(|()| self.stage = Stage::ShutDown)
+    }
+
+    /// Flushes an open sink, or completes a shutdown that has begun.
+    pub(super) fn poll_settle(&mut self, task: &mut Context<'_>) -> Poll<io::Result<()>> {
+        match self.stage {
+            Stage::Open => self.poll_flush(task),
+            Stage::ShuttingDown => self.poll_shutdown(task),
+            Stage::ShutDown => Poll::Ready(self.latch.check()),
+        }
     }
 
     fn guard<T>(

@@ -58,7 +58,7 @@ impl<S: Suite, W: AsyncWrite + Unpin> Writer<S, W> {
         Ok(Self { encoder, sink: GuardedSink::new(sink) })
     }
 
-    /// Ends the stream, flushes the sink, and returns it still open.
+    /// Ends the stream, flushes the sink, and returns it still open, unless `shutdown` has begun.
     ///
     /// # Errors
     /// If the sink fails. The writer is then gone, as it is if this call is cancelled.
@@ -66,7 +66,7 @@ impl<S: Suite, W: AsyncWrite + Unpin> Writer<S, W> {
         let Self { mut encoder, mut sink } = self;
         poll_fn(|task| {
             ready!(encoder.poll_finish(&mut |bytes: &[u8]| sink.poll_write(task, bytes)))?;
-            sink.poll_flush(task)
+            sink.poll_settle(task)
         })
         .await?;
         Ok(sink.inner)
