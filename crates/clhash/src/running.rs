@@ -37,7 +37,7 @@ pub struct Running<'a, V: Vector, const M: usize, const T: usize> {
     state: State<V::Lane, T>,
 }
 
-/// A [`Running`] hash on the back end of the cipher `C`.
+/// A running hash on the back end of the cipher `C`.
 pub type RunningBeside<'a, C, const M: usize, const T: usize> =
     Running<'a, <C as OnCpu>::Vector, M, T>;
 
@@ -252,7 +252,7 @@ impl<'a, V: Vector, const M: usize, const T: usize> Absorb<V> for Running<'a, V,
     }
 }
 
-/// A [`Running`] hash that takes one vector after each round of a cipher.
+/// A running hash that takes one vector after each round of a cipher.
 ///
 /// It works in runs: a stride or a block, whichever is shorter. A run starts at a multiple of its
 /// length, so only its last step has to look for the end of a block.
