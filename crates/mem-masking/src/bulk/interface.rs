@@ -98,7 +98,8 @@ pub trait Bulk: Copy + Masking<Mask: Block> {
         self.permute(second);
     }
 
-    /// Applies P to the first `count` blocks of `group`, and perhaps to the others.
+    /// Applies P to the first `count` blocks of `group`, and perhaps to the others. A count past the
+    /// group's end means all of it.
     fn permute_group(self, group: &mut Self::Group, count: usize);
 
     /// XORs into `sum` the encryptions of as many whole blocks as fill this back end's batches.

@@ -175,7 +175,6 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn permute_group(self, group: &mut Group<V>, count: usize) {
-        assert!(count <= Self::GROUP_LEN);
         // The sliced rounds have a large frame, which a short message should not have to scrub.
         if groups::needs_slicing::<V>(count) {
             self.cpu.apart(

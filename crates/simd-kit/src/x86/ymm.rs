@@ -81,21 +81,20 @@ impl<T: HasAvx2> Vector for Ymm<T> {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn load_partial(token: T, bytes: &[u8]) -> Self {
         assert!(bytes.len() < Self::BYTES);
-        let (whole, rest) = bytes.split_at(bytes.len() & LANE);
+        let (whole, rest) = bytes.as_chunks::<LANE>();
         let last = Xmm::load_partial(token, rest);
-        if whole.is_empty() {
-            Self::widen(last)
-        } else {
-            Self::from_lanes([Xmm::load(token, whole), last, last, last])
+        match whole.first() {
+            Some(whole) => Self::from_lanes([Xmm::load(token, whole), last, last, last]),
+            None => Self::widen(last),
         }
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn store_partial(self, bytes: &mut [u8]) {
         assert!(bytes.len() < Self::BYTES);
-        let (whole, rest) = bytes.split_at_mut(bytes.len() & LANE);
+        let (whole, rest) = bytes.as_chunks_mut::<LANE>();
         let mut last = self.lane(0);
-        if !whole.is_empty() {
+        if let Some(whole) = whole.first_mut() {
             last.store(whole);
             last = self.lane(1);
         }
