@@ -37,7 +37,6 @@ struct Counting;
 // SAFETY: every request goes unchanged to the arena or the system, and each block goes back to its own.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
         #[cfg(any(
             all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")),
             all(windows, target_arch = "x86_64")
@@ -45,6 +44,8 @@ unsafe impl GlobalAlloc for Counting {
         if let Some(block) = crate::stack::arena::allocate(layout) {
             return block;
         }
+        // The arena's blocks are not counted, or the count would be left on a painted stack.
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
         // SAFETY: the caller keeps the same contract.
         unsafe { System.alloc(layout) }
     }
@@ -65,7 +66,7 @@ unsafe impl GlobalAlloc for Counting {
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-/// How many times `work` allocates on this thread.
+/// How many times `work` allocates on this thread's own stack.
 pub fn allocations(work: impl FnOnce()) -> usize {
     let before = ALLOCATIONS.get();
     work();
