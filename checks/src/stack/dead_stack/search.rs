@@ -114,6 +114,8 @@ pub(super) struct Finding {
     pub(super) depths: BTreeSet<usize>,
     /// The vector registers that hold residue. Number 32 stands for the integer registers.
     pub(super) registers: BTreeSet<usize>,
+    /// The word that holds the deepest byte, under each key. It tells a count or an address from a secret.
+    deepest_word: Option<[u64; KEYS]>,
     scrubbed: Option<Range<usize>>,
     peak: usize,
 }
@@ -141,6 +143,9 @@ impl fmt::Display for Finding {
                 None => write!(f, "; nothing is scrubbed;")?,
             }
         }
+        if let Some(words) = self.deepest_word {
+            write!(f, " the deepest word is {words:x?};")?;
+        }
         if !self.registers.is_empty() {
             write!(f, " in registers {:?};", self.registers)?;
         }
@@ -155,6 +160,12 @@ fn scrubbed_area(call: &Call) -> Option<Range<usize>> {
     let longest = runs.max_by_key(|run| run.len()).filter(|run| run.len() >= SHORTEST_SCRUB)?;
     let end = stack.as_ptr_range().end.addr() - longest.as_ptr().addr();
     Some(end - longest.len()..end)
+}
+
+/// The aligned word of a call's stack that holds the byte at `depth`.
+fn word_at(call: &Call, depth: usize) -> u64 {
+    let byte_at = |depth: usize| *call.remains.stack.iter().nth_back(depth).unwrap_or(&PAINT);
+    u64::from_be_bytes(std::array::from_fn(|index| byte_at(depth / 8 * 8 + index)))
 }
 
 /// Each 8 bytes of each secret, in both byte orders.
@@ -218,6 +229,7 @@ fn examine(
         step: call.step,
         detail: call.detail.clone(),
         names,
+        deepest_word: depths.last().map(|&depth| calls.map(|call| word_at(call, depth))),
         depths,
         registers,
         scrubbed: scrubbed_area(call),

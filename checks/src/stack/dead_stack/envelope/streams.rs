@@ -10,6 +10,7 @@ use hkdf::Hkdf;
 use sha2::Sha512;
 use std::hint::black_box;
 use std::io::{Cursor, Read, Seek, SeekFrom, Write};
+use std::mem::MaybeUninit;
 
 const CONTEXT: &[u8] = b"file";
 const SALT: [u8; 24] = [NONCE_BYTE; 24];
@@ -96,10 +97,13 @@ fn record_chunks<S: Suite>(key: &Key<S>, header: &Header, recording: &mut Record
 /// These keep their keys on the heap, so not even the caller's frame may hold one.
 fn record_io<S: Suite>(key: &Key<S>, recording: &mut Recording) {
     let [mut sealed, mut plain] = [[0; ROOM]; 2];
-    let (mut sink, mut writer) = (Some(Cursor::new(&mut sealed[..])), None);
+    let mut sink = Some(Cursor::new(&mut sealed[..]));
+    // `finish` moves the writer with its padding, which must not hold what this check has derived.
+    let mut place = MaybeUninit::zeroed();
+    let writer = black_box(&mut place).write(None);
     recording.record("Writer::with_rng", &mut || {
         let sink = sink.take().expect("one call");
-        writer = Writer::<S, _>::with_rng(key, CONTEXT, sink, &mut Constant).ok();
+        *writer = Writer::<S, _>::with_rng(key, CONTEXT, sink, &mut Constant).ok();
     });
     for piece in [&PLAIN[..700], &PLAIN[700..]] {
         let writer = writer.as_mut().expect("a writer");
@@ -110,7 +114,6 @@ fn record_io<S: Suite>(key: &Key<S>, recording: &mut Recording) {
     recording.record("finish", &mut || {
         len = writer.take().expect("a writer").finish().expect("room").position() as usize;
     });
-    drop(writer);
     recording.record("SealingReader", &mut || {
         let reader = SealingReader::<S, _>::with_rng(key, CONTEXT, &PLAIN[..], &mut Constant);
         reader.expect("a salt").read_exact(&mut sealed[..len]).expect("the whole stream");
