@@ -30,9 +30,9 @@ macro_rules! ciphers {
                 &self,
                 nonce: &Nonce<Self>,
                 associated_data: &[u8],
-                buffer: InOutBuf<'_, '_, u8>,
+                mut buffer: InOutBuf<'_, '_, u8>,
             ) -> Tag {
-                ($entries.seal)(&self.0, &nonce.0, associated_data, buffer)
+                ($entries.seal)(&self.0, &nonce.0, associated_data, &mut buffer)
             }
 
             #[inline]
@@ -40,10 +40,10 @@ macro_rules! ciphers {
                 &self,
                 nonce: &Nonce<Self>,
                 associated_data: &[u8],
-                buffer: InOutBuf<'_, '_, u8>,
+                mut buffer: InOutBuf<'_, '_, u8>,
                 tag: &Tag,
             ) -> Result<()> {
-                ($entries.open)(&self.0, &nonce.0, associated_data, buffer, tag)
+                ($entries.open)(&self.0, &nonce.0, associated_data, &mut buffer, tag)
             }
         }
 

@@ -13,26 +13,29 @@ pub(crate) struct Entries {
     pub(crate) open: Open,
 }
 
-type Seal = fn(&MemKey, &Nonce, &[u8], InOutBuf<'_, '_, u8>) -> Tag;
-type Open = fn(&MemKey, &Nonce, &[u8], InOutBuf<'_, '_, u8>, &Tag) -> Result<()>;
+// The buffer comes by reference, because a copy of it stalls on the caller's narrower stores.
+type Seal = fn(&MemKey, &Nonce, &[u8], &mut InOutBuf<'_, '_, u8>) -> Tag;
+type Open = fn(&MemKey, &Nonce, &[u8], &mut InOutBuf<'_, '_, u8>, &Tag) -> Result<()>;
 
 /// The [`Entries`] of the module `$mode`, which may have another function to open short messages.
 macro_rules! entries_of {
     ($mode:ident $(, $open_short:ident if $is_short:ident)?) => {
         Entries {
             seal: |key, nonce, associated_data, buffer| {
-                enter!(engine_for(key, associated_data, &buffer), |cpu| {
-                    $mode::seal(key.on(cpu), key, nonce, associated_data, buffer)
+                enter!(engine_for(key, associated_data, buffer), |cpu| {
+                    $mode::seal(key.on(cpu), key, nonce, associated_data, buffer.reborrow())
                 })
             },
             open: |key, nonce, associated_data, buffer, tag| {
-                let engine = engine_for(key, associated_data, &buffer);
+                let engine = engine_for(key, associated_data, buffer);
                 $(if $mode::$is_short(associated_data, buffer.get_in()) {
                     return enter!(engine, |cpu| {
-                        $mode::$open_short(key.on(cpu), key, nonce, associated_data, buffer, tag)
+                        $mode::$open_short(key.on(cpu), key, nonce, associated_data, buffer.reborrow(), tag)
                     });
                 })?
-                enter!(engine, |cpu| $mode::open(key.on(cpu), key, nonce, associated_data, buffer, tag))
+                enter!(engine, |cpu| {
+                    $mode::open(key.on(cpu), key, nonce, associated_data, buffer.reborrow(), tag)
+                })
             },
         }
     };
