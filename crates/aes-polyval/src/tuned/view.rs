@@ -55,7 +55,8 @@ impl<'a, A: Variant, V: TunedBackend, K: Borrow<RoundKeys>, const LONG: bool>
         if cfg!(for_size) || LONG && buffer.len() > Self::STRIDE_LEN {
             self.rounds().strides::<N>(first, done, buffer);
         } else {
-            self.rounds().by_fours::<N>(Counters::new(first, done), buffer);
+            // Unpinned, a counter that is made from a tag waits for that tag to be spilled and loaded.
+            self.rounds().by_fours::<N>(Counters::new(first.pinned(), done), buffer);
         }
     }
 
