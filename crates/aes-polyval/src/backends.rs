@@ -38,6 +38,13 @@ pub fn is_short(longest: usize) -> bool {
     !cfg!(for_size) && longest <= 128
 }
 
+/// [`is_short`] for GHASH, whose key has its powers ready, so that wide vectors pay sooner. On Zen 3
+/// they are behind at 80 bytes, and ahead at 96.
+#[inline(always)]
+pub fn is_short_for_ghash(longest: usize) -> bool {
+    is_short(longest) && longest <= 80
+}
+
 /// A key in the form that its back end needs.
 #[derive(Clone)]
 pub(crate) enum OnBackend<P, T> {

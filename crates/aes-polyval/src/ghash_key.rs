@@ -4,10 +4,10 @@ use crate::aes_key::AesBackend;
 use crate::backends::{Engine, OnBackend};
 use crate::operations::Hash;
 use crate::portable::PortableHash;
-use crate::tuned::{GhashPowers, Hasher, TunedBackend};
+use crate::tuned::{GhashKey, GhashPowers, Hasher, TunedBackend};
 use ghash::GHash;
 use ghash::universal_hash::UniversalHash;
-use mode_kit::dispatch;
+use mode_kit::{Short, dispatch};
 use simd_kit::{Absorb, Cpu, Depth, Frames, Secret, Vector};
 
 /// A GHASH key.
@@ -65,7 +65,14 @@ pub trait GhashBackend<'a>: AesBackend<'a> {
 impl<'a, V: TunedBackend> GhashBackend<'a> for Cpu<'a, V> {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn ghash(self, key: &'a Ghash) -> impl Hash<V> {
-        Hasher::new(self, key.0.tuned())
+        Hasher::new(self, GhashKey::<true>(key.0.tuned()))
+    }
+}
+
+impl<'a, V: TunedBackend> GhashBackend<'a> for Short<'a, V> {
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn ghash(self, key: &'a Ghash) -> impl Hash<V> {
+        Hasher::new(self.0, GhashKey::<false>(key.0.tuned()))
     }
 }
 
@@ -112,7 +119,7 @@ impl GhashHasher<'_> {
 
 #[cfg_attr(not(unoptimised), inline(always))]
 fn update<V: Vector>(cpu: Cpu<'_, V>, powers: &GhashPowers, state: &mut [u8; 16], bytes: &[u8]) {
-    let mut hasher = Hasher::new(cpu, powers);
+    let mut hasher = Hasher::new(cpu, GhashKey::<true>(powers));
     hasher.state = V::Lane::load(cpu.token(), state);
     hasher.absorb_padded(bytes);
     hasher.state.store(state);

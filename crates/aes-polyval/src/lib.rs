@@ -14,7 +14,7 @@ mod variant;
 #[doc(hidden)]
 pub use {
     aes_key::Aes,
-    backends::{Engine, is_short},
+    backends::{Engine, is_short, is_short_for_ghash},
     counter::{BigEndian32, Counter, LittleEndian32, Xor64},
     ghash_key::{Ghash, GhashHasher},
     operations::{AesPolyval, Bits, Block, Cipher, Hash, HashFor, MasterKey},

@@ -15,7 +15,7 @@ mod strides;
 mod view;
 
 pub use cipher::TunedBackend;
-pub(crate) use ghash_powers::GhashPowers;
+pub(crate) use ghash_powers::{GhashKey, GhashPowers};
 pub(crate) use hash::Hasher;
 pub use schedule::RoundKeys;
 pub(crate) use view::TunedAes;

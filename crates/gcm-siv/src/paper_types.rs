@@ -8,7 +8,7 @@ use aead::consts::{U15, U16, U32, U48};
 use aead::inout::InOutBuf;
 use aead::{Key, KeyInit, KeySizeUser, Nonce, Result};
 use aes::Aes128;
-use aes_polyval::{Aes, Cipher, Engine, Ghash};
+use aes_polyval::{Aes, Cipher, Engine, Ghash, is_short_for_ghash};
 use core::marker::PhantomData;
 use mode_kit::{Backend, Frames, LengthLimits, WithBackend, enter, enter_portable};
 
@@ -88,10 +88,15 @@ fn seal(
     associated_data: &[u8],
     buffer: &mut InOutBuf<'_, '_, u8>,
 ) -> Tag {
-    enter!(keys.tag.engine(), |cpu| {
-        let ciphers = Ciphers { tag: keys.tag.on(cpu), keystream: keys.keystream.on(cpu), flag };
-        ciphers.seal(keys.hash.on(cpu), nonce, associated_data, buffer.reborrow())
-    })
+    enter!(
+        keys.tag.engine(),
+        short if is_short_for_ghash(associated_data.len().max(buffer.len())),
+        |cpu| {
+            let ciphers =
+                Ciphers { tag: keys.tag.on(cpu), keystream: keys.keystream.on(cpu), flag };
+            ciphers.seal(keys.hash.on(cpu), nonce, associated_data, buffer.reborrow())
+        }
+    )
 }
 
 #[inline(never)]
@@ -103,10 +108,15 @@ fn open(
     buffer: &mut InOutBuf<'_, '_, u8>,
     tag: &Tag,
 ) -> Result<()> {
-    enter!(keys.tag.engine(), |cpu| {
-        let ciphers = Ciphers { tag: keys.tag.on(cpu), keystream: keys.keystream.on(cpu), flag };
-        ciphers.open(keys.hash.on(cpu), nonce, associated_data, buffer.reborrow(), tag)
-    })
+    enter!(
+        keys.tag.engine(),
+        short if is_short_for_ghash(associated_data.len().max(buffer.len())),
+        |cpu| {
+            let ciphers =
+                Ciphers { tag: keys.tag.on(cpu), keystream: keys.keystream.on(cpu), flag };
+            ciphers.open(keys.hash.on(cpu), nonce, associated_data, buffer.reborrow(), tag)
+        }
+    )
 }
 
 /// A nonce of 15 or 16 bytes as a big-endian number.

@@ -4,7 +4,7 @@ use crate::mode::{self, Nonce, Tag};
 use aead::inout::InOutBuf;
 use aead::{Key, Result};
 use aes::{Aes128, Aes256};
-use aes_polyval::{Aes, Engine, Ghash, Variant};
+use aes_polyval::{Aes, Engine, Ghash, Variant, is_short_for_ghash};
 use core::any::Any;
 use mode_kit::{Frames, enter};
 
@@ -39,27 +39,35 @@ impl<A: Variant> Entries<A> {
             Keys { hash: Ghash::new(frames, engine, &h), aes }
         },
         seal: |keys, nonce, associated_data, buffer| {
-            enter!(keys.aes.engine(), |cpu| {
-                mode::seal(
-                    &keys.aes.on(cpu),
-                    keys.hash.on(cpu),
-                    nonce,
-                    associated_data,
-                    buffer.reborrow(),
-                )
-            })
+            enter!(
+                keys.aes.engine(),
+                short if is_short_for_ghash(associated_data.len().max(buffer.len())),
+                |cpu| {
+                    mode::seal(
+                        &keys.aes.on(cpu),
+                        keys.hash.on(cpu),
+                        nonce,
+                        associated_data,
+                        buffer.reborrow(),
+                    )
+                }
+            )
         },
         open: |keys, nonce, associated_data, buffer, tag| {
-            enter!(keys.aes.engine(), |cpu| {
-                mode::open(
-                    &keys.aes.on(cpu),
-                    keys.hash.on(cpu),
-                    nonce,
-                    associated_data,
-                    buffer.reborrow(),
-                    tag,
-                )
-            })
+            enter!(
+                keys.aes.engine(),
+                short if is_short_for_ghash(associated_data.len().max(buffer.len())),
+                |cpu| {
+                    mode::open(
+                        &keys.aes.on(cpu),
+                        keys.hash.on(cpu),
+                        nonce,
+                        associated_data,
+                        buffer.reborrow(),
+                        tag,
+                    )
+                }
+            )
         },
     };
 

@@ -51,20 +51,26 @@ impl GhashPowers {
     }
 }
 
-impl<V: Vector> HashKey<V> for &GhashPowers {
+/// The powers as a hash key. Without `LONG` it never takes the loop over strides, and so it also
+/// serves narrower vectors than the powers were made for.
+#[derive(Clone, Copy)]
+pub(crate) struct GhashKey<'a, const LONG: bool>(pub(crate) &'a GhashPowers);
+
+impl<'a, V: Vector, const LONG: bool> HashKey<V> for GhashKey<'a, LONG> {
     const IS_GHASH: bool = true;
     const FEWEST_STRIDES: usize = 2;
-    const HAS_STRIDES: bool = true;
-    type Powers = Self;
+    const HAS_STRIDES: bool = LONG;
+    type Powers = &'a GhashPowers;
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn first(self, token: V::Token) -> Factor<V::Lane> {
-        Factor::new(V::Lane::load(token, self.down_from(1)))
+        Factor::new(V::Lane::load(token, self.0.down_from(1)))
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn stride_powers(self, _: V::Token) -> Self {
-        self
+    fn stride_powers(self, _: V::Token) -> &'a GhashPowers {
+        assert!(LONG, "the powers of K may be for another width");
+        self.0
     }
 
     /// Up to a stride of blocks are each multiplied by their own power, and share one reduction.
@@ -82,7 +88,7 @@ impl<V: Vector> HashKey<V> for &GhashPowers {
         while !bytes.is_empty() {
             let mut run: &[u8];
             (run, bytes) = bytes.split_at(bytes.len().min(STRIDE * V::BYTES));
-            let mut powers = self.down_from(run.len().div_ceil(LANE));
+            let mut powers = self.0.down_from(run.len().div_ceil(LANE));
             let (mut products, mut earlier) = (Products::zero(token), V::widen(state));
             while !run.is_empty() {
                 let blocks: V;
