@@ -11,6 +11,7 @@ mod decoder;
 mod encoder;
 mod header;
 mod latch;
+mod outbox;
 mod source;
 #[cfg(feature = "tokio")]
 pub mod tokio;

@@ -1,11 +1,12 @@
 //! The state of whatever seals a stream, whether plaintext is pushed into it or pulled by it.
 
-use super::buffer::{Ciphertext, Plaintext, SMALL};
+use super::buffer::{Plaintext, SMALL};
 use super::latch::Latch;
+use super::outbox::{Outbox, Sink};
 use super::source::Source;
 use crate::scrub::boxed;
 use crate::stream::error::Error;
-use crate::stream::layout::{CHUNK_LEN, HEADER_LEN, sealed_chunk_len, tag_len};
+use crate::stream::layout::{CHUNK_LEN, sealed_chunk_len};
 use crate::stream::sealer::Sealer;
 use crate::stream::suite::{BATCH, Suite};
 use alloc::boxed::Box;
@@ -13,10 +14,6 @@ use core::task::{Poll, ready};
 use std::io;
 
 const PLAIN_CAPACITY: usize = BATCH * CHUNK_LEN;
-
-/// One attempt to write to where the sealed bytes go.
-pub(super) trait Sink: FnMut(&[u8]) -> Poll<io::Result<usize>> {}
-impl<F: FnMut(&[u8]) -> Poll<io::Result<usize>>> Sink for F {}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
@@ -31,18 +28,14 @@ pub(super) struct Encoder<S: Suite> {
     sealer: Box<Sealer<S>>,
     stage: Stage,
     plain: Plaintext,
-    sealed: Ciphertext,
-    /// How much of `sealed` has been taken. Nothing more is sealed until that is all of it.
-    sent: usize,
+    outbox: Outbox,
 }
 
 impl<S: Suite> Encoder<S> {
     pub(super) fn new(start: impl FnOnce() -> Result<Sealer<S>, Error>) -> io::Result<Self> {
         let sealer = boxed(start)?;
-        let mut sealed = Ciphertext::default();
-        sealed.reserve(HEADER_LEN);
-        sealed.push(sealer.header());
-        Ok(Self { sealer, stage: Stage::Writing, plain: Plaintext::default(), sealed, sent: 0 })
+        let outbox = Outbox::new(sealer.header());
+        Ok(Self { sealer, stage: Stage::Writing, plain: Plaintext::default(), outbox })
     }
 
     /// Takes some of `data`. All that can fail comes first, so an error means that it took none.
@@ -64,8 +57,7 @@ impl<S: Suite> Encoder<S> {
         }
         if is_direct {
             let plain = whole_chunks(data, BATCH);
-            self.sent = 0;
-            self.sealed.refill(room_for::<S>(plain), |to| self.sealer.seal_chunks(plain, to))?;
+            self.outbox.refill::<S>(plain, |plain, to| self.sealer.seal_chunks(plain, to))?;
             return Poll::Ready(Ok(plain.len()));
         }
         // A large write only completes the chunk, so that the rest of it can go the direct way.
@@ -100,15 +92,7 @@ impl<S: Suite> Encoder<S> {
 
     /// Gives the sink all that has been sealed.
     pub(super) fn poll_send(&mut self, sink: &mut impl Sink) -> Poll<io::Result<()>> {
-        while let unsent @ [_, ..] = &self.sealed[self.sent..] {
-            let len = ready!(sink(unsent))?;
-            if len == 0 {
-                return Poll::Ready(Err(io::ErrorKind::WriteZero.into()));
-            }
-            assert!(len <= unsent.len(), "the sink claims more bytes than it was given");
-            self.sent += len;
-        }
-        Poll::Ready(Ok(()))
+        self.outbox.poll_send(sink)
     }
 
     /// Puts the stream's next bytes in `output`, and pulls their plaintext from `source`. After an
@@ -119,8 +103,7 @@ impl<S: Suite> Encoder<S> {
         latch: &mut Latch,
         output: &mut [u8],
     ) -> Poll<io::Result<usize>> {
-        let needs_more = self.sent == self.sealed.len() && !output.is_empty();
-        if needs_more && self.stage == Stage::Writing {
+        if self.outbox.is_empty() && !output.is_empty() && self.stage == Stage::Writing {
             let fitting = BATCH.min(output.len() / sealed_chunk_len::<S>());
             let most = if fitting > 0 { fitting * CHUNK_LEN } else { PLAIN_CAPACITY };
             ready!(latch.guard(|| self.plain.poll_fill(source, CHUNK_LEN, most)))?;
@@ -139,26 +122,20 @@ impl<S: Suite> Encoder<S> {
         if self.stage == Stage::Ending {
             self.seal_last()?;
         }
-        let len = output.len().min(self.sealed.len() - self.sent);
-        output[..len].copy_from_slice(&self.sealed[self.sent..][..len]);
-        self.sent += len;
-        Poll::Ready(Ok(len))
+        Poll::Ready(Ok(self.outbox.read(output)))
     }
 
-    /// Replaces `sealed` by the whole chunks of `plain`.
+    /// Seals the whole chunks of `plain` into the outbox.
     fn seal_whole_chunks(&mut self) -> Result<(), Error> {
         let plain = whole_chunks(&self.plain, BATCH);
-        self.sent = 0;
-        self.sealed.refill(room_for::<S>(plain), |to| self.sealer.seal_chunks(plain, to))?;
+        self.outbox.refill::<S>(plain, |plain, to| self.sealer.seal_chunks(plain, to))?;
         self.plain.drop_first(plain.len());
         Ok(())
     }
 
-    /// Replaces `sealed` by all of `plain`, as the end of the stream.
+    /// Seals all of `plain` into the outbox, as the end of the stream.
     fn seal_last(&mut self) -> Result<(), Error> {
-        let plain = &self.plain[..];
-        self.sent = 0;
-        self.sealed.refill(room_for::<S>(plain), |to| self.sealer.seal_last(plain, to))?;
+        self.outbox.refill::<S>(&self.plain, |plain, to| self.sealer.seal_last(plain, to))?;
         self.plain.clear();
         self.stage = Stage::Ended;
         Ok(())
@@ -168,9 +145,4 @@ impl<S: Suite> Encoder<S> {
 /// The whole chunks that `plain` starts with, up to `most` of them.
 fn whole_chunks(plain: &[u8], most: usize) -> &[u8] {
     &plain[..most.min(plain.len() / CHUNK_LEN) * CHUNK_LEN]
-}
-
-/// The length of `plain` once it is sealed, if it ends the stream.
-fn room_for<S: Suite>(plain: &[u8]) -> usize {
-    plain.len() + (plain.len() / CHUNK_LEN + 1) * tag_len::<S>()
 }

@@ -1,7 +1,8 @@
 //! The writer for `std::io`.
 
 use super::{now, uninterrupted};
-use crate::stream::io::encoder::{Encoder, Sink};
+use crate::stream::io::encoder::Encoder;
+use crate::stream::io::outbox::Sink;
 use crate::stream::sealer::Sealer;
 use crate::stream::suite::{Key, Suite, holds_a_key};
 use aead::rand_core::TryCryptoRng;
