@@ -49,7 +49,11 @@ fn record_all<S: Suite>(key: &[u8], recording: &mut Recording) {
     made(recording, "Keyset::to_binary", &|| Some(keyset.to_binary()));
     let ring = made(recording, "Keyset::keyring", &|| keyset.keyring().ok());
 
-    // `seal_all` draws nonces that the search cannot know, so the value comes from a single call.
+    // Its nonces are random, so only the comparison of keys can find what is derived from them.
+    let values = made(recording, "seal_all", &|| {
+        ring.seal_all((0..9).map(|_| Payload { msg: &[1; 50], aad: b"row" })).ok()
+    });
+    recording.publish(&values.concat());
     let value = made(recording, "seal_with_rng", &|| {
         ring.seal_with_rng(Payload { msg: &[1; 50], aad: b"row" }, &mut super::Constant).ok()
     });
