@@ -34,8 +34,15 @@ fn exercise(
 pub(crate) fn run(subjects: &[Subject]) -> bool {
     subjects.iter().all(|subject| {
         let stride = subject.spec.stride;
-        let lengths =
-            [(0, 0), (13, 5), (16, 64), (40, 127), (200, 1500), (stride + 150, 3 * stride + 333)];
+        let lengths = [
+            (0, 0),
+            (13, 5),
+            (16, 64),
+            (13, 80),
+            (40, 127),
+            (200, 1500),
+            (stride + 150, 3 * stride + 333),
+        ];
         subject.ciphers(&secret(subject.spec.sizes[0])).iter().all(|cipher| {
             println!("{} on {}", subject.spec.name, cipher.backend());
             lengths.iter().all(|&(associated_data_len, len)| {

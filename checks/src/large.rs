@@ -4,8 +4,8 @@ use std::time::Instant;
 use testkit::memory::allocations;
 use testkit::subject::Subject;
 
-const FAST_TYPES: [&str; 6] =
-    ["Aes128GcmSiv", "Aes256GcmSiv", "GcmSivTwoKey", "Opp4", "Mro4", "Riv1024"];
+const FAST_TYPES: [&str; 7] =
+    ["Aes128GcmSiv", "Aes256GcmSiv", "GcmSivTwoKey", "Aes256Gcm", "Opp4", "Mro4", "Riv1024"];
 const LONG: u64 = (4 << 30) + (1 << 20) + 77;
 
 /// Seals on the best back end and opens on the portable one. Gives the nanoseconds a byte to seal.

@@ -65,15 +65,17 @@ pub(crate) fn run(subjects: &[Subject]) -> bool {
     println!("planted leak: |t| = {:.1}", planted.unwrap_or(f64::NAN));
     let mut passed = planted.is_some_and(|t| t > THRESHOLD);
     for subject in subjects {
-        // One length for the short path, and one for the wide loops and SPRING's batches.
+        // The short path, the wide vectors and SPRING's batches, and the loops over strides. Those
+        // start at three strides, and a batch's packets each get only a share of the message.
         let stride = subject.spec.stride;
-        let lengths = [if stride > 127 { 64 } else { 16 }, stride.max(400) + 50];
+        let lengths = [if stride > 127 { 64 } else { 16 }, stride.max(400) + 50, 4 * stride + 333];
         for backend in [Backend::Vaes, Backend::Avx512] {
-            if let [Some(short), Some(long)] =
+            if let [Some(short), Some(middle), Some(long)] =
                 lengths.map(|len| largest_t(subject, backend, len, |_| {}))
             {
-                println!("{:22} {backend:7} |t| = {short:.1} and {long:.1}", subject.spec.name);
-                passed &= short.max(long) < THRESHOLD;
+                let name = subject.spec.name;
+                println!("{name:22} {backend:7} |t| = {short:.1}, {middle:.1} and {long:.1}");
+                passed &= short.max(middle).max(long) < THRESHOLD;
             }
         }
     }

@@ -14,7 +14,7 @@ fn budget(name: &str, backend: Backend) -> Option<usize> {
         // A batch works on several messages' keys at once, and this counts its packets too.
         _ if name.ends_with("Batch") => Some(16 << 10),
         Backend::Portable => is_mem.then_some(1536),
-        _ => (is_mem || name.contains("GcmSiv")).then_some(4096),
+        _ => (is_mem || name.contains("Gcm")).then_some(4096),
     }
 }
 

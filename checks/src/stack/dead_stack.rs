@@ -19,11 +19,12 @@ use testkit::subject::{Cipher, Subject};
 
 /// Lengths of associated data and message: the short paths, each kind of remainder, the wide loops,
 /// and past the first renewal of LAE3's δ.
-const LENGTHS: [(usize, usize); 12] = [
+const LENGTHS: [(usize, usize); 13] = [
     (0, 0),
     (13, 1),
     (0, 16),
     (13, 64),
+    (13, 80),
     (40, 100),
     (16, 128),
     (130, 200),
@@ -34,6 +35,9 @@ const LENGTHS: [(usize, usize); 12] = [
     (LONGEST / 2, LONGEST),
 ];
 const LONGEST: usize = 4500;
+/// A batch shares its message among its packets. This leaves two in a row long enough for the loop
+/// that encrypts one while it hashes the next.
+const LONGEST_BATCH: usize = 8000;
 
 /// Every byte of a nonce is this.
 const NONCE_BYTE: u8 = 0x3c;
@@ -46,9 +50,10 @@ fn record_calls(subject: &Subject, cipher: &dyn Cipher, recording: &mut Recordin
     // These are arrays, so that they have the same addresses under every key.
     let [_, nonce_len, tag_len] = subject.spec.sizes;
     let (nonce, tag) = (&[NONCE_BYTE; 16][..nonce_len], &mut [0; 512][..tag_len]);
-    let mut memory: [[u8; LONGEST]; 3] = [[1; LONGEST]; 3];
+    let mut memory: [[u8; LONGEST_BATCH]; 3] = [[1; LONGEST_BATCH]; 3];
+    let of_batch = subject.spec.name.ends_with("Batch").then_some((13, LONGEST_BATCH));
 
-    for (associated_data_len, len) in LENGTHS {
+    for (associated_data_len, len) in LENGTHS.into_iter().chain(of_batch) {
         let [associated_data, buffer, output] = &mut memory;
         let associated_data = &associated_data[..associated_data_len];
         let (buffer, output) = (&mut buffer[..len], &mut output[..len]);
