@@ -83,8 +83,8 @@ pub(crate) fn undo(aes: &impl Cipher, tag: &Tag, buffer: InOutBuf<'_, '_, u8>) {
 }
 
 /// The message-authentication key and the message-encryption key: the first halves of the
-/// encryptions of `first` and the blocks after it. For AES-128 the second block of the latter is
-/// a copy, and is not used.
+/// encryptions of `first` and the blocks after it. An encryption key has room for two blocks, and
+/// AES-128 ignores the second.
 #[inline(always)]
 pub(crate) fn derive_keys<M: MasterKey>(master: &M, first: M::Block) -> (M::Block, [M::Block; 2]) {
     const { assert!(matches!(M::KEY_LEN, 16 | 32), "the key must have 16 or 32 bytes") };

@@ -1,7 +1,7 @@
 //! The door into a back end, where secrets are also scrubbed on the way out.
 //!
-//! [`Detected::enter`] is the only way to get a [`Cpu`], and kernels need one. So no kernel runs
-//! outside a scrub.
+//! Every [`Cpu`] stems from a [`Detected::enter`] that is still running, and kernels need one. So no
+//! kernel runs outside a scrub.
 
 use crate::depth::Depth;
 use crate::scrub::{Frames, Guard};

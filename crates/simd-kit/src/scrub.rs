@@ -1,9 +1,9 @@
 //! Overwrites the stack that a call used, and clears the registers.
 //!
 //! The compiler copies and spills keys wherever it likes, so wiping single locals cannot keep the
-//! stack clean. Instead each of our frames notes where it ends. When the call has returned,
-//! everything from the caller's frame down to the lowest of those ends is zeroed, and then a
-//! [`Depth`] further, for the functions that could not note theirs.
+//! stack clean. Instead an entry, and each function that runs `apart` or `within` it, notes where its
+//! frame ends. When the call has returned, everything from the caller's frame down to the lowest of
+//! those ends is zeroed, and then a [`Depth`] further, for the functions that note nothing.
 
 #[cfg_attr(
     all(not(miri), target_arch = "x86_64", target_pointer_width = "64", target_feature = "sse2"),

@@ -57,7 +57,7 @@ impl<V: Vector, K: HashKey<V>> Absorb<V> for Hasher<'_, V, K> {
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn absorb_padded(&mut self, bytes: &[u8]) {
-        if cfg!(for_size) || K::HAS_STRIDES && Self::has_enough_strides(bytes) {
+        if K::HAS_STRIDES && (cfg!(for_size) || Self::has_enough_strides(bytes)) {
             self.state = self.state_after_long(bytes);
         } else {
             self.state = self.key.state_after(self.state, bytes);
