@@ -1,12 +1,14 @@
 //! Keys from text and from a keyset, and whole columns under them.
 
 use super::cipher_secrets;
-use crate::stack::dead_stack::search::{Recording, report, search};
+use crate::stack::dead_stack::search::{Recording, known_secrets_in, needles, report, search};
 use crate::stack::dead_stack::{NONCE_BYTE, secrets};
+use crate::stack::painted::remains_of;
 use aead::{KeyInit, Payload};
 use aead_envelope::keyset::Keyset;
 use aead_envelope::stream::{Key, Suite};
 use aead_envelope::{key, scrub_after};
+use testkit::noise;
 
 /// The binary form of a keyset whose one key has the id 7.
 fn binary_keyset<S: Suite>(key: &[u8]) -> Vec<u8> {
@@ -49,11 +51,6 @@ fn record_all<S: Suite>(key: &[u8], recording: &mut Recording) {
     made(recording, "Keyset::to_binary", &|| Some(keyset.to_binary()));
     let ring = made(recording, "Keyset::keyring", &|| keyset.keyring().ok());
 
-    // Its nonces are random, so only the comparison of keys can find what is derived from them.
-    let values = made(recording, "seal_all", &|| {
-        ring.seal_all((0..9).map(|_| Payload { msg: &[1; 50], aad: b"row" })).ok()
-    });
-    recording.publish(&values.concat());
     let value = made(recording, "seal_with_rng", &|| {
         ring.seal_with_rng(Payload { msg: &[1; 50], aad: b"row" }, &mut super::Constant).ok()
     });
@@ -66,9 +63,30 @@ fn record_all<S: Suite>(key: &[u8], recording: &mut Recording) {
     }
 }
 
+/// `seal_all` draws its nonces from the system, whose generator may leave its own changing state on
+/// the stack. So only known secrets can be looked for, once the values have told their nonces.
+fn seal_all_is_clean<S: Suite>(name: &str) -> bool {
+    const NONCE: std::ops::Range<usize> = 5..17;
+    let key = noise(0, size_of::<Key<S>>());
+    let keyset = Keyset::from_binary(&binary_keyset::<S>(&key)).expect("a valid keyset");
+    let (ring, mut values) = (keyset.keyring().expect("an enabled key"), Vec::new());
+    let remains = remains_of(&mut || {
+        let payloads = (0..9).map(|_| Payload { msg: &[1; 50], aad: b"row" });
+        values = ring.seal_all(payloads).expect("random bytes");
+    });
+    let derived = values.iter().flat_map(|value| cipher_secrets::<S>(&key, &value[NONCE]));
+    let needles = needles(&secrets::raw(&key).into_iter().chain(derived).collect());
+    let found = [remains.stack, remains.registers].map(|left| known_secrets_in(&left, &needles));
+    if let Some((_, secret)) = found.concat().first() {
+        println!("{name}, seal_all: left the {secret}");
+    }
+    found.iter().all(Vec::is_empty)
+}
+
 /// Checks a key of the cipher of `S`.
 pub(super) fn is_clean<S: Suite>(name: &str) -> bool {
     let secrets =
         |key: &[u8]| [secrets::raw(key), cipher_secrets::<S>(key, &[NONCE_BYTE; 12])].concat();
     report(name, &search(size_of::<Key<S>>(), &secrets, &record_all::<S>))
+        & seal_all_is_clean::<S>(name)
 }
