@@ -72,7 +72,7 @@ impl<V: Vector> Detected<V> {
     /// [`Self::enter_within`] for the frame right under the guard's.
     #[inline(always)]
     fn enter_first<'a, R>(self, frames: Frames<'a>, work: impl FnOnce(Cpu<'a, V>) -> R) -> R {
-        if const { cfg!(all(feature = "zeroize", debug_assertions)) && !SMALL_CPU } {
+        if const { cfg!(all(feature = "zeroize", any(debug_assertions, windows))) && !SMALL_CPU } {
             under_a_gap(move || self.enter_within(frames, work))
         } else {
             self.enter_within(frames, work)
@@ -183,8 +183,10 @@ pub fn scrubbed<R>(depth: Depth, work: impl FnOnce() -> R) -> R {
     )
 }
 
-/// An unoptimised caller drops the guard in a function of its own, and the scrub starts under that
-/// function's frame. This keeps `work` out of the bytes that the frame will take.
+/// A caller that inlines little drops the guard in a function of its own, and the scrub starts under
+/// that function's frame. Optimised, the frame is all saved registers, which overwrite what was there.
+/// But unoptimised it has unwritten slots, and on Windows it has 32 bytes that it only reserves for
+/// its callees. This keeps `work` out of the bytes that the frame will take.
 #[inline(never)]
 fn under_a_gap<R>(work: impl FnOnce() -> R) -> R {
     let gap: MaybeUninit<[u8; 256]> = MaybeUninit::uninit();
