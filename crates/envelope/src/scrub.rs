@@ -36,7 +36,7 @@ pub(crate) fn move_to_heap<A>(cipher: A) -> Box<A> {
 /// Runs `call`, which seals or opens with an `A`, and scrubs under it unless `A` is known to.
 #[inline(always)]
 pub(crate) fn under_cipher<A, R>(call: impl FnOnce() -> R) -> R {
-    if is_built_in::<A>() { call() } else { scrubbed(Depth::LIBRARY, call) }
+    if is_built_in::<A>() { call() } else { scrubbed(Depth::LIBRARY_AEAD, call) }
 }
 
 /// Whether `A` is one of our AES ciphers, which scrub after themselves and leave no plaintext after

@@ -31,6 +31,10 @@ impl Depth {
     /// which keeps 64 blocks and 15 wide round keys on the stack.
     pub const LIBRARY: Self = Self(if DEEP_FRAMES { 20 << 10 } else { 6 << 10 });
 
+    /// For a whole AEAD from outside, whose mode has frames of its own above such a library's. With
+    /// AVX-512, `aes-gcm` takes 10 KiB at level 3.
+    pub const LIBRARY_AEAD: Self = Self(2 * Self::LIBRARY.0);
+
     /// For setting up any of our types but SPRING's and LAE's, and moving it to where it stays.
     pub const SMALL_SET_UP: Self = Self::set_up_of::<[u8; 4 << 10]>();
 
