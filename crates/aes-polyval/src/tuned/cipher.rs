@@ -118,7 +118,8 @@ impl<'a, A: Variant, V: TunedBackend> Rounds<'a, A, V> {
     }
 
     /// Counter mode over all of `buffer`, which is short. Four vectors take hardly longer than
-    /// one, so it makes four whenever it needs more than one.
+    /// one, so it makes four whenever it needs more than one. Intel's CPUs start only one round of
+    /// 512 bits in a cycle, so two such vectors go singly.
     #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn by_fours<N: Counter>(
         &self,
@@ -127,7 +128,7 @@ impl<'a, A: Variant, V: TunedBackend> Rounds<'a, A, V> {
     ) {
         while !buffer.is_empty() {
             let mut last: V;
-            if cfg!(for_size) || buffer.len() <= V::BYTES {
+            if cfg!(for_size) || buffer.len() <= V::BYTES * if V::LANES == 4 { 2 } else { 1 } {
                 [last] = self.encrypt([counters.next()]);
             } else {
                 let keystream = self.encrypt([
