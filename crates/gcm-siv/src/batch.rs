@@ -139,9 +139,12 @@ impl<A: Variant> AesGcmSiv<A> {
 
 /// Works every waiting packet: by `in_groups` where that is worth it, and otherwise alone.
 #[inline(always)]
-fn work_waiting<'a, A: 'a, P: Packet<'a, A>>(packets: &mut [P], in_groups: fn(&mut [P])) {
-    for run in packets.chunk_by_mut(|a, b| waits_for(a) == waits_for(b)) {
-        if let Some(backend) = waits_for(&run[0]) {
+fn work_waiting<'a, A: 'a, P: Packet<'a, A>>(mut packets: &mut [P], in_groups: fn(&mut [P])) {
+    while let Some(awaited) = packets.first().map(waits_for) {
+        let len = packets.iter().take_while(|packet| waits_for(*packet) == awaited).count();
+        let run: &mut [P];
+        (run, packets) = packets.split_at_mut(len);
+        if let Some(backend) = awaited {
             let whole = run.len() - run.len() % MESSAGES;
             let count = match backend {
                 Backend::Portable => 0,

@@ -192,6 +192,15 @@ pub trait Vector:
         Self::from_lanes(lanes)
     }
 
+    /// Writes the vector at `start` in `bytes`, and leaves out what would lie past their end. With
+    /// AVX-512 it takes no branch on the length.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn store_clipped(self, bytes: &mut [u8], start: usize) {
+        let start = start.min(bytes.len());
+        let rest = &mut bytes[start..];
+        if rest.len() >= Self::BYTES { self.store(rest) } else { self.store_partial(rest) }
+    }
+
     /// Writes fewer than [`Self::BYTES`] bytes. Panics if there are more.
     #[cfg_attr(not(unoptimised), inline(always))]
     fn store_partial(self, mut bytes: &mut [u8]) {

@@ -118,6 +118,14 @@ fn check<V: Vector>(token: V::Token, seed: u64) {
         let padded: Vec<u8> =
             (start..start + V::BYTES).map(|at| *long[..len].get(at).unwrap_or(&0)).collect();
         assert_eq!(bytes(V::load_padded(token, &long[..len], start)), padded);
+
+        // The bytes past `len` show a store that goes too far.
+        let mut stored = long.clone();
+        a.store_clipped(&mut stored[..len], start);
+        let is_written = |at: &usize| (start..len.min(start + V::BYTES)).contains(at);
+        let expected =
+            (0..long.len()).map(|at| if is_written(&at) { x[at - start] } else { long[at] });
+        assert_eq!(stored, expected.collect::<Vec<u8>>());
     }
     for len in 0..V::BYTES {
         let padded = [&x[..len], &vec![0; V::BYTES - len]].concat();

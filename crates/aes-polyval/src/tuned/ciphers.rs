@@ -12,6 +12,8 @@ use simd_kit::{Cpu, Vector, take, xor_front};
 /// How much keystream each message gets at a time.
 const PIECE_LEN: usize = 256;
 
+type Buffers<'i, 'o> = [InOutBuf<'i, 'o, u8>; MESSAGES];
+
 /// AES under the key of each message.
 pub struct Ciphers<'a, A, V: Vector> {
     keys: &'a RoundKeys<MESSAGES>,
@@ -62,43 +64,68 @@ impl<'a, A: Variant, V: TunedBackend> Ciphers<'a, A, V> {
     /// XORs each buffer with its encrypted counter blocks, which count as
     /// [`LittleEndian32`](crate::LittleEndian32). It takes as long as if all were the longest.
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn counter_mode(&self, first: &Blocks<V>, buffers: &mut [InOutBuf<'_, '_, u8>; MESSAGES]) {
+    pub fn counter_mode(&self, first: &Blocks<V>, buffers: &mut Buffers<'_, '_>) {
         let ciphers = Self { ..*self };
         self.cpu.apart(
             #[inline(always)]
             move || {
-                let mut counters = *first;
-                let (mut keystreams, mut left) =
-                    (Keystreams([[0; PIECE_LEN]; MESSAGES]), longest(buffers));
-                while left > 0 {
-                    let len = left.min(PIECE_LEN);
-                    ciphers.fill(&mut keystreams, len, &mut counters);
-                    for (buffer, keystream) in buffers.iter_mut().zip(&keystreams.0) {
-                        xor_piece::<V>(ciphers.cpu.token(), take(buffer, PIECE_LEN), keystream);
-                    }
-                    left -= len;
+                // Only AVX-512 has stores that stop at any byte.
+                if const { V::LANES == 4 } {
+                    ciphers.xor_by_vectors(*first, buffers);
+                } else {
+                    ciphers.xor_by_pieces(*first, buffers);
                 }
             },
         );
     }
 
-    /// Makes at least `len` bytes of each keystream, a vector at a time.
+    /// Counter mode straight from the registers, a vector of each message at a time.
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn fill(&self, keystreams: &mut Keystreams, len: usize, counters: &mut Blocks<V>) {
-        let token = self.cpu.token();
-        for row in 0..len.div_ceil(V::BYTES) {
-            let mut vectors = [V::zero(token); MESSAGES];
-            for at in 0..MESSAGES {
-                vectors[at] =
-                    counters.get(at / V::LANES).add32(V::constant(token, (at % V::LANES) as u128));
-            }
-            let step = V::constant(token, V::LANES as u128);
-            *counters = each_vector!(token, |index| counters.get(index).add32(step));
-            let vectors = transpose(self.encrypt_vectors(vectors));
+    fn xor_by_vectors(&self, mut counters: Blocks<V>, buffers: &mut Buffers<'_, '_>) {
+        for row in 0..longest(buffers).div_ceil(V::BYTES) {
+            let (start, mut vectors) = (row * V::BYTES, self.next_keystreams(&mut counters));
+            // All loads come first, because one would wait for a masked store to a buffer nearby.
             for message in 0..MESSAGES {
-                vectors[message].store(&mut keystreams.0[message][row * V::BYTES..]);
+                let input = V::load_padded(self.cpu.token(), buffers[message].get_in(), start);
+                vectors[message] = vectors[message] ^ input;
+            }
+            for message in 0..MESSAGES {
+                vectors[message].store_clipped(buffers[message].get_out(), start);
             }
         }
+    }
+
+    /// Counter mode through the stack, so that each message branches on its length once a piece.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn xor_by_pieces(&self, mut counters: Blocks<V>, buffers: &mut Buffers<'_, '_>) {
+        let (mut keystreams, mut left) = (Keystreams([[0; PIECE_LEN]; MESSAGES]), longest(buffers));
+        while left > 0 {
+            let len = left.min(PIECE_LEN);
+            for row in 0..len.div_ceil(V::BYTES) {
+                let vectors = self.next_keystreams(&mut counters);
+                for message in 0..MESSAGES {
+                    vectors[message].store(&mut keystreams.0[message][row * V::BYTES..]);
+                }
+            }
+            for (buffer, keystream) in buffers.iter_mut().zip(&keystreams.0) {
+                xor_piece::<V>(self.cpu.token(), take(buffer, PIECE_LEN), keystream);
+            }
+            left -= len;
+        }
+    }
+
+    /// A vector of keystream for each message. Moves `counters` past it.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn next_keystreams(&self, counters: &mut Blocks<V>) -> [V; MESSAGES] {
+        let token = self.cpu.token();
+        let mut vectors = [V::zero(token); MESSAGES];
+        for at in 0..MESSAGES {
+            vectors[at] =
+                counters.get(at / V::LANES).add32(V::constant(token, (at % V::LANES) as u128));
+        }
+        let step = V::constant(token, V::LANES as u128);
+        *counters = each_vector!(token, |index| counters.get(index).add32(step));
+        transpose(self.encrypt_vectors(vectors))
     }
 
     /// The cipher of one message, which has all lanes to itself.
@@ -109,7 +136,7 @@ impl<'a, A: Variant, V: TunedBackend> Ciphers<'a, A, V> {
 }
 
 #[cfg_attr(not(unoptimised), inline(always))]
-fn longest(buffers: &[InOutBuf<'_, '_, u8>; MESSAGES]) -> usize {
+fn longest(buffers: &Buffers<'_, '_>) -> usize {
     buffers.iter().fold(0, |longest, buffer| buffer.len().max(longest))
 }
 

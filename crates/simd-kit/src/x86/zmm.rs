@@ -8,6 +8,17 @@ use core::arch::x86_64::*;
 
 vector_type!(Zmm<HasAvx512>(__m512i): _mm512_xor_si512, _mm512_and_si512, _mm512_or_si512);
 
+/// The mask of the first n bytes, for each n. A shift would need a special case for all 64.
+const FIRST_BYTES: [u64; 65] = {
+    let mut masks = [u64::MAX; 65];
+    let mut len: usize = 0;
+    while len < 64 {
+        masks[len] = (1 << len) - 1;
+        len += 1;
+    }
+    masks
+};
+
 impl<T: HasAvx512> Vector for Zmm<T> {
     type Token = T;
     type Lane = Xmm<T>;
@@ -129,8 +140,7 @@ impl<T: HasAvx512> Vector for Zmm<T> {
             return Self::zero(token);
         }
         let rest = &bytes[start.min(bytes.len())..];
-        let has_last_byte = u64::from(rest.len() >= Self::BYTES);
-        let mask = byte_mask::<Self>(rest.len().min(Self::BYTES - 1)) | has_last_byte << 63;
+        let mask = FIRST_BYTES[rest.len().min(Self::BYTES)];
         // SAFETY: the token proves AVX-512 BW, and the mask selects only bytes of the slice.
         Self(unsafe { _mm512_maskz_loadu_epi8(mask, rest.as_ptr().cast()) }, token)
     }
@@ -140,6 +150,19 @@ impl<T: HasAvx512> Vector for Zmm<T> {
         let mask = byte_mask::<Self>(bytes.len());
         // SAFETY: the token proves AVX-512 BW, and the mask selects only bytes of the slice.
         unsafe { _mm512_mask_storeu_epi8(bytes.as_mut_ptr().cast(), mask, self.0) };
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn store_clipped(self, bytes: &mut [u8], start: usize) {
+        // As with a load, a masked store to no page is very slow.
+        if bytes.is_empty() {
+            return;
+        }
+        let start = start.min(bytes.len());
+        let rest = &mut bytes[start..];
+        let mask = FIRST_BYTES[rest.len().min(Self::BYTES)];
+        // SAFETY: the token proves AVX-512 BW, and the mask selects only bytes of the slice.
+        unsafe { _mm512_mask_storeu_epi8(rest.as_mut_ptr().cast(), mask, self.0) };
     }
 }
 
