@@ -112,6 +112,18 @@ fn a_short_stream_or_range_allocates_little() {
     assert!(seen.allocated <= 2 * CHUNK_LEN + 2048 && !seen.freed_a_secret, "{seen:?}");
 }
 
+#[test]
+fn a_large_sealing_read_needs_no_buffer_for_ciphertext() {
+    let mut output = vec![0; 5 * CHUNK_LEN];
+    let seen = watch(|| {
+        let source = io::repeat(SECRET);
+        let mut reader = stream::SealingReader::<GcmSiv256, _>::new(KEY, b"", source).unwrap();
+        assert_eq!(reader.read(&mut output).unwrap(), stream::HEADER_LEN);
+        assert!(reader.read(&mut output).unwrap() > 4 * CHUNK_LEN);
+    });
+    assert!(seen.allocated < 5 * CHUNK_LEN, "{seen:?}");
+}
+
 #[cfg(feature = "zeroize")]
 #[test]
 fn a_keyring_frees_no_key() {

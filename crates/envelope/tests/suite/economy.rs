@@ -11,6 +11,7 @@ for_std_and_tokio!(
     small_writes_reach_the_sink_four_chunks_at_a_time,
     a_large_write_takes_four_chunks,
     a_large_read_gives_four_chunks,
+    a_sealing_read_takes_as_many_chunks_as_fit,
     a_seek_within_the_plaintext_reads_nothing,
     the_source_is_measured_once_for_seeks_within_it,
     a_source_that_has_grown_is_measured_again_and_not_read,
@@ -36,6 +37,14 @@ fn a_large_write_takes_four_chunks(flavour: Flavour) {
 fn a_large_read_gives_four_chunks(flavour: Flavour) {
     let mut reader = flavour.reader(&Device::with(&sealed(&plaintext(9 * CHUNK))));
     assert_eq!(reader.read(&mut vec![0; 9 * CHUNK]).unwrap(), 4 * CHUNK);
+}
+
+fn a_sealing_read_takes_as_many_chunks_as_fit(flavour: Flavour) {
+    let source = Device::with(&plaintext(9 * CHUNK));
+    let mut reader = flavour.sealing_reader(&source);
+    reader.read_exact(&mut [0; HEADER_LEN]).unwrap();
+    assert_eq!(reader.read(&mut vec![0; 2 * SEALED_CHUNK + 5]).unwrap(), 2 * SEALED_CHUNK);
+    assert_eq!(source.state().file.position(), 2 * CHUNK as u64);
 }
 
 fn a_seek_within_the_plaintext_reads_nothing(flavour: Flavour) {

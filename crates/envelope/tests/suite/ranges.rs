@@ -16,6 +16,7 @@ for_std_and_tokio!(
     a_body_with_other_chunks_is_an_error,
     damage_comes_after_the_chunks_before_it_and_stays,
     a_range_that_no_stream_has_is_refused,
+    fill_buf_at_the_end_of_a_range_wants_no_further_chunk,
 );
 
 struct Object {
@@ -183,6 +184,14 @@ fn a_range_that_no_stream_has_is_refused(flavour: Flavour) {
     let mut reader = object.reader(flavour, &(MAX_LEN - 1..MAX_LEN), &body);
     assert_eq!(body.state().calls, 0);
     assert_eq!(cause(reader.fill_buf().unwrap_err()), Error::Truncated { chunk: (1 << 38) - 1 });
+}
+
+fn fill_buf_at_the_end_of_a_range_wants_no_further_chunk(flavour: Flavour) {
+    let (object, wanted) = (Object::new(3 * CHUNK), C - 5..C);
+    let mut reader = object.reader(flavour, &wanted, &Device::with(object.body(&wanted)));
+    assert_eq!(reader.fill_buf().unwrap().len(), 5);
+    reader.consume(5);
+    assert!(reader.fill_buf().unwrap().is_empty());
 }
 
 #[test]
