@@ -28,8 +28,13 @@ impl Depth {
     });
 
     /// For any other code from outside. The deepest that we know is the `aes` crate's AVX-512 code,
-    /// which keeps 64 blocks and 15 wide round keys on the stack.
-    pub const LIBRARY: Self = Self(if DEEP_FRAMES { 20 << 10 } else { 6 << 10 });
+    /// which keeps 64 blocks and 15 wide round keys on the stack. On Windows it takes 7.5 KiB at
+    /// level 3.
+    pub const LIBRARY: Self = Self(match (DEEP_FRAMES, cfg!(windows)) {
+        (true, _) => 20 << 10,
+        (false, true) => 10 << 10,
+        (false, false) => 6 << 10,
+    });
 
     /// For a whole AEAD from outside, whose mode has frames of its own above such a library's. With
     /// AVX-512, `aes-gcm` takes 10 KiB at level 3.
