@@ -16,7 +16,7 @@ use simd_kit::{Depth, scrubbed};
 /// runs `work`. `docs/security.md` in the repository says on which CPUs the scrub is complete.
 ///
 /// It needs up to 48 KiB of free stack beside what `work` takes. In a program that has `lae` or
-/// `spring-prf`, whose keys are large, it needs 272 KiB, and 512 KiB with debug assertions.
+/// `spring-prf`, whose keys are large, it needs 272 KiB, and 632 KiB with debug assertions.
 #[inline]
 pub fn scrub_after<R>(work: impl FnOnce() -> R) -> R {
     scrubbed(Depth::ANY_SET_UP, work)

@@ -44,11 +44,11 @@ impl Depth {
     pub const SMALL_SET_UP: Self = Self::set_up_of::<[u8; 4 << 10]>();
 
     /// The same for any type in the program. A LAE1 key has two sets of SPRING's tables, and
-    /// unoptimised code makes twice as many copies of it.
+    /// unoptimised code copies it up to nine times on its way into a `OnceLock`.
     pub const ANY_SET_UP: Self = match (cfg!(feature = "large-keys"), DEV_PROFILE) {
         (false, _) => Self::SMALL_SET_UP,
         (true, false) => Self::set_up_of::<[u8; 60 << 10]>(),
-        (true, true) => Self::set_up_of::<[[u8; 60 << 10]; 2]>(),
+        (true, true) => Self::set_up_of::<[u8; 150 << 10]>(),
     };
 
     /// For deriving the keys of a `T`, and for the copies of it that moves leave behind.
