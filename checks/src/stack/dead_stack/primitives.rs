@@ -75,12 +75,14 @@ fn mem(key: &[u8], backend: Backend, recording: &mut Recording) -> Option<()> {
     let (mut nonce_and_key, mut block): ([u64; 16], [u64; 16]) = ([0; 16], [7; 16]);
     nonce_and_key[12..].copy_from_slice(&testkit::reference::words(key));
     let cipher = set_up(recording, &|| Mem::<Blake2b<4>, Lfsr1024w64>::new(&nonce_and_key));
-    for i in [0, 5, 1 << 40] {
-        let tweak = Tweak { i, j: 1, k: 1 };
-        recording.detail = format!("i = {i}");
-        recording.record("encrypt", &mut || assert!(cipher.encrypt(tweak, &mut block).is_ok()));
+    // The padding of a tweak on the stack holds whatever lay there, which can differ between keys.
+    static TWEAKS: [Tweak; 3] =
+        [Tweak { i: 0, j: 1, k: 1 }, Tweak { i: 5, j: 1, k: 1 }, Tweak { i: 1 << 40, j: 1, k: 1 }];
+    for tweak in &TWEAKS {
+        recording.detail = format!("i = {}", tweak.i);
+        recording.record("encrypt", &mut || assert!(cipher.encrypt(*tweak, &mut block).is_ok()));
         recording.publish(block.map(u64::to_le_bytes).as_flattened());
-        recording.record("decrypt", &mut || assert!(cipher.decrypt(tweak, &mut block).is_ok()));
+        recording.record("decrypt", &mut || assert!(cipher.decrypt(*tweak, &mut block).is_ok()));
     }
     Some(())
 }
