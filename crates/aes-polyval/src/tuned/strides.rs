@@ -53,6 +53,8 @@ impl<A: Variant, V: TunedBackend> Rounds<'_, A, V> {
             move || {
                 let (mut counters, mut steps) = (Counters::new(first, 0), hash.to_steps());
                 while !buffer.is_empty() {
+                    // Checked any later, this splits the loop, and the hash moves behind the rounds.
+                    assert!(buffer.len() >= Self::STRIDE_LEN);
                     let hashed: &[u8];
                     (hashed, other) = other.split_at(Self::STRIDE_LEN);
                     prefetch(&other[other.len().min(PREFETCH_DISTANCE)..], Self::STRIDE_LEN);
