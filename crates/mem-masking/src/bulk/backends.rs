@@ -41,8 +41,9 @@ impl Backends for MemBackends {
 /// one before. Such steps are quicker in 256 bits than in 512, so AVX2 takes those inputs.
 #[inline]
 pub fn engine_for_len(engine: Engine, len: usize) -> Engine {
-    /// With the blocks that its mode adds, a longer input no longer fits one 256-bit batch.
-    const AVX512_LEN: usize = 2 * BLOCK_LEN + 1;
+    /// From here on, an input has seven of the eight blocks of a 512-bit batch. Intel's CPUs would
+    /// gain from three blocks on, but Zen 4, which runs such a vector as two halves, would lose a fifth.
+    const AVX512_LEN: usize = 6 * BLOCK_LEN + 1;
     match engine {
         Engine::Avx512(_) if len < AVX512_LEN => Engine::new(Backend::Avx2).unwrap_or(engine),
         _ => engine,
