@@ -19,7 +19,7 @@ pub(super) const fn group_len<V: Vector>() -> usize {
 /// The most blocks that need not be sliced. That is one for each lane, except that with two lanes
 /// three blocks fit in the registers as rows. OPP ends with three: the tail of the associated data,
 /// the checksum, and the keystream of the message's tail.
-const fn narrow_len<V: Vector>() -> usize {
+pub(super) const fn narrow_len<V: Vector>() -> usize {
     if V::LANES == 2 { 3 } else { V::LANES }
 }
 

@@ -2,7 +2,7 @@
 
 use super::batches;
 use super::block::VectorBlock;
-use super::groups::{self, Group, group_len};
+use super::groups::{self, Group, group_len, narrow_len};
 use super::interface::{BLOCK_LEN, Block, Bulk, SMALL_CODE, Words, read_words};
 use super::sponge::VectorSponge;
 use super::whole::{Whole, WholeBuffer};
@@ -25,8 +25,10 @@ impl<'a, V: Vector> Vectors<'a, V> {
     }
 
     /// Encrypts whole blocks, a group at a time. Making each mask twice is cheaper than keeping it.
+    ///
+    /// With `SLICED` a constant, a narrow group stays in registers, and its frame is small.
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn encrypt_groups(
+    fn encrypt_groups<const SLICED: bool>(
         self,
         mask: &mut VectorBlock<V>,
         blocks: WholeBuffer<'_, '_, VectorBlock<V>>,
@@ -34,8 +36,9 @@ impl<'a, V: Vector> Vectors<'a, V> {
     ) {
         let mut buffer = blocks.into_bytes();
         let (mut group, mut outer_mask) = (self.group(), *mask);
+        let group_len = if SLICED { Self::GROUP_LEN } else { narrow_len::<V>() };
         while !buffer.is_empty() {
-            let mut bytes = take(&mut buffer, Self::GROUP_LEN * BLOCK_LEN);
+            let mut bytes = take(&mut buffer, group_len * BLOCK_LEN);
             let inputs = bytes.get_in().as_chunks::<BLOCK_LEN>().0;
             for place in 0..inputs.len() {
                 let mut block = self.block(&[0; 16]);
@@ -44,7 +47,11 @@ impl<'a, V: Vector> Vectors<'a, V> {
                 group.as_mut()[place] = block.xor(mask);
                 *mask = mask.alpha();
             }
-            self.permute_group(&mut group, inputs.len());
+            if SLICED {
+                groups::permute_sliced::<V>(&mut group, self.rounds);
+            } else {
+                groups::permute::<V>(&mut group, inputs.len(), self.rounds);
+            }
             let outputs = bytes.get_out().as_chunks_mut::<BLOCK_LEN>().0;
             for place in 0..outputs.len() {
                 group.as_mut()[place].xor(&outer_mask).write(&mut outputs[place]);
@@ -53,9 +60,9 @@ impl<'a, V: Vector> Vectors<'a, V> {
         }
     }
 
-    /// Decrypts whole blocks, a group at a time.
+    /// Decrypts whole blocks, a group at a time. `SLICED` is as for [`Self::encrypt_groups`].
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn decrypt_groups(
+    fn decrypt_groups<const SLICED: bool>(
         self,
         mask: &mut VectorBlock<V>,
         blocks: WholeBuffer<'_, '_, VectorBlock<V>>,
@@ -63,20 +70,17 @@ impl<'a, V: Vector> Vectors<'a, V> {
     ) {
         let mut buffer = blocks.into_bytes();
         let (mut group, mut outer_mask) = (self.group(), *mask);
+        let group_len = if SLICED { Self::GROUP_LEN } else { narrow_len::<V>() };
         while !buffer.is_empty() {
-            let mut bytes = take(&mut buffer, Self::GROUP_LEN * BLOCK_LEN);
+            let mut bytes = take(&mut buffer, group_len * BLOCK_LEN);
             let inputs = bytes.get_in().as_chunks::<BLOCK_LEN>().0;
             for place in 0..inputs.len() {
                 group.as_mut()[place] = *mask;
                 group.as_mut()[place].xor_bytes(&inputs[place]);
                 *mask = mask.alpha();
             }
-            if groups::needs_slicing::<V>(inputs.len()) {
-                let group = &mut group;
-                self.cpu.apart(
-                    #[inline(always)]
-                    move || groups::invert_sliced::<V>(group, self.rounds),
-                );
+            if SLICED {
+                groups::invert_sliced::<V>(&mut group, self.rounds);
             } else {
                 groups::invert::<V>(&mut group, inputs.len(), self.rounds);
             }
@@ -220,11 +224,17 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
                 move || batches::encrypt(self.rounds, mask, bytes, checksum),
             );
         }
-        if let Some(bytes) = WholeBuffer::take(&mut buffer) {
-            self.cpu.apart(
+        let needs_slicing = groups::needs_slicing::<V>(buffer.len() / BLOCK_LEN);
+        match WholeBuffer::take(&mut buffer) {
+            Some(bytes) if needs_slicing => self.cpu.apart(
                 #[inline(always)]
-                move || self.encrypt_groups(mask, bytes, checksum),
-            );
+                move || self.encrypt_groups::<true>(mask, bytes, checksum),
+            ),
+            Some(bytes) => self.cpu.apart(
+                #[inline(always)]
+                move || self.encrypt_groups::<false>(mask, bytes, checksum),
+            ),
+            None => {}
         }
         buffer
     }
@@ -243,11 +253,17 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
                 move || batches::decrypt(self.rounds, mask, bytes, checksum),
             );
         }
-        if let Some(bytes) = WholeBuffer::take(&mut buffer) {
-            self.cpu.apart(
+        let needs_slicing = groups::needs_slicing::<V>(buffer.len() / BLOCK_LEN);
+        match WholeBuffer::take(&mut buffer) {
+            Some(bytes) if needs_slicing => self.cpu.apart(
                 #[inline(always)]
-                move || self.decrypt_groups(mask, bytes, checksum),
-            );
+                move || self.decrypt_groups::<true>(mask, bytes, checksum),
+            ),
+            Some(bytes) => self.cpu.apart(
+                #[inline(always)]
+                move || self.decrypt_groups::<false>(mask, bytes, checksum),
+            ),
+            None => {}
         }
         buffer
     }
