@@ -14,8 +14,6 @@ fn budget(name: &str, backend: Backend) -> Option<usize> {
         // A batch works on several messages' keys at once, and this counts its packets too.
         _ if name.ends_with("Batch") => Some(16 << 10),
         Backend::Portable => is_mem.then_some(1536),
-        // A group of blocks is as large as a batch, which has four blocks more with 512 bits.
-        Backend::Avx512 if name.starts_with("Mro") => Some(4096 + 4 * 128),
         _ => (is_mem || name.contains("Gcm")).then_some(4096),
     }
 }

@@ -5,6 +5,7 @@
 use crate::key::{MemKey, Nonce, Tag, tag_of};
 use crate::spread;
 use aead::inout::InOutBuf;
+use core::hint::black_box;
 use mem_masking::bulk::Map::{Beta, Gamma};
 use mem_masking::bulk::{Block, Bulk, Sum};
 use mode_kit::buffer::verify;
@@ -52,6 +53,8 @@ fn mac<B: Bulk>(
     associated_data: &[u8],
     message: &[u8],
 ) -> Tag {
+    // This keeps one mask on the stack. The compiler would make the others early, and spill them all.
+    let base_mask = black_box(base_mask);
     let mut sum = Sum::new(bulk);
     let mut mask = *base_mask; // (0, 0, 0)
     absorb_padded(bulk, key, &mut mask, associated_data, &mut sum);
