@@ -17,6 +17,7 @@ mod block;
 mod groups;
 mod interface;
 mod masks;
+mod remainder;
 mod scalar;
 mod sliced;
 mod sponge;

@@ -23,6 +23,15 @@ pub(super) const fn narrow_len<V: Vector>() -> usize {
     if V::LANES == 2 { 3 } else { V::LANES }
 }
 
+/// A group of zero blocks.
+#[cfg_attr(not(unoptimised), inline(always))]
+pub(super) fn zeros<V: Vector>(token: V::Token) -> Group<V> {
+    // Zeros that the compiler could see would become a call of `memset`, which is slower.
+    let (mut block, zero) = (VectorBlock::zero(token), V::zero(token).opaque());
+    each!(index < vectors::<V>(), { block.set(index, zero) });
+    V::per_word(block)
+}
+
 /// Permutes one block in vectors of one lane, which have the least latency.
 #[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn permute_one<V: Vector>(block: &mut VectorBlock<V>, rounds: usize) {

@@ -1,15 +1,16 @@
-//! The back end on vectors. Whole batches go to `batches`, and the rest is done in groups.
+//! The back end on vectors. Whole batches go to `batches`, and the rest to `remainder`.
 
 use super::batches;
 use super::block::VectorBlock;
-use super::groups::{self, Group, group_len, narrow_len};
-use super::interface::{BLOCK_LEN, Block, Bulk, SMALL_CODE, Words, read_words};
+use super::groups::{self, Group, group_len};
+use super::interface::{BLOCK_LEN, Bulk, SMALL_CODE, Words, read_words};
+use super::remainder::{self, count_block, xor_into};
 use super::sponge::VectorSponge;
 use super::whole::{Whole, WholeBuffer};
 use crate::masking::{Masking, Xor};
 use aead::inout::InOutBuf;
 use mode_kit::sponge::Sponge;
-use simd_kit::{Cpu, Frames, Vector, take};
+use simd_kit::{Cpu, Frames, Vector};
 
 /// The back end for a CPU that runs `V`.
 #[derive(Clone, Copy)]
@@ -23,114 +24,6 @@ impl<'a, V: Vector> Vectors<'a, V> {
     pub(super) fn new(cpu: Cpu<'a, V>, rounds: usize) -> Self {
         Self { cpu, rounds }
     }
-
-    /// Encrypts whole blocks, a group at a time. Making each mask twice is cheaper than keeping it.
-    ///
-    /// With `SLICED` a constant, a narrow group stays in registers, and its frame is small.
-    #[cfg_attr(not(unoptimised), inline(always))]
-    fn encrypt_groups<const SLICED: bool>(
-        self,
-        mask: &mut VectorBlock<V>,
-        blocks: WholeBuffer<'_, '_, VectorBlock<V>>,
-        checksum: &mut VectorBlock<V>,
-    ) {
-        let mut buffer = blocks.into_bytes();
-        let (mut group, mut outer_mask) = (self.group(), *mask);
-        let group_len = if SLICED { Self::GROUP_LEN } else { narrow_len::<V>() };
-        while !buffer.is_empty() {
-            let mut bytes = take(&mut buffer, group_len * BLOCK_LEN);
-            let inputs = bytes.get_in().as_chunks::<BLOCK_LEN>().0;
-            for place in 0..inputs.len() {
-                let mut block = self.block(&[0; 16]);
-                block.xor_bytes(&inputs[place]);
-                checksum.xor_with(&block);
-                group.as_mut()[place] = block.xor(mask);
-                *mask = mask.alpha();
-            }
-            if SLICED {
-                groups::permute_sliced::<V>(&mut group, self.rounds);
-            } else {
-                groups::permute::<V>(&mut group, inputs.len(), self.rounds);
-            }
-            let outputs = bytes.get_out().as_chunks_mut::<BLOCK_LEN>().0;
-            for place in 0..outputs.len() {
-                group.as_mut()[place].xor(&outer_mask).write(&mut outputs[place]);
-                outer_mask = outer_mask.alpha();
-            }
-        }
-    }
-
-    /// Decrypts whole blocks, a group at a time. `SLICED` is as for [`Self::encrypt_groups`].
-    #[cfg_attr(not(unoptimised), inline(always))]
-    fn decrypt_groups<const SLICED: bool>(
-        self,
-        mask: &mut VectorBlock<V>,
-        blocks: WholeBuffer<'_, '_, VectorBlock<V>>,
-        checksum: &mut VectorBlock<V>,
-    ) {
-        let mut buffer = blocks.into_bytes();
-        let (mut group, mut outer_mask) = (self.group(), *mask);
-        let group_len = if SLICED { Self::GROUP_LEN } else { narrow_len::<V>() };
-        while !buffer.is_empty() {
-            let mut bytes = take(&mut buffer, group_len * BLOCK_LEN);
-            let inputs = bytes.get_in().as_chunks::<BLOCK_LEN>().0;
-            for place in 0..inputs.len() {
-                group.as_mut()[place] = *mask;
-                group.as_mut()[place].xor_bytes(&inputs[place]);
-                *mask = mask.alpha();
-            }
-            if SLICED {
-                groups::invert_sliced::<V>(&mut group, self.rounds);
-            } else {
-                groups::invert::<V>(&mut group, inputs.len(), self.rounds);
-            }
-            let outputs = bytes.get_out().as_chunks_mut::<BLOCK_LEN>().0;
-            for place in 0..outputs.len() {
-                let plaintext = group.as_mut()[place].xor(&outer_mask);
-                outer_mask = outer_mask.alpha();
-                checksum.xor_with(&plaintext);
-                plaintext.write(&mut outputs[place]);
-            }
-        }
-    }
-
-    /// The counter mode, a group at a time. `input` is as for `batches::counter_mode`.
-    #[cfg_attr(not(unoptimised), inline(always))]
-    fn counter_mode_in_groups(
-        self,
-        mask: &VectorBlock<V>,
-        input: &VectorBlock<V>,
-        mut count: u64,
-        mut buffer: InOutBuf<'_, '_, u8>,
-    ) {
-        while !buffer.is_empty() {
-            let mut group = V::per_word(*input);
-            for place in 0..Self::GROUP_LEN {
-                group.as_mut()[place].xor_with(&self.count_block(count));
-                count += 1;
-            }
-            let blocks = buffer.len().div_ceil(BLOCK_LEN).min(Self::GROUP_LEN);
-            self.permute_group(&mut group, blocks);
-            for place in 0..blocks {
-                xor_into(group.as_mut()[place].xor(mask), take(&mut buffer, BLOCK_LEN));
-            }
-        }
-    }
-
-    /// Zeros, and `count` in word 15.
-    #[cfg_attr(not(unoptimised), inline(always))]
-    fn count_block(self, count: u64) -> VectorBlock<V> {
-        let mut words = [0; 16];
-        words[15] = count;
-        self.block(&words)
-    }
-}
-
-/// XORs up to a block of `bytes` with `keystream`.
-#[cfg_attr(not(unoptimised), inline(always))]
-fn xor_into<V: Vector>(mut keystream: VectorBlock<V>, mut bytes: InOutBuf<'_, '_, u8>) {
-    keystream.xor_bytes(bytes.get_in());
-    keystream.write(bytes.get_out());
 }
 
 impl<V: Vector> Masking for Vectors<'_, V> {
@@ -158,7 +51,7 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn group(self) -> Group<V> {
-        V::per_word(VectorBlock::zero(self.cpu.token()))
+        groups::zeros::<V>(self.cpu.token())
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
@@ -228,11 +121,11 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
         match WholeBuffer::take(&mut buffer) {
             Some(bytes) if needs_slicing => self.cpu.apart(
                 #[inline(always)]
-                move || self.encrypt_groups::<true>(mask, bytes, checksum),
+                move || remainder::encrypt::<V, true>(self.rounds, mask, bytes, checksum),
             ),
             Some(bytes) => self.cpu.apart(
                 #[inline(always)]
-                move || self.encrypt_groups::<false>(mask, bytes, checksum),
+                move || remainder::encrypt::<V, false>(self.rounds, mask, bytes, checksum),
             ),
             None => {}
         }
@@ -257,11 +150,11 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
         match WholeBuffer::take(&mut buffer) {
             Some(bytes) if needs_slicing => self.cpu.apart(
                 #[inline(always)]
-                move || self.decrypt_groups::<true>(mask, bytes, checksum),
+                move || remainder::decrypt::<V, true>(self.rounds, mask, bytes, checksum),
             ),
             Some(bytes) => self.cpu.apart(
                 #[inline(always)]
-                move || self.decrypt_groups::<false>(mask, bytes, checksum),
+                move || remainder::decrypt::<V, false>(self.rounds, mask, bytes, checksum),
             ),
             None => {}
         }
@@ -281,7 +174,7 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
         let (input, mut count) = (self.block(&words).xor(mask), first);
         if !SMALL_CODE && (1..=BLOCK_LEN).contains(&buffer.len()) {
             // A short message spends a quarter of its time on this block, so it stays in registers.
-            let mut block = input.xor(&self.count_block(count));
+            let mut block = input.xor(&count_block(self.cpu.token(), count));
             self.permute(&mut block);
             return xor_into(block.xor(mask), buffer);
         }
@@ -294,10 +187,17 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
                 move || batches::counter_mode(self.rounds, mask, input, first, bytes),
             );
         }
-        if !buffer.is_empty() {
+        if groups::needs_slicing::<V>(buffer.len().div_ceil(BLOCK_LEN)) {
             self.cpu.apart(
                 #[inline(always)]
-                move || self.counter_mode_in_groups(mask, input, count, buffer),
+                move || remainder::counter_mode::<V, true>(self.rounds, mask, input, count, buffer),
+            );
+        } else if !buffer.is_empty() {
+            self.cpu.apart(
+                #[inline(always)]
+                move || {
+                    remainder::counter_mode::<V, false>(self.rounds, mask, input, count, buffer)
+                },
             );
         }
     }

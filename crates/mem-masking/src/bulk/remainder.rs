@@ -1,0 +1,133 @@
+//! The loops over what whole batches leave, which go a group at a time.
+//!
+//! Each has a copy for groups that are `SLICED` and one for narrow groups. A narrow group then stays
+//! in registers, and a short message has only a small frame to scrub.
+
+use super::block::VectorBlock;
+use super::groups::{self, Group, group_len, narrow_len};
+use super::interface::{BLOCK_LEN, Block};
+use super::whole::WholeBuffer;
+use crate::masking::Xor;
+use aead::inout::InOutBuf;
+use simd_kit::{Vector, take};
+
+/// Encrypts each block, and XORs its plaintext into `checksum`. Making each mask twice is cheaper
+/// than keeping it.
+#[cfg_attr(not(unoptimised), inline(always))]
+pub(super) fn encrypt<V: Vector, const SLICED: bool>(
+    rounds: usize,
+    mask: &mut VectorBlock<V>,
+    blocks: WholeBuffer<'_, '_, VectorBlock<V>>,
+    checksum: &mut VectorBlock<V>,
+) {
+    let mut buffer = blocks.into_bytes();
+    let (mut group, mut outer_mask) = (groups::zeros::<V>(mask.token()), *mask);
+    while !buffer.is_empty() {
+        let mut bytes = take(&mut buffer, places::<V, SLICED>() * BLOCK_LEN);
+        let inputs = bytes.get_in().as_chunks::<BLOCK_LEN>().0;
+        for place in 0..inputs.len() {
+            let mut block = VectorBlock::zero(mask.token());
+            block.xor_bytes(&inputs[place]);
+            checksum.xor_with(&block);
+            group.as_mut()[place] = block.xor(mask);
+            *mask = mask.alpha();
+        }
+        permute::<V, SLICED>(&mut group, inputs.len(), rounds);
+        let outputs = bytes.get_out().as_chunks_mut::<BLOCK_LEN>().0;
+        for place in 0..outputs.len() {
+            group.as_mut()[place].xor(&outer_mask).write(&mut outputs[place]);
+            outer_mask = outer_mask.alpha();
+        }
+    }
+}
+
+/// Decrypts each block, and XORs its plaintext into `checksum`.
+#[cfg_attr(not(unoptimised), inline(always))]
+pub(super) fn decrypt<V: Vector, const SLICED: bool>(
+    rounds: usize,
+    mask: &mut VectorBlock<V>,
+    blocks: WholeBuffer<'_, '_, VectorBlock<V>>,
+    checksum: &mut VectorBlock<V>,
+) {
+    let mut buffer = blocks.into_bytes();
+    let (mut group, mut outer_mask) = (groups::zeros::<V>(mask.token()), *mask);
+    while !buffer.is_empty() {
+        let mut bytes = take(&mut buffer, places::<V, SLICED>() * BLOCK_LEN);
+        let inputs = bytes.get_in().as_chunks::<BLOCK_LEN>().0;
+        for place in 0..inputs.len() {
+            group.as_mut()[place] = *mask;
+            group.as_mut()[place].xor_bytes(&inputs[place]);
+            *mask = mask.alpha();
+        }
+        invert::<V, SLICED>(&mut group, inputs.len(), rounds);
+        let outputs = bytes.get_out().as_chunks_mut::<BLOCK_LEN>().0;
+        for place in 0..outputs.len() {
+            let plaintext = group.as_mut()[place].xor(&outer_mask);
+            outer_mask = outer_mask.alpha();
+            checksum.xor_with(&plaintext);
+            plaintext.write(&mut outputs[place]);
+        }
+    }
+}
+
+/// XORs each block, and a tail, with E(`mask`; X). `input` is as for `batches::counter_mode`.
+#[cfg_attr(not(unoptimised), inline(always))]
+pub(super) fn counter_mode<V: Vector, const SLICED: bool>(
+    rounds: usize,
+    mask: &VectorBlock<V>,
+    input: &VectorBlock<V>,
+    mut count: u64,
+    mut buffer: InOutBuf<'_, '_, u8>,
+) {
+    while !buffer.is_empty() {
+        let mut group = V::per_word(*input);
+        for place in 0..places::<V, SLICED>() {
+            group.as_mut()[place].xor_with(&count_block(mask.token(), count));
+            count += 1;
+        }
+        let blocks = buffer.len().div_ceil(BLOCK_LEN).min(places::<V, SLICED>());
+        permute::<V, SLICED>(&mut group, blocks, rounds);
+        for place in 0..blocks {
+            xor_into(group.as_mut()[place].xor(mask), take(&mut buffer, BLOCK_LEN));
+        }
+    }
+}
+
+/// Zeros, and `count` in word 15.
+#[cfg_attr(not(unoptimised), inline(always))]
+pub(super) fn count_block<V: Vector>(token: V::Token, count: u64) -> VectorBlock<V> {
+    let mut words = [0; 16];
+    words[15] = count;
+    VectorBlock::from_words(token, &words)
+}
+
+/// XORs up to a block of `bytes` with `keystream`.
+#[cfg_attr(not(unoptimised), inline(always))]
+pub(super) fn xor_into<V: Vector>(mut keystream: VectorBlock<V>, mut bytes: InOutBuf<'_, '_, u8>) {
+    keystream.xor_bytes(bytes.get_in());
+    keystream.write(bytes.get_out());
+}
+
+/// How many blocks go at a time.
+#[cfg_attr(not(unoptimised), inline(always))]
+const fn places<V: Vector, const SLICED: bool>() -> usize {
+    if SLICED { group_len::<V>() } else { narrow_len::<V>() }
+}
+
+#[cfg_attr(not(unoptimised), inline(always))]
+fn permute<V: Vector, const SLICED: bool>(group: &mut Group<V>, count: usize, rounds: usize) {
+    if SLICED {
+        groups::permute_sliced::<V>(group, rounds);
+    } else {
+        groups::permute::<V>(group, count, rounds);
+    }
+}
+
+#[cfg_attr(not(unoptimised), inline(always))]
+fn invert<V: Vector, const SLICED: bool>(group: &mut Group<V>, count: usize, rounds: usize) {
+    if SLICED {
+        groups::invert_sliced::<V>(group, rounds);
+    } else {
+        groups::invert::<V>(group, count, rounds);
+    }
+}
