@@ -82,11 +82,20 @@ impl<'a, A: Variant, V: TunedBackend> Ciphers<'a, A, V> {
     /// Counter mode straight from the registers, a vector of each message at a time.
     #[cfg_attr(not(unoptimised), inline(always))]
     fn xor_by_vectors(&self, mut counters: Blocks<V>, buffers: &mut Buffers<'_, '_>) {
+        let (token, shortest) = (self.cpu.token(), shortest(buffers));
         for row in 0..longest(buffers).div_ceil(V::BYTES) {
             let (start, mut vectors) = (row * V::BYTES, self.next_keystreams(&mut counters));
+            // Where every message has a whole vector, no load or store needs a mask.
+            if start + V::BYTES <= shortest {
+                for message in 0..MESSAGES {
+                    let input = V::load(token, &buffers[message].get_in()[start..]);
+                    (input ^ vectors[message]).store(&mut buffers[message].get_out()[start..]);
+                }
+                continue;
+            }
             // All loads come first, because one would wait for a masked store to a buffer nearby.
             for message in 0..MESSAGES {
-                let input = V::load_padded(self.cpu.token(), buffers[message].get_in(), start);
+                let input = V::load_padded(token, buffers[message].get_in(), start);
                 vectors[message] = vectors[message] ^ input;
             }
             for message in 0..MESSAGES {
@@ -133,6 +142,11 @@ impl<'a, A: Variant, V: TunedBackend> Ciphers<'a, A, V> {
     pub fn of(&self, message: usize) -> TunedAes<'a, A, V, RoundKeys, true> {
         TunedAes::new(self.cpu, self.keys.pick::<A>(message))
     }
+}
+
+#[cfg_attr(not(unoptimised), inline(always))]
+fn shortest(buffers: &Buffers<'_, '_>) -> usize {
+    buffers.iter().fold(usize::MAX, |shortest, buffer| buffer.len().min(shortest))
 }
 
 #[cfg_attr(not(unoptimised), inline(always))]

@@ -111,6 +111,8 @@ impl<A: Variant, V: TunedBackend> Rounds<'_, A, V> {
                     self.by_fours::<N>(Counters::new(first, 0), front.reborrow());
                     hash.absorb_padded(front.get_out());
                 }
+                // Checked any later, this holds back the powers of the hash key until the rounds are done.
+                assert!(buffer.len() >= Self::STRIDE_LEN);
                 let (mut counters, mut steps) = (Counters::new(first, lead), hash.to_steps());
                 let blocks = self.start_stride::<N>(&mut counters, &mut (), &[]);
                 let mut output = self.finish_stride(blocks, &mut buffer);
