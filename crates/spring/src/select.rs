@@ -5,6 +5,7 @@
 use crate::element::{EVERY_BYTE, Element, add_lanes, vector_at};
 use crate::key::{INPUT_LEN, Row, Tables};
 use crate::parity::SplitProduct;
+use core::hint::black_box;
 use simd_kit::{Cpu, LANE, Vector, unroll};
 
 /// The product for a secret input. Every element is read, and masks leave out the others.
@@ -120,7 +121,9 @@ struct InputBits<V> {
 impl<V: Vector> InputBits<V> {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn new(token: V::Token, input: u128) -> Self {
-        let inverted = V::constant(token, !input);
+        // The caller has just stored the input as two words, and one load of both would stall.
+        let (high, low) = (input >> 64, black_box(input as u64));
+        let inverted = V::constant(token, !(high << 64 | u128::from(low)));
         // The first byte is the number's highest, so it is the last of the lane.
         let byte_indices = vector_at(token, &[[15; LANE], [14; LANE], [13; LANE], [12; LANE]], 0);
         Self { inverted, byte_indices, current: inverted }
