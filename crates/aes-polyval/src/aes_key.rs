@@ -13,9 +13,9 @@ use simd_kit::{Cpu, Depth, Frames, Secret, Vector};
 
 /// A key for the block cipher `C`. Only the two [`Variant`]s are ever on a tuned back end.
 #[derive(Clone)]
-pub struct Aes<C>(Secret<OnBackend<C, RoundKeys>>);
+pub struct AesKey<C>(Secret<OnBackend<C, RoundKeys>>);
 
-impl<C: KeyInit + 'static> Aes<C> {
+impl<C: KeyInit + 'static> AesKey<C> {
     /// Whether `C` has kernels here.
     #[inline(always)]
     pub fn has_kernels() -> bool {
@@ -39,8 +39,8 @@ impl<C: KeyInit + 'static> Aes<C> {
     }
 }
 
-/// Key expansion for a cipher that has kernels. It makes the whole [`Aes`], which is then not moved.
-struct Expand<C: KeyInit>(fn(Frames<'_>, Engine, &Key<C>) -> Aes<C>);
+/// Key expansion for a cipher that has kernels. It makes the whole [`AesKey`], which is then not moved.
+struct Expand<C: KeyInit>(fn(Frames<'_>, Engine, &Key<C>) -> AesKey<C>);
 
 // A static is not generic, so these kernels are compiled here and not in the user's crate.
 static AES_128: Expand<Aes128> = Expand::BUILT_IN;
@@ -55,10 +55,10 @@ impl<A: Variant> Expand<A> {
                 #[inline(always)]
                 move |cpu| {
                     let round_keys = RoundKeys::of_bytes::<A, _>(cpu, key);
-                    Aes(Secret::new(OnBackend::Tuned(engine, round_keys)))
+                    AesKey(Secret::new(OnBackend::Tuned(engine, round_keys)))
                 }
             ),
-            else Aes::portable(frames, key)
+            else AesKey::portable(frames, key)
         )
     });
 }
@@ -73,7 +73,7 @@ impl<C: KeyInit + 'static> Expand<C> {
     }
 }
 
-impl<C> Aes<C> {
+impl<C> AesKey<C> {
     /// The back end to enter for this key.
     #[inline(always)]
     pub fn engine(&self) -> Engine {
@@ -94,7 +94,7 @@ impl<C> Aes<C> {
     }
 }
 
-impl<A: Variant> Aes<A> {
+impl<A: Variant> AesKey<A> {
     /// The operations under this key, once [`Self::engine`] has been entered.
     #[cfg_attr(not(unoptimised), inline(always))]
     pub fn on<'a, B: AesBackend<'a>>(&'a self, cpu: B) -> impl AesPolyval<Vector = B::Vector> {
@@ -103,7 +103,7 @@ impl<A: Variant> Aes<A> {
 }
 
 /// A block cipher does not give out its key, so this is always the portable back end.
-impl<C> From<C> for Aes<C> {
+impl<C> From<C> for AesKey<C> {
     #[inline(always)]
     fn from(cipher: C) -> Self {
         Self(Secret::new(OnBackend::Portable(cipher)))
@@ -115,15 +115,15 @@ pub trait AesBackend<'a>: Copy {
     /// The vector that it works in.
     type Vector: Vector;
 
-    /// [`Aes::on`].
-    fn aes<A: Variant>(self, key: &'a Aes<A>) -> impl AesPolyval<Vector = Self::Vector>;
+    /// [`AesKey::on`].
+    fn aes<A: Variant>(self, key: &'a AesKey<A>) -> impl AesPolyval<Vector = Self::Vector>;
 }
 
 impl<'a, V: TunedBackend> AesBackend<'a> for Cpu<'a, V> {
     type Vector = V;
 
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn aes<A: Variant>(self, key: &'a Aes<A>) -> impl AesPolyval<Vector = V> {
+    fn aes<A: Variant>(self, key: &'a AesKey<A>) -> impl AesPolyval<Vector = V> {
         TunedAes::<A, V, _, true>::new(self, key.round_keys())
     }
 }
@@ -132,7 +132,7 @@ impl<'a, V: TunedBackend> AesBackend<'a> for Short<'a, V> {
     type Vector = V;
 
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn aes<A: Variant>(self, key: &'a Aes<A>) -> impl AesPolyval<Vector = V> {
+    fn aes<A: Variant>(self, key: &'a AesKey<A>) -> impl AesPolyval<Vector = V> {
         TunedAes::<A, V, _, false>::new(self.0, key.round_keys())
     }
 }
@@ -141,7 +141,7 @@ impl<'a> AesBackend<'a> for Frames<'a> {
     type Vector = simd_kit::Soft;
 
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn aes<A: Variant>(self, key: &'a Aes<A>) -> impl AesPolyval<Vector = Self::Vector> {
+    fn aes<A: Variant>(self, key: &'a AesKey<A>) -> impl AesPolyval<Vector = Self::Vector> {
         PortableAes::<_, A::EncryptOnly>::new(self, key.0.portable())
     }
 }

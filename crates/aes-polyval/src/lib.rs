@@ -13,7 +13,7 @@ mod variant;
 
 #[doc(hidden)]
 pub use {
-    aes_key::Aes,
+    aes_key::AesKey,
     backends::{Engine, is_short, is_short_for_ghash},
     counter::{BigEndian32, Counter, LittleEndian32, Xor64},
     ghash_key::{Ghash, GhashHasher},

@@ -7,7 +7,7 @@ use aead::consts::{U12, U16};
 use aead::inout::InOutBuf;
 use aead::{Key, KeyInit, KeySizeUser, Result};
 use aes::cipher::BlockCipherEncrypt;
-use aes_polyval::{Aes, Engine};
+use aes_polyval::{AesKey, Engine};
 use mode_kit::{Backend, Frames, LengthLimits, WithBackend, enter_portable};
 
 /// AES-GCM-SIV (RFC 8452) over the block cipher `A`.
@@ -28,14 +28,14 @@ use mode_kit::{Backend, Frames, LengthLimits, WithBackend, enter_portable};
 /// ```
 #[derive(Clone)]
 pub struct AesGcmSiv<A> {
-    pub(crate) key_generating_key: Aes<A>,
+    pub(crate) key_generating_key: AesKey<A>,
 }
 
 impl<A: BlockCipherEncrypt<BlockSize = U16> + KeyInit + 'static> AesGcmSiv<A> {
     #[inline(always)]
     fn set_up(frames: Frames<'_>, engine: Engine, key: &Key<Self>) -> Self {
         const { assert!(matches!(A::KeySize::USIZE, 16 | 32), "the key must have 16 or 32 bytes") };
-        Self { key_generating_key: Aes::new(frames, engine, key) }
+        Self { key_generating_key: AesKey::new(frames, engine, key) }
     }
 
     #[inline]
@@ -83,7 +83,7 @@ impl<A: BlockCipherEncrypt<BlockSize = U16> + KeyInit + 'static> KeyInit for Aes
 impl<A: BlockCipherEncrypt<BlockSize = U16> + KeyInit + 'static> WithBackend for AesGcmSiv<A> {
     fn with_backend(key: &Key<Self>, backend: Backend) -> Option<Self> {
         let engine = Engine::new(backend)?;
-        if backend != Backend::Portable && !Aes::<A>::has_kernels() {
+        if backend != Backend::Portable && !AesKey::<A>::has_kernels() {
             return None;
         }
         enter_portable(

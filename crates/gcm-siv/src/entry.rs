@@ -7,7 +7,7 @@ use aead::inout::InOutBuf;
 use aead::{Key, KeyInit, Result};
 use aes::cipher::BlockCipherEncrypt;
 use aes::{Aes128, Aes256};
-use aes_polyval::{Aes, Variant, is_short};
+use aes_polyval::{AesKey, Variant, is_short};
 use core::any::Any;
 use mode_kit::{enter, enter_portable};
 
@@ -18,8 +18,8 @@ pub(crate) struct Entries<A> {
 }
 
 // The buffer comes by reference, because a copy of it stalls on the caller's narrower stores.
-type Seal<A> = fn(&Aes<A>, &Nonce, &[u8], &mut InOutBuf<'_, '_, u8>) -> Tag;
-type Open<A> = fn(&Aes<A>, &Nonce, &[u8], &mut InOutBuf<'_, '_, u8>, &Tag) -> Result<()>;
+type Seal<A> = fn(&AesKey<A>, &Nonce, &[u8], &mut InOutBuf<'_, '_, u8>) -> Tag;
+type Open<A> = fn(&AesKey<A>, &Nonce, &[u8], &mut InOutBuf<'_, '_, u8>, &Tag) -> Result<()>;
 
 // A static is not generic, so these kernels are compiled here and not in the user's crate.
 static AES_128: Entries<Aes128> = Entries::BUILT_IN;

@@ -8,7 +8,7 @@ use aead::consts::{U15, U16, U32, U48};
 use aead::inout::InOutBuf;
 use aead::{Key, KeyInit, KeySizeUser, Nonce, Result};
 use aes::Aes128;
-use aes_polyval::{Aes, Cipher, Engine, Ghash, is_short_for_ghash};
+use aes_polyval::{AesKey, Cipher, Engine, Ghash, is_short_for_ghash};
 use core::marker::PhantomData;
 use mode_kit::{Backend, Frames, LengthLimits, WithBackend, enter, enter_portable};
 
@@ -55,14 +55,14 @@ pub struct GcmSiv<K> {
 #[derive(Clone)]
 struct Keys {
     hash: Ghash,
-    tag: Aes<Aes128>,
-    keystream: Aes<Aes128>,
+    tag: AesKey<Aes128>,
+    keystream: AesKey<Aes128>,
 }
 
 /// Sets them up from a key of one, two or three blocks.
 #[inline(never)]
 fn set_up(frames: Frames<'_>, engine: Engine, key: &[[u8; 16]]) -> Keys {
-    let aes = |key: [u8; 16]| Aes::<Aes128>::new(frames, engine, &key.into());
+    let aes = |key: [u8; 16]| AesKey::<Aes128>::new(frames, engine, &key.into());
     let [kh, kt, ks] = match *key {
         [kh, kt, ks] => [kh, kt, ks],
         [kh, kt] => [kh, kt, kt],

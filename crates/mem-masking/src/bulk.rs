@@ -6,13 +6,12 @@
 //! | blocks at once | layout | used for |
 //! |---|---|---|
 //! | one | eight 128-bit vectors | a block that the next step waits for, and the sponge |
-//! | a *group*, up to a batch | a block in each 128-bit lane, a row in each vector, or sliced | tails, tags and what fills no batch |
-//! | a *batch*, or two | *sliced*: a vector for each word | long inputs |
+//! | a *group*, up to a tile | a block in each 128-bit lane, a row in each vector, or sliced | tails, tags and what fills no tile |
+//! | a *tile*, or two | *sliced*: a vector for each word | long inputs |
 //!
 //! E(δ; X) stands for P(X ⊕ δ) ⊕ δ throughout.
 
 mod backends;
-mod batches;
 mod block;
 mod groups;
 mod interface;
@@ -22,6 +21,7 @@ mod scalar;
 mod sliced;
 mod sponge;
 mod sum;
+mod tiles;
 mod vectors;
 mod whole;
 

@@ -4,14 +4,14 @@ use crate::mode::{self, Nonce, Tag};
 use aead::inout::InOutBuf;
 use aead::{Key, Result};
 use aes::{Aes128, Aes256};
-use aes_polyval::{Aes, Engine, Ghash, Variant, is_short_for_ghash};
+use aes_polyval::{AesKey, Engine, Ghash, Variant, is_short_for_ghash};
 use core::any::Any;
 use mode_kit::{Frames, enter};
 
 /// K and H, on one back end.
 #[derive(Clone)]
 pub(crate) struct Keys<A> {
-    pub(crate) aes: Aes<A>,
+    pub(crate) aes: AesKey<A>,
     hash: Ghash,
 }
 
@@ -33,7 +33,7 @@ static AES_256: Entries<Aes256> = Entries::BUILT_IN;
 impl<A: Variant> Entries<A> {
     const BUILT_IN: Self = Self {
         set_up: |frames, engine, key| {
-            let aes = Aes::<A>::new(frames, engine, key);
+            let aes = AesKey::<A>::new(frames, engine, key);
             let key = &aes;
             let h = enter!(engine, within frames, |cpu| mode::hash_key(&key.on(cpu)));
             Keys { hash: Ghash::new(frames, engine, &h), aes }

@@ -4,7 +4,7 @@
 //! list its back ends once for all targets.
 
 use crate::token::Token;
-use crate::vector::{Aes, Vector};
+use crate::vector::{AesVector, Vector};
 use core::marker::PhantomData;
 use core::ops::{BitAnd, BitOr, BitXor};
 
@@ -85,6 +85,6 @@ impl<T: Copy> Vector for Absent<T> {
     }
 }
 
-impl<T: Copy> Aes for Absent<T> {
+impl<T: Copy> AesVector for Absent<T> {
     uncallable!(aes_first, aes_round, aes_last, aes_substitute: (Self) -> Self;);
 }

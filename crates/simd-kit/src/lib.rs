@@ -65,5 +65,5 @@ pub use {
     soft::Soft,
     target::{SMALL_CPU, TUNED_LANES},
     token::Token,
-    vector::{Aes, LANE, Vector},
+    vector::{AesVector, LANE, Vector},
 };

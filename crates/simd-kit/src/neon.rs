@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use crate::token::Token;
-use crate::vector::{Aes, Vector, soft_clmul};
+use crate::vector::{AesVector, Vector, soft_clmul};
 use core::arch::aarch64::*;
 
 token!(Neon, has_neon: "neon");
@@ -127,7 +127,7 @@ impl<T: HasNeon> Vector for Quad<T> {
 }
 
 /// AESE starts with its key, so a block is always half a round ahead of where x86 has it.
-impl Aes for Quad<NeonAes> {
+impl AesVector for Quad<NeonAes> {
     instructions! {
         aes_first(a, key) aese(a, key);
         aes_round(a, key) aese(aesmc(a), key);

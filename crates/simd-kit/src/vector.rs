@@ -226,7 +226,7 @@ pub trait Vector:
 ///
 /// A block goes through `aes_first`, then `aes_round` for each middle key, then `aes_last`. What
 /// it holds in between differs by CPU.
-pub trait Aes: Vector {
+pub trait AesVector: Vector {
     /// Starts a block with the first round key.
     fn aes_first(self, key: Self) -> Self;
     /// Applies one of the middle round keys.

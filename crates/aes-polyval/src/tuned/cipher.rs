@@ -5,16 +5,16 @@ use crate::counter::{Counter, Counters};
 use crate::variant::Variant;
 use cipher::inout::InOutBuf;
 use core::marker::PhantomData;
-use simd_kit::{Aes, Cpu, STRIDE, Steps, Vector, take, unroll, xor_front, xor_whole};
+use simd_kit::{AesVector, Cpu, STRIDE, Steps, Vector, take, unroll, xor_front, xor_whole};
 
 /// The vector type of a back end that has AES instructions.
-pub trait TunedBackend: Aes<Lane: Aes> {}
+pub trait TunedBackend: AesVector<Lane: AesVector> {}
 
-impl<V: Aes<Lane: Aes>> TunedBackend for V {}
+impl<V: AesVector<Lane: AesVector>> TunedBackend for V {}
 
 /// AES on `COUNT` vectors at once. `key` takes the number of a round and of a vector, and gives its key.
 #[cfg_attr(not(unoptimised), inline(always))]
-pub(super) fn encrypt<A: Variant, W: Aes, const COUNT: usize>(
+pub(super) fn encrypt<A: Variant, W: AesVector, const COUNT: usize>(
     mut blocks: [W; COUNT],
     key: impl Fn(usize, usize) -> W,
 ) -> [W; COUNT] {
@@ -46,7 +46,7 @@ impl<'a, A: Variant, V: TunedBackend> Rounds<'a, A, V> {
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn key<W: Aes<Token = V::Token>>(&self, round: usize) -> W {
+    fn key<W: AesVector<Token = V::Token>>(&self, round: usize) -> W {
         W::splat(self.keys.get(self.cpu.token(), round, 0))
     }
 
@@ -59,7 +59,7 @@ impl<'a, A: Variant, V: TunedBackend> Rounds<'a, A, V> {
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub(super) fn encrypt<W: Aes<Token = V::Token>, const COUNT: usize>(
+    pub(super) fn encrypt<W: AesVector<Token = V::Token>, const COUNT: usize>(
         &self,
         blocks: [W; COUNT],
     ) -> [W; COUNT] {

@@ -2,7 +2,7 @@
 
 use crate::variant::Variant;
 use cipher::Key;
-use simd_kit::{Aes, Cpu, LANE, Vector, unroll};
+use simd_kit::{AesVector, Cpu, LANE, Vector, unroll};
 
 /// The powers of x in AES's field: FIPS 197's `Rcon`.
 const ROUND_CONSTANTS: [u8; 10] = [1, 2, 4, 8, 16, 32, 64, 128, 0x1b, 0x36];
@@ -21,14 +21,14 @@ pub struct RoundKeys<const KEYS: usize = 1>([[[u8; LANE]; KEYS]; 15]);
 impl RoundKeys {
     /// Expands a key of the variant `A`.
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub(crate) fn of_bytes<A: Variant, L: Aes>(cpu: Cpu<'_, L>, key: &[u8]) -> Self {
+    pub(crate) fn of_bytes<A: Variant, L: AesVector>(cpu: Cpu<'_, L>, key: &[u8]) -> Self {
         let last_half = &key[size_of::<Key<A>>() - LANE..];
         Self::new::<A, L>([L::load(cpu.token(), key), L::load(cpu.token(), last_half)])
     }
 
     /// Expands the key in two vectors of one lane. For AES-128, the second is not used.
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub(super) fn new<A: Variant, L: Aes>([first, second]: [L; 2]) -> Self {
+    pub(super) fn new<A: Variant, L: AesVector>([first, second]: [L; 2]) -> Self {
         let mut keys = Self::ZERO;
         keys.set(0, 0, first);
         keys.set(1, 0, second);
@@ -47,7 +47,7 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub(super) fn set<V: Aes>(&mut self, round: usize, key: usize, value: V) {
+    pub(super) fn set<V: AesVector>(&mut self, round: usize, key: usize, value: V) {
         value.store(self.0[round][key..].as_flattened_mut());
     }
 
@@ -63,7 +63,7 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
 
     /// Makes the other round keys from the first one, or for AES-256 from the first two.
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub(super) fn expand<A: Variant, V: Aes>(&mut self, token: V::Token) {
+    pub(super) fn expand<A: Variant, V: AesVector>(&mut self, token: V::Token) {
         // Unrolled, the keys of a batch stay in registers from one turn to the next.
         if const { KEYS > 1 && !cfg!(for_size) } {
             unroll!(turn in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9] {
@@ -80,7 +80,7 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
 
     /// Makes the round keys that follow from one round constant.
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn take_turn<A: Variant, V: Aes>(&mut self, token: V::Token, turn: usize) {
+    fn take_turn<A: Variant, V: AesVector>(&mut self, token: V::Token, turn: usize) {
         let round = const { size_of::<Key<A>>() / LANE } * (turn + 1);
         self.make_round_key::<A, V>(token, round, LAST_WORD_ROTATED, ROUND_CONSTANTS[turn]);
         if const { A::ROUNDS == 14 } && round < A::ROUNDS {
@@ -90,7 +90,7 @@ impl<const KEYS: usize> RoundKeys<KEYS> {
 
     /// Makes the keys for `round`, as [`next_key`] does.
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn make_round_key<A: Variant, V: Aes>(
+    fn make_round_key<A: Variant, V: AesVector>(
         &mut self,
         token: V::Token,
         round: usize,
@@ -115,7 +115,7 @@ const fn turns<A: Variant>() -> usize {
 /// The running XOR of the words of `earlier`, plus the substituted word that `pick` takes from
 /// `latest`. With that word in every column, `ShiftRows` changes nothing.
 #[cfg_attr(not(unoptimised), inline(always))]
-fn next_key<A: Variant, V: Aes>(earlier: V, latest: V, pick: u128, round_constant: u8) -> V {
+fn next_key<A: Variant, V: AesVector>(earlier: V, latest: V, pick: u128, round_constant: u8) -> V {
     let token = earlier.token();
     let constant = V::constant(token, u128::from(round_constant) * EVERY_COLUMN);
     let word = latest.shuffle8(V::constant(token, pick));

@@ -37,11 +37,11 @@ impl Backends for MemBackends {
 
 /// The engine to use in place of `engine` when the longest input has `len` bytes.
 ///
-/// An input that is far too short for a batch goes a few blocks at a time, and each step waits for the
+/// An input that is far too short for a tile goes a few blocks at a time, and each step waits for the
 /// one before. Such steps are quicker in 256 bits than in 512, so AVX2 takes those inputs.
 #[inline]
 pub fn engine_for_len(engine: Engine, len: usize) -> Engine {
-    /// From here on, an input has seven of the eight blocks of a 512-bit batch. Intel's CPUs would
+    /// From here on, an input has seven of the eight blocks of a 512-bit tile. Intel's CPUs would
     /// gain from three blocks on, but Zen 4, which runs such a vector as two halves, would lose a fifth.
     const AVX512_LEN: usize = 6 * BLOCK_LEN + 1;
     match engine {

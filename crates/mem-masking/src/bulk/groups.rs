@@ -1,17 +1,17 @@
-//! The permutation of a few blocks, which do not lie side by side in the input as a batch does.
+//! The permutation of a few blocks, which do not lie side by side in the input as a tile does.
 
 use super::block::{VectorBlock, each, vectors};
 use super::interface::SMALL_CODE;
-use super::sliced::{Batch, Column, width};
+use super::sliced::{Column, Tile, width};
 use crate::blake2b::{self, Pairs, Rows};
 use crate::word::Wide;
 use simd_kit::Vector;
 
-/// Room for as many blocks as a batch has.
+/// Room for as many blocks as a tile has.
 pub(super) type Group<V> = <V as Vector>::PerWord<VectorBlock<V>>;
 
-/// The most blocks in a group. With two lanes or more, that is as many as a batch has, so a last
-/// batch that is not quite whole takes no longer than a whole one.
+/// The most blocks in a group. With two lanes or more, that is as many as a tile has, so a last
+/// tile that is not quite whole takes no longer than a whole one.
 pub(super) const fn group_len<V: Vector>() -> usize {
     if V::LANES == 1 || SMALL_CODE { narrow_len::<V>() } else { width::<V>() }
 }
@@ -99,20 +99,20 @@ pub(super) fn invert<V: Vector>(group: &mut Group<V>, count: usize, rounds: usiz
     }
 }
 
-/// Permutes all the blocks as one batch.
+/// Permutes all the blocks as one tile.
 #[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn permute_sliced<V: Vector>(group: &mut Group<V>, rounds: usize) {
-    let mut batch = [to_batch(group.as_mut())];
-    blake2b::permute(&mut batch, rounds);
-    from_batch(&batch[0], group.as_mut());
+    let mut tile = [to_tile(group.as_mut())];
+    blake2b::permute(&mut tile, rounds);
+    from_tile(&tile[0], group.as_mut());
 }
 
 /// Undoes [`permute_sliced`].
 #[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn invert_sliced<V: Vector>(group: &mut Group<V>, rounds: usize) {
-    let mut batch = to_batch(group.as_mut());
-    blake2b::invert(&mut batch, rounds);
-    from_batch(&batch, group.as_mut());
+    let mut tile = to_tile(group.as_mut());
+    blake2b::invert(&mut tile, rounds);
+    from_tile(&tile, group.as_mut());
 }
 
 /// Where no group does, the constant keeps the sliced rounds out of the program.
@@ -128,20 +128,20 @@ fn fits_in_lanes<V: Vector>(count: usize) -> bool {
 }
 
 #[cfg_attr(not(unoptimised), inline(always))]
-fn to_batch<V: Vector>(group: &[VectorBlock<V>]) -> Batch<V> {
-    let mut batch = [Wide(group[0].get(0)); 16];
+fn to_tile<V: Vector>(group: &[VectorBlock<V>]) -> Tile<V> {
+    let mut tile = [Wide(group[0].get(0)); 16];
     each!(index < vectors::<V>(), {
-        let mut column = Column { vectors: [batch[0].0; 8], index };
+        let mut column = Column { vectors: [tile[0].0; 8], index };
         each!(block < width::<V>(), { column.vectors[block] = group[block].get(index) });
-        column.slice_into(&mut batch);
+        column.slice_into(&mut tile);
     });
-    batch
+    tile
 }
 
 #[cfg_attr(not(unoptimised), inline(always))]
-fn from_batch<V: Vector>(batch: &Batch<V>, group: &mut [VectorBlock<V>]) {
+fn from_tile<V: Vector>(tile: &Tile<V>, group: &mut [VectorBlock<V>]) {
     each!(index < vectors::<V>(), {
-        let column = Column::unslice(batch, index);
+        let column = Column::unslice(tile, index);
         each!(block < width::<V>(), { group[block].set(index, column.vectors[block]) });
     });
 }

@@ -102,9 +102,9 @@ pub trait Bulk: Copy + Masking<Mask: Block> {
     /// group's end means all of it.
     fn permute_group(self, group: &mut Self::Group, count: usize);
 
-    /// XORs into `sum` the encryptions of as many whole blocks as fill this back end's batches.
+    /// XORs into `sum` the encryptions of as many whole blocks as fill this back end's tiles.
     /// Returns the other bytes, which `Sum::absorb` goes on with.
-    fn absorb_batches<'a>(
+    fn absorb_tiles<'a>(
         self,
         mask: &mut Self::Mask,
         bytes: &'a [u8],

@@ -1,11 +1,11 @@
 //! The masks of many blocks at once.
 //!
 //! α drops a mask's first word and appends the feedback. So the masks of consecutive blocks are
-//! overlapping windows of one sequence of words, and word w of a batch's masks is one load from it.
+//! overlapping windows of one sequence of words, and word w of a tile's masks is one load from it.
 
 use super::block::{VectorBlock, each, vectors};
 use super::interface::Words;
-use super::sliced::{Batch, width};
+use super::sliced::{Tile, width};
 use crate::lfsr::Lfsr1024w64;
 use crate::word::{Wide, Word};
 use simd_kit::{Vector, skip, skip_mut, unroll};
@@ -21,9 +21,9 @@ pub fn skip_masks(mask: &mut Words, count: usize) {
     }
 }
 
-/// The words that are ready, which are enough for the masks of two batches of eight.
+/// The words that are ready, which are enough for the masks of two tiles of eight.
 const READY: usize = 32;
-/// Those, and the words that are being made for the next two batches.
+/// Those, and the words that are being made for the next two tiles.
 const RING: usize = READY + 16;
 
 /// The ring, then its first [`READY`] words again so that no window wraps, and then room for one
@@ -65,23 +65,23 @@ impl<'a, V: Vector> Masks<'a, V> {
         Self { ring, used: 0, token: mask.token() }
     }
 
-    /// The words from `offset` on, counted from the first mask of batch `number`.
+    /// The words from `offset` on, counted from the first mask of tile `number`.
     #[cfg_attr(not(unoptimised), inline(always))]
     fn window(&self, number: usize, offset: usize) -> Wide<V> {
         let at = self.used % RING + number * width::<V>() + offset;
         Wide(V::load(self.token, skip(&self.ring.0, 8 * at)))
     }
 
-    /// XORs the masks of batch `number`, which is 0 or 1, into the words of one column.
+    /// XORs the masks of tile `number`, which is 0 or 1, into the words of one column.
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub(super) fn apply(&self, number: usize, batch: &mut Batch<V>, column: usize) {
+    pub(super) fn apply(&self, number: usize, tile: &mut Tile<V>, column: usize) {
         each!(place < width::<V>(), {
             let word = column * width::<V>() + place;
-            batch[word] = batch[word].xor(self.window(number, word));
+            tile[word] = tile[word].xor(self.window(number, word));
         });
     }
 
-    /// Makes as many new words as batch `number` uses up: α, on a vector of words.
+    /// Makes as many new words as tile `number` uses up: α, on a vector of words.
     #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn refill(&mut self, number: usize) {
         let fresh = Lfsr1024w64::feedback(
@@ -93,10 +93,10 @@ impl<'a, V: Vector> Masks<'a, V> {
         fresh.0.store(skip_mut(&mut self.ring.0, 8 * (RING + at.min(READY))));
     }
 
-    /// Moves on by `batches`, each of which has had its [`Self::refill`].
+    /// Moves on by `tiles`, each of which has had its [`Self::refill`].
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub(super) fn advance(&mut self, batches: usize) {
-        self.used += batches * width::<V>();
+    pub(super) fn advance(&mut self, tiles: usize) {
+        self.used += tiles * width::<V>();
     }
 
     /// Sets `mask` to the first unused one.

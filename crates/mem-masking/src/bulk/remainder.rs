@@ -1,4 +1,4 @@
-//! The loops over what whole batches leave, which go a group at a time.
+//! The loops over what whole tiles leave, which go a group at a time.
 //!
 //! Each has a copy for groups that are `SLICED` and one for narrow groups. A narrow group then stays
 //! in registers, and a short message has only a small frame to scrub.
@@ -70,7 +70,7 @@ pub(super) fn decrypt<V: Vector, const SLICED: bool>(
     }
 }
 
-/// XORs each block, and a tail, with E(`mask`; X). `input` is as for `batches::counter_mode`.
+/// XORs each block, and a tail, with E(`mask`; X). `input` is as for `tiles::counter_mode`.
 #[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn counter_mode<V: Vector, const SLICED: bool>(
     rounds: usize,

@@ -188,9 +188,9 @@ impl Bulk for Scalar<'_> {
         self.permute(block);
     }
 
-    /// There are no batches here.
+    /// There are no tiles here.
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn absorb_batches<'a>(self, _mask: &mut Words, bytes: &'a [u8], _sum: &mut Words) -> &'a [u8] {
+    fn absorb_tiles<'a>(self, _mask: &mut Words, bytes: &'a [u8], _sum: &mut Words) -> &'a [u8] {
         bytes
     }
 

@@ -37,7 +37,7 @@ impl<B: Bulk> Sum<B> {
     /// Adds the encryption of every whole block, and steps `mask` by α after each. Returns the tail.
     #[cfg_attr(not(unoptimised), inline(always))]
     pub fn absorb<'a>(&mut self, mask: &mut B::Mask, bytes: &'a [u8]) -> &'a [u8] {
-        let rest = self.bulk.absorb_batches(mask, bytes, &mut self.total);
+        let rest = self.bulk.absorb_tiles(mask, bytes, &mut self.total);
         let (blocks, tail) = rest.as_chunks::<BLOCK_LEN>();
         for block in blocks {
             self.new_term(mask).xor_bytes(block);

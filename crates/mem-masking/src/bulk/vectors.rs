@@ -1,11 +1,11 @@
-//! The back end on vectors. Whole batches go to `batches`, and the rest to `remainder`.
+//! The back end on vectors. Whole tiles go to `tiles`, and the rest to `remainder`.
 
-use super::batches;
 use super::block::VectorBlock;
 use super::groups::{self, Group, group_len};
 use super::interface::{BLOCK_LEN, Bulk, SMALL_CODE, Words, read_words};
 use super::remainder::{self, count_block, xor_into};
 use super::sponge::VectorSponge;
+use super::tiles;
 use super::whole::{Whole, WholeBuffer};
 use crate::masking::{Masking, Xor};
 use aead::inout::InOutBuf;
@@ -87,7 +87,7 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
-    fn absorb_batches<'a>(
+    fn absorb_tiles<'a>(
         self,
         mask: &mut Self::Mask,
         bytes: &'a [u8],
@@ -97,7 +97,7 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
         if let Some(bytes) = whole {
             self.cpu.apart(
                 #[inline(always)]
-                move || batches::absorb(self.rounds, mask, bytes, sum),
+                move || tiles::absorb(self.rounds, mask, bytes, sum),
             );
         }
         rest
@@ -114,7 +114,7 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
             let (mask, checksum) = (&mut *mask, &mut *checksum);
             self.cpu.apart(
                 #[inline(always)]
-                move || batches::encrypt(self.rounds, mask, bytes, checksum),
+                move || tiles::encrypt(self.rounds, mask, bytes, checksum),
             );
         }
         let needs_slicing = groups::needs_slicing::<V>(buffer.len() / BLOCK_LEN);
@@ -143,7 +143,7 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
             let (mask, checksum) = (&mut *mask, &mut *checksum);
             self.cpu.apart(
                 #[inline(always)]
-                move || batches::decrypt(self.rounds, mask, bytes, checksum),
+                move || tiles::decrypt(self.rounds, mask, bytes, checksum),
             );
         }
         let needs_slicing = groups::needs_slicing::<V>(buffer.len() / BLOCK_LEN);
@@ -184,7 +184,7 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
             count += ((len - buffer.len()) / BLOCK_LEN) as u64;
             self.cpu.apart(
                 #[inline(always)]
-                move || batches::counter_mode(self.rounds, mask, input, first, bytes),
+                move || tiles::counter_mode(self.rounds, mask, input, first, bytes),
             );
         }
         if groups::needs_slicing::<V>(buffer.len().div_ceil(BLOCK_LEN)) {

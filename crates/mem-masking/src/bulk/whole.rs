@@ -1,8 +1,8 @@
-//! Input that is known to have no partial block or batch, which a loop would leave untouched.
+//! Input that is known to have no partial block or tile, which a loop would leave untouched.
 
 use super::block::VectorBlock;
 use super::interface::BLOCK_LEN;
-use super::sliced::{Batch, batch_len};
+use super::sliced::{Tile, tile_len};
 use aead::inout::InOutBuf;
 use core::marker::PhantomData;
 use simd_kit::{Vector, take};
@@ -17,8 +17,8 @@ impl<V: Vector> Unit for VectorBlock<V> {
     const LEN: usize = BLOCK_LEN;
 }
 
-impl<V: Vector> Unit for Batch<V> {
-    const LEN: usize = batch_len::<V>();
+impl<V: Vector> Unit for Tile<V> {
+    const LEN: usize = tile_len::<V>();
 }
 
 /// Bytes that make one or more of `U`, with none over.

@@ -4,7 +4,7 @@ use super::instance::{self, Instance, Keys};
 use crate::mode::{self, Block, Buffer, Functions, Inputs};
 use aead::Result;
 use aes::Aes128;
-use aes_polyval::{Aes, Cipher, is_short};
+use aes_polyval::{AesKey, Cipher, is_short};
 use core::any::Any;
 use mode_kit::enter;
 
@@ -90,7 +90,7 @@ impl<const M: usize> Entries<M> {
 }
 
 #[inline(never)]
-pub(super) fn stream(ke: &Aes<Aes128>, iv: &Block, buffer: Buffer<'_>) {
+pub(super) fn stream(ke: &AesKey<Aes128>, iv: &Block, buffer: Buffer<'_>) {
     enter!(ke.engine(), |cpu| {
         let aes = &ke.on(cpu);
         instance::stream(aes, aes.load(iv), buffer);

@@ -2,7 +2,7 @@
 
 use crate::mode::{Block, Buffer, Functions, Inputs};
 use aes::Aes128;
-use aes_polyval::{Absorb, Aes, Block as Value, Cipher, Engine, LittleEndian32, Xor64};
+use aes_polyval::{Absorb, AesKey, Block as Value, Cipher, Engine, LittleEndian32, Xor64};
 use clhash::RunningBeside;
 use mode_kit::{Frames, Secret, enter};
 
@@ -12,18 +12,20 @@ pub(super) const DOMAIN_SHIFT: u32 = 60;
 #[derive(Clone)]
 pub(super) struct Keys<const M: usize> {
     pub(super) kh: clhash::Key<M, 2>,
-    pub(super) ke: Aes<Aes128>,
+    pub(super) ke: AesKey<Aes128>,
 }
 
 impl<const M: usize> Keys<M> {
     /// Ke ‖ Kh = AES(K, 0) ‖ AES(K, 1) ‖ ….
     #[inline(always)]
     pub(super) fn derive(frames: Frames<'_>, engine: Engine, key: &Block) -> Secret<Self> {
-        let (k, mut ke) = (Aes::<Aes128>::new(frames, engine, key.into()), Block::default());
+        let (k, mut ke) = (AesKey::<Aes128>::new(frames, engine, key.into()), Block::default());
         encrypt_counters(frames, &k, 0, &mut ke);
         // Kh is filled in place, because each move of it would take as much stack again.
-        let mut keys =
-            Secret::new(Self { kh: clhash::Key::ZERO, ke: Aes::new(frames, engine, (&ke).into()) });
+        let mut keys = Secret::new(Self {
+            kh: clhash::Key::ZERO,
+            ke: AesKey::new(frames, engine, (&ke).into()),
+        });
         keys.kh.fill(|offset, part| {
             encrypt_counters(frames, &k, 1 + offset / size_of::<Block>(), part)
         });
@@ -34,7 +36,7 @@ impl<const M: usize> Keys<M> {
 /// Replaces `zeros` with AES(K, `first`) ‖ AES(K, `first` + 1) ‖ …. A key has far fewer than 2^32
 /// blocks, so a 32-bit counter gives the bytes of `le128`.
 #[inline(never)]
-fn encrypt_counters(frames: Frames<'_>, k: &Aes<Aes128>, first: usize, zeros: &mut [u8]) {
+fn encrypt_counters(frames: Frames<'_>, k: &AesKey<Aes128>, first: usize, zeros: &mut [u8]) {
     enter!(k.engine(), within frames, |cpu| {
     let aes = k.on(cpu);
     aes.counter_mode::<LittleEndian32>(aes.block(first as u128), zeros.into());

@@ -3,7 +3,7 @@
 use super::shared::{byte_mask, multiplications, opaque, pick_halves};
 use super::tokens::{HasAes, HasAvx2};
 use crate::partial::read_short;
-use crate::vector::{Aes, Vector, soft_clmul};
+use crate::vector::{AesVector, Vector, soft_clmul};
 use core::arch::x86_64::*;
 
 vector_type!(Xmm<HasAvx2>(__m128i): _mm_xor_si128, _mm_and_si128, _mm_or_si128);
@@ -78,7 +78,7 @@ impl<T: HasAvx2> Vector for Xmm<T> {
     }
 }
 
-impl<T: HasAes> Aes for Xmm<T> {
+impl<T: HasAes> AesVector for Xmm<T> {
     instructions! {
         aes_first(a, key) _mm_xor_si128(a, key);
         aes_round(a, key) _mm_aesenc_si128(a, key);

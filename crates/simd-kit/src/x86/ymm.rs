@@ -3,7 +3,7 @@
 use super::shared::{multiplications, opaque, pick_halves};
 use super::tokens::{HasAvx2, HasVaes};
 use super::xmm::Xmm;
-use crate::vector::{Aes, LANE, Vector};
+use crate::vector::{AesVector, LANE, Vector};
 use core::arch::x86_64::*;
 
 vector_type!(Ymm<HasAvx2>(__m256i): _mm256_xor_si256, _mm256_and_si256, _mm256_or_si256);
@@ -132,7 +132,7 @@ impl<T: HasAvx2> Ymm<T> {
     }
 }
 
-impl<T: HasVaes> Aes for Ymm<T> {
+impl<T: HasVaes> AesVector for Ymm<T> {
     instructions! {
         aes_first(a, key) _mm256_xor_si256(a, key);
         aes_round(a, key) _mm256_aesenc_epi128(a, key);

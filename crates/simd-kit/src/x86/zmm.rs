@@ -3,7 +3,7 @@
 use super::shared::{byte_mask, opaque, pick_halves};
 use super::tokens::HasAvx512;
 use super::xmm::Xmm;
-use crate::vector::{Aes, Vector};
+use crate::vector::{AesVector, Vector};
 use core::arch::x86_64::*;
 
 vector_type!(Zmm<HasAvx512>(__m512i): _mm512_xor_si512, _mm512_and_si512, _mm512_or_si512);
@@ -173,7 +173,7 @@ impl<T: HasAvx512> Zmm<T> {
     }
 }
 
-impl<T: HasAvx512> Aes for Zmm<T> {
+impl<T: HasAvx512> AesVector for Zmm<T> {
     instructions! {
         aes_first(a, key) _mm512_xor_si512(a, key);
         aes_round(a, key) _mm512_aesenc_epi128(a, key);

@@ -4,7 +4,7 @@
 use super::tokens::{HasAvx2, HasVaes};
 use super::xmm::Xmm;
 use super::ymm::Ymm;
-use crate::vector::{Aes, Vector};
+use crate::vector::{AesVector, Vector};
 use core::ops::{BitAnd, BitOr, BitXor};
 
 /// Four lanes in two registers.
@@ -126,6 +126,6 @@ impl<T: HasAvx2> Vector for Zmm<T> {
     }
 }
 
-impl<T: HasVaes> Aes for Zmm<T> {
+impl<T: HasVaes> AesVector for Zmm<T> {
     halfwise!(aes_first, aes_round, aes_last, aes_substitute with other);
 }

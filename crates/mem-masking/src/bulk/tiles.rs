@@ -1,14 +1,14 @@
-//! The loops over whole batches.
+//! The loops over whole tiles.
 //!
-//! Each instruction of G waits for the one before, and a batch has only four G at a time. So the
-//! forward loops run `N` = 2 batches side by side while they can. The inverse has shorter chains,
+//! Each instruction of G waits for the one before, and a tile has only four G at a time. So the
+//! forward loops run `N` = 2 tiles side by side while they can. The inverse has shorter chains,
 //! and runs one. Loads come in bursts between long computations, so each step asks for the next
 //! one's bytes.
 
 use super::block::{VectorBlock, each, vectors};
 use super::interface::{Block, SMALL_CODE, Words};
 use super::masks::{Masks, Ring};
-use super::sliced::{Batch, Column, batch_len, width};
+use super::sliced::{Column, Tile, tile_len, width};
 use super::whole::{Whole, WholeBuffer};
 use crate::blake2b;
 use crate::word::{Wide, Word};
@@ -24,30 +24,30 @@ fn fence() {
     compiler_fence(Ordering::SeqCst);
 }
 
-/// X ⊕ δ for the first `N` batches of `input`. Each X is also XORed into `checksum`, if any.
+/// X ⊕ δ for the first `N` tiles of `input`. Each X is also XORed into `checksum`, if any.
 #[cfg_attr(not(unoptimised), inline(always))]
 fn load_masked<V: Vector, const N: usize>(
     token: V::Token,
     input: &[u8],
     masks: &mut Masks<'_, V>,
     mut checksum: Option<&mut VectorBlock<V>>,
-) -> [Batch<V>; N] {
-    let mut batches = [[Wide(V::zero(token)); 16]; N];
+) -> [Tile<V>; N] {
+    let mut tiles = [[Wide(V::zero(token)); 16]; N];
     unroll!(number in [0, 1] {
-        if let Some(batch) = batches.get_mut(number) {
+        if let Some(tile) = tiles.get_mut(number) {
             each!(index < vectors::<V>(), {
-                let column = Column::load(token, skip(input, number * batch_len::<V>()), index);
+                let column = Column::load(token, skip(input, number * tile_len::<V>()), index);
                 if let Some(checksum) = &mut checksum {
                     column.add_to(checksum);
                 }
-                column.slice_into(batch);
-                masks.apply(number, batch, index);
+                column.slice_into(tile);
+                masks.apply(number, tile, index);
                 fence();
             });
             masks.refill(number);
         }
     });
-    batches
+    tiles
 }
 
 /// XORs the encryption of each block into `sum`.
@@ -55,7 +55,7 @@ fn load_masked<V: Vector, const N: usize>(
 pub(super) fn absorb<V: Vector>(
     rounds: usize,
     mask: &mut VectorBlock<V>,
-    bytes: Whole<&[u8], Batch<V>>,
+    bytes: Whole<&[u8], Tile<V>>,
     sum: &mut VectorBlock<V>,
 ) {
     let mut bytes = bytes.into_bytes();
@@ -75,22 +75,22 @@ fn absorb_by<V: Vector, const N: usize>(
     bytes: &mut &[u8],
     sum: &mut VectorBlock<V>,
 ) {
-    while let Some((input, rest)) = bytes.split_at_checked(N * batch_len::<V>()) {
-        let mut batches = load_masked::<V, N>(sum.token(), input, masks, None);
+    while let Some((input, rest)) = bytes.split_at_checked(N * tile_len::<V>()) {
+        let mut tiles = load_masked::<V, N>(sum.token(), input, masks, None);
         prefetch(rest, input.len());
-        blake2b::permute(&mut batches, rounds);
+        blake2b::permute(&mut tiles, rounds);
         fence();
-        // Adding the second batch to the first leaves only one to transpose.
+        // Adding the second tile to the first leaves only one to transpose.
         each!(index < vectors::<V>(), {
-            masks.apply(0, &mut batches[0], index);
+            masks.apply(0, &mut tiles[0], index);
             if const { N == 2 } {
-                masks.apply(1, &mut batches[0], index);
+                masks.apply(1, &mut tiles[0], index);
                 each!(place < width::<V>(), {
                     let word = index * width::<V>() + place;
-                    batches[0][word] = batches[0][word].xor(batches[N - 1][word]);
+                    tiles[0][word] = tiles[0][word].xor(tiles[N - 1][word]);
                 });
             }
-            Column::unslice(&batches[0], index).add_to(sum);
+            Column::unslice(&tiles[0], index).add_to(sum);
         });
         masks.advance(N);
         *bytes = rest;
@@ -102,7 +102,7 @@ fn absorb_by<V: Vector, const N: usize>(
 pub(super) fn encrypt<V: Vector>(
     rounds: usize,
     mask: &mut VectorBlock<V>,
-    buffer: WholeBuffer<'_, '_, Batch<V>>,
+    buffer: WholeBuffer<'_, '_, Tile<V>>,
     checksum: &mut VectorBlock<V>,
 ) {
     let mut buffer = buffer.into_bytes();
@@ -122,19 +122,19 @@ fn encrypt_by<V: Vector, const N: usize>(
     buffer: &mut InOutBuf<'_, '_, u8>,
     checksum: &mut VectorBlock<V>,
 ) {
-    while buffer.len() >= N * batch_len::<V>() {
-        let mut bytes = take(buffer, N * batch_len::<V>());
-        let mut batches =
+    while buffer.len() >= N * tile_len::<V>() {
+        let mut bytes = take(buffer, N * tile_len::<V>());
+        let mut tiles =
             load_masked::<V, N>(checksum.token(), bytes.get_in(), masks, Some(checksum));
         prefetch(buffer.get_in(), bytes.len());
-        blake2b::permute(&mut batches, rounds);
+        blake2b::permute(&mut tiles, rounds);
         fence();
-        // The last batch goes first, because it is the one that is still in the registers.
+        // The last tile goes first, because it is the one that is still in the registers.
         unroll!(number in [1, 0] {
-            if let Some(batch) = batches.get_mut(number) {
+            if let Some(tile) = tiles.get_mut(number) {
                 each!(index < vectors::<V>(), {
-                    masks.apply(number, batch, index);
-                    Column::unslice(batch, index).store(skip_mut(bytes.get_out(), number * batch_len::<V>()));
+                    masks.apply(number, tile, index);
+                    Column::unslice(tile, index).store(skip_mut(bytes.get_out(), number * tile_len::<V>()));
                 });
             }
         });
@@ -147,21 +147,21 @@ fn encrypt_by<V: Vector, const N: usize>(
 pub(super) fn decrypt<V: Vector>(
     rounds: usize,
     mask: &mut VectorBlock<V>,
-    buffer: WholeBuffer<'_, '_, Batch<V>>,
+    buffer: WholeBuffer<'_, '_, Tile<V>>,
     checksum: &mut VectorBlock<V>,
 ) {
     let mut buffer = buffer.into_bytes();
     let mut ring = Ring::EMPTY;
     let mut masks = Masks::new(&mut ring, mask);
-    while buffer.len() >= batch_len::<V>() {
-        let mut bytes = take(&mut buffer, batch_len::<V>());
-        let [mut batch] = load_masked(mask.token(), bytes.get_in(), &mut masks, None);
+    while buffer.len() >= tile_len::<V>() {
+        let mut bytes = take(&mut buffer, tile_len::<V>());
+        let [mut tile] = load_masked(mask.token(), bytes.get_in(), &mut masks, None);
         prefetch(buffer.get_in(), bytes.len());
-        blake2b::invert(&mut batch, rounds);
+        blake2b::invert(&mut tile, rounds);
         fence();
         each!(index < vectors::<V>(), {
-            masks.apply(0, &mut batch, index);
-            let plaintext = Column::unslice(&batch, index);
+            masks.apply(0, &mut tile, index);
+            let plaintext = Column::unslice(&tile, index);
             plaintext.add_to(checksum);
             plaintext.store(bytes.get_out());
         });
@@ -177,10 +177,10 @@ pub(super) fn counter_mode<V: Vector>(
     mask: &VectorBlock<V>,
     input: &VectorBlock<V>,
     mut count: u64,
-    buffer: WholeBuffer<'_, '_, Batch<V>>,
+    buffer: WholeBuffer<'_, '_, Tile<V>>,
 ) {
     let mut buffer = buffer.into_bytes();
-    // As with the ring of masks, these words are to be loaded again for each batch, not spilled.
+    // As with the ring of masks, these words are to be loaded again for each tile, not spilled.
     let input = &input.to_words();
     let input = black_box(input);
     if const { !SMALL_CODE } {
@@ -199,23 +199,23 @@ fn counter_mode_by<V: Vector, const N: usize>(
 ) {
     let token = mask.token();
     let offsets = Wide(VectorBlock::<V>::from_words(token, &BLOCK_NUMBERS).get(0));
-    while buffer.len() >= N * batch_len::<V>() {
-        let mut bytes = take(buffer, N * batch_len::<V>());
-        let mut batches = [[offsets; 16]; N];
-        for batch in &mut batches {
+    while buffer.len() >= N * tile_len::<V>() {
+        let mut bytes = take(buffer, N * tile_len::<V>());
+        let mut tiles = [[offsets; 16]; N];
+        for tile in &mut tiles {
             for word in 0..16 {
-                batch[word] = Wide::splat(token, input[word]);
+                tile[word] = Wide::splat(token, input[word]);
             }
-            batch[15] = batch[15].xor(Wide::splat(token, *count).plus(offsets));
+            tile[15] = tile[15].xor(Wide::splat(token, *count).plus(offsets));
             *count += width::<V>() as u64;
         }
         prefetch(buffer.get_in(), bytes.len());
-        blake2b::permute(&mut batches, rounds);
+        blake2b::permute(&mut tiles, rounds);
         unroll!(number in [1, 0] {
-            if let Some(batch) = batches.get(number) {
-                let at = number * batch_len::<V>();
+            if let Some(tile) = tiles.get(number) {
+                let at = number * tile_len::<V>();
                 each!(index < vectors::<V>(), {
-                    let keystream = Column::unslice(batch, index);
+                    let keystream = Column::unslice(tile, index);
                     let (mut text, mask) = (Column::<V>::load(token, skip(bytes.get_in(), at), index), mask.get(index));
                     each!(block < width::<V>(), {
                         text.vectors[block] = keystream.vectors[block] ^ mask ^ text.vectors[block];
@@ -227,5 +227,5 @@ fn counter_mode_by<V: Vector, const N: usize>(
     }
 }
 
-/// The number of each block within its batch.
+/// The number of each block within its tile.
 const BLOCK_NUMBERS: Words = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
