@@ -7,8 +7,7 @@ use crate::tuned::{RoundKeys, TunedAes, TunedBackend};
 use crate::variant::Variant;
 use aes::{Aes128, Aes256};
 use cipher::{Key, KeyInit};
-use core::any::Any;
-use mode_kit::{Short, dispatch};
+use mode_kit::{Short, dispatch, precompiled};
 use simd_kit::{Cpu, Depth, Frames, Secret, Vector};
 
 /// A key for the block cipher `C`. Only the two [`Variant`]s are ever on a tuned back end.
@@ -42,7 +41,6 @@ impl<C: KeyInit + 'static> AesKey<C> {
 /// Key expansion for a cipher that has kernels. It makes the whole [`AesKey`], which is then not moved.
 struct Expand<C: KeyInit>(fn(Frames<'_>, Engine, &Key<C>) -> AesKey<C>);
 
-// A static is not generic, so these kernels are compiled here and not in the user's crate.
 static AES_128: Expand<Aes128> = Expand::BUILT_IN;
 static AES_256: Expand<Aes256> = Expand::BUILT_IN;
 
@@ -64,12 +62,9 @@ impl<A: Variant> Expand<A> {
 }
 
 impl<C: KeyInit + 'static> Expand<C> {
-    /// The key size is compared at compile time, so that a program carries only the one it uses.
     #[inline(always)]
     fn get() -> Option<&'static Self> {
-        let built_in: &'static dyn Any =
-            if const { size_of::<Key<C>>() == 16 } { &AES_128 } else { &AES_256 };
-        built_in.downcast_ref()
+        precompiled(if const { size_of::<Key<C>>() == 16 } { &AES_128 } else { &AES_256 })
     }
 }
 

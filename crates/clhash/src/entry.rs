@@ -3,8 +3,7 @@
 use crate::backends::Engine;
 use crate::key::Key;
 use crate::running::Saved;
-use core::any::Any;
-use mode_kit::enter;
+use mode_kit::{enter, precompiled};
 use simd_kit::{Absorb, LANE, Vector};
 
 /// The two calls of CLHASH\[`M`, `T`\].
@@ -15,8 +14,6 @@ pub(crate) struct Entries<const M: usize, const T: usize> {
     pub(crate) finish: fn(Engine, &Key<M, T>, &Saved<T>, &[u8], u64) -> [u64; T],
 }
 
-// A static is not generic, so the kernels of the named sizes are compiled here and not in the
-// user's crate.
 static CLHASH_64: Entries<128, 1> = Entries::GENERIC;
 static CLHASH_128: Entries<128, 2> = Entries::GENERIC;
 static CLHASH_128_SMALL: Entries<32, 2> = Entries::GENERIC;
@@ -26,7 +23,7 @@ impl<const M: usize, const T: usize> Entries<M, T> {
 
     #[inline(always)]
     pub(crate) fn get() -> &'static Self {
-        let entries: &'static dyn Any = if const { M == 128 && T == 1 } {
+        precompiled(if const { M == 128 && T == 1 } {
             &CLHASH_64
         } else if const { M == 128 && T == 2 } {
             &CLHASH_128
@@ -34,8 +31,8 @@ impl<const M: usize, const T: usize> Entries<M, T> {
             &CLHASH_128_SMALL
         } else {
             &Self::GENERIC
-        };
-        entries.downcast_ref().expect("the entries of this size")
+        })
+        .expect("the entries of this size")
     }
 }
 

@@ -8,8 +8,7 @@ use aead::{Key, KeyInit, Result};
 use aes::cipher::BlockCipherEncrypt;
 use aes::{Aes128, Aes256};
 use aes_polyval::{AesKey, Variant, is_short};
-use core::any::Any;
-use mode_kit::{enter, enter_portable};
+use mode_kit::{enter, enter_portable, precompiled};
 
 /// The calls under a key of the block cipher `A`.
 pub(crate) struct Entries<A> {
@@ -21,7 +20,6 @@ pub(crate) struct Entries<A> {
 type Seal<A> = fn(&AesKey<A>, &Nonce, &[u8], &mut InOutBuf<'_, '_, u8>) -> Tag;
 type Open<A> = fn(&AesKey<A>, &Nonce, &[u8], &mut InOutBuf<'_, '_, u8>, &Tag) -> Result<()>;
 
-// A static is not generic, so these kernels are compiled here and not in the user's crate.
 static AES_128: Entries<Aes128> = Entries::BUILT_IN;
 static AES_256: Entries<Aes256> = Entries::BUILT_IN;
 
@@ -71,11 +69,9 @@ impl<A: BlockCipherEncrypt<BlockSize = U16> + KeyInit + 'static> Entries<A> {
         },
     };
 
-    /// The key size is compared at compile time, so that a program carries only the one it uses.
     #[inline(always)]
     pub(crate) fn get() -> &'static Self {
-        let built_in: &'static dyn Any =
-            if const { size_of::<Key<A>>() == 16 } { &AES_128 } else { &AES_256 };
-        built_in.downcast_ref().unwrap_or(&Self::OWN_CIPHER)
+        precompiled(if const { size_of::<Key<A>>() == 16 } { &AES_128 } else { &AES_256 })
+            .unwrap_or(&Self::OWN_CIPHER)
     }
 }

@@ -6,6 +6,7 @@ mod backend;
 mod engine;
 mod entry;
 mod limits;
+mod precompiled;
 mod scrub;
 mod traits;
 
@@ -33,4 +34,5 @@ pub use {
     engine::{Backends, Engine},
     entry::Short,
     limits::check_slices,
+    precompiled::precompiled,
 };

@@ -7,7 +7,8 @@ use aead::inout::InOutBuf;
 use mem_masking::bulk::{Engine, engine_for_len};
 use mode_kit::enter;
 
-/// The calls of one mode, with any number of rounds.
+/// The calls of one mode, with any number of rounds. They are statics for the reason that
+/// `mode_kit::precompiled` gives.
 pub(crate) struct Entries {
     pub(crate) seal: Seal,
     pub(crate) open: Open,
@@ -41,7 +42,6 @@ macro_rules! entries_of {
     };
 }
 
-// A static is not generic, so these kernels are compiled here and not in the user's crate.
 pub(crate) static OPP: Entries = entries_of!(opp, open_short if is_short);
 pub(crate) static MRO: Entries = entries_of!(mro);
 pub(crate) static MRS: Entries = entries_of!(mrs);

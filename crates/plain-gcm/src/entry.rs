@@ -5,8 +5,7 @@ use aead::inout::InOutBuf;
 use aead::{Key, Result};
 use aes::{Aes128, Aes256};
 use aes_polyval::{AesKey, Engine, Ghash, Variant, is_short_for_ghash};
-use core::any::Any;
-use mode_kit::{Frames, enter};
+use mode_kit::{Frames, enter, precompiled};
 
 /// K and H, on one back end.
 #[derive(Clone)]
@@ -26,7 +25,6 @@ pub(crate) struct Entries<A: Variant> {
 type Seal<A> = fn(&Keys<A>, &Nonce, &[u8], &mut InOutBuf<'_, '_, u8>) -> Tag;
 type Open<A> = fn(&Keys<A>, &Nonce, &[u8], &mut InOutBuf<'_, '_, u8>, &Tag) -> Result<()>;
 
-// A static is not generic, so these kernels are compiled here and not in the user's crate.
 static AES_128: Entries<Aes128> = Entries::BUILT_IN;
 static AES_256: Entries<Aes256> = Entries::BUILT_IN;
 
@@ -71,11 +69,9 @@ impl<A: Variant> Entries<A> {
         },
     };
 
-    /// The key size is compared at compile time, so that a program carries only the one it uses.
     #[inline(always)]
     pub(crate) fn get() -> &'static Self {
-        let entries: &'static dyn Any =
-            if const { size_of::<Key<A>>() == 16 } { &AES_128 } else { &AES_256 };
-        entries.downcast_ref().expect("the entries of this size")
+        precompiled(if const { size_of::<Key<A>>() == 16 } { &AES_128 } else { &AES_256 })
+            .expect("the entries of this size")
     }
 }

@@ -8,8 +8,7 @@ use aead::Key;
 use aes::{Aes128, Aes256};
 use aes_polyval::Variant;
 use aes_polyval::side_by_side::{MESSAGES, SideBySide};
-use core::any::Any;
-use mode_kit::dispatch;
+use mode_kit::{dispatch, precompiled};
 
 /// The calls for one or more packets that all wait for one tuned back end.
 pub(super) struct Entries<A> {
@@ -17,7 +16,6 @@ pub(super) struct Entries<A> {
     pub(super) open: fn(&mut [ToOpen<'_, A>]),
 }
 
-// A static is not generic, so these kernels are compiled here and not in the user's crate.
 static AES_128: Entries<Aes128> = Entries::BUILT_IN;
 static AES_256: Entries<Aes256> = Entries::BUILT_IN;
 
@@ -57,11 +55,9 @@ impl<A: Variant> Entries<A> {
         },
     };
 
-    /// The key size is compared at compile time, so that a program carries only the one it uses.
     #[inline(always)]
     pub(super) fn get() -> &'static Self {
-        let entries: &'static dyn Any =
-            if const { size_of::<Key<A>>() == 16 } { &AES_128 } else { &AES_256 };
-        entries.downcast_ref().expect("the entries of this size")
+        precompiled(if const { size_of::<Key<A>>() == 16 } { &AES_128 } else { &AES_256 })
+            .expect("the entries of this size")
     }
 }

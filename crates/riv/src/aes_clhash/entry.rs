@@ -5,8 +5,7 @@ use crate::mode::{self, Block, Buffer, Functions, Inputs};
 use aead::Result;
 use aes::Aes128;
 use aes_polyval::{AesKey, Cipher, is_short};
-use core::any::Any;
-use mode_kit::enter;
+use mode_kit::{enter, precompiled};
 
 /// The calls under keys with blocks of `M` words. The last two serve a user who takes the parts one
 /// at a time.
@@ -23,7 +22,6 @@ pub(super) struct Entries<const M: usize> {
 type Seal<const M: usize> = fn(&Keys<M>, &Inputs<'_>, &mut Buffer<'_>) -> Block;
 type Open<const M: usize, Verdict> = fn(&Keys<M>, &Inputs<'_>, &mut Buffer<'_>, &Block) -> Verdict;
 
-// A static is not generic, so these kernels are compiled here and not in the user's crate.
 static RIV_1024: Entries<128> = Entries::GENERIC;
 static RIV_256: Entries<32> = Entries::GENERIC;
 
@@ -78,14 +76,14 @@ impl<const M: usize> Entries<M> {
 
     #[inline(always)]
     pub(super) fn get() -> &'static Self {
-        let entries: &'static dyn Any = if const { M == 128 } {
+        precompiled(if const { M == 128 } {
             &RIV_1024
         } else if const { M == 32 } {
             &RIV_256
         } else {
             &Self::GENERIC
-        };
-        entries.downcast_ref().expect("the entries of this size")
+        })
+        .expect("the entries of this size")
     }
 }
 
