@@ -129,38 +129,3 @@ fn columns_to_diagonals<V: Vector>(&[a0, a1, b0, b1, c0, c1, d0, d1]: &Pairs<V>)
 fn straddle<V: Vector>(first: Wide<V>, second: Wide<V>) -> Wide<V> {
     Wide(first.0.straddle64(second.0))
 }
-
-/// One block in vectors of two lanes, a row in each. One G then mixes all four columns.
-pub(crate) type Rows<V> = [Wide<V>; 4];
-
-/// Permutes three blocks side by side.
-#[cfg_attr(not(unoptimised), inline(always))]
-pub(crate) fn permute_rows<V: Vector>(blocks: &mut [Rows<V>; 3], rounds: usize) {
-    for _ in 0..rounds {
-        unroll!(turns in [1, 3] {
-            unroll!(block in [0, 1, 2] {
-                g(&mut blocks[block], [0, 1, 2, 3]);
-                turn_rows(&mut blocks[block], turns);
-            });
-        });
-    }
-}
-
-/// Undoes [`permute_rows`].
-#[cfg_attr(not(unoptimised), inline(always))]
-pub(crate) fn invert_rows<V: Vector>(blocks: &mut [Rows<V>; 3], rounds: usize) {
-    for _ in 0..rounds {
-        unroll!(turns in [1, 3] {
-            unroll!(block in [0, 1, 2] {
-                turn_rows(&mut blocks[block], turns);
-                undo_g(&mut blocks[block], [0, 1, 2, 3]);
-            });
-        });
-    }
-}
-
-/// One turn does what [`diagonals_to_columns`] does, and three undo it.
-#[cfg_attr(not(unoptimised), inline(always))]
-fn turn_rows<V: Vector>([a, _, c, d]: &mut Rows<V>, turns: usize) {
-    (*a, *c, *d) = (a.slide(*a, 4 - turns), c.slide(*c, turns), d.slide(*d, 2));
-}

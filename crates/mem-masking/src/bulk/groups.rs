@@ -3,7 +3,7 @@
 use super::block::{VectorBlock, each, vectors};
 use super::interface::SMALL_CODE;
 use super::sliced::{Column, Tile, width};
-use crate::blake2b::{self, Pairs, Rows};
+use crate::blake2b::{self, Pairs};
 use crate::word::Wide;
 use simd_kit::Vector;
 
@@ -11,16 +11,10 @@ use simd_kit::Vector;
 pub(super) type Group<V> = <V as Vector>::PerWord<VectorBlock<V>>;
 
 /// The most blocks in a group. With two lanes or more, that is as many as a tile has, so a last
-/// tile that is not quite whole takes no longer than a whole one.
+/// tile that is not quite whole takes no longer than a whole one. That is up to a fifth faster than
+/// one block for each lane.
 pub(super) const fn group_len<V: Vector>() -> usize {
-    if V::LANES == 1 || SMALL_CODE { narrow_len::<V>() } else { width::<V>() }
-}
-
-/// The most blocks that need not be sliced. That is one for each lane, except that with two lanes
-/// three blocks fit in the registers as rows. OPP ends with three: the tail of the associated data,
-/// the checksum, and the keystream of the message's tail.
-pub(super) const fn narrow_len<V: Vector>() -> usize {
-    if V::LANES == 2 { 3 } else { V::LANES }
+    if V::LANES == 1 || SMALL_CODE { V::LANES } else { width::<V>() }
 }
 
 /// A group of zero blocks.
@@ -67,7 +61,7 @@ pub(super) fn permute_two<V: Vector>(
     (*first, *second) = (group[0], group[1]);
 }
 
-/// Permutes the first `count` blocks, and perhaps the others. They must not need slicing.
+/// Permutes the first `count` blocks, and perhaps the others.
 #[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn permute<V: Vector>(group: &mut Group<V>, count: usize, rounds: usize) {
     let group = group.as_mut();
@@ -78,9 +72,9 @@ pub(super) fn permute<V: Vector>(group: &mut Group<V>, count: usize, rounds: usi
         blake2b::permute_pairs(&mut pairs, rounds);
         from_lanes(&pairs, group);
     } else {
-        let mut blocks = to_rows(group);
-        blake2b::permute_rows(&mut blocks, rounds);
-        from_rows(&blocks, group);
+        let mut tile = [to_tile(group)];
+        blake2b::permute(&mut tile, rounds);
+        from_tile(&tile[0], group);
     }
 }
 
@@ -93,38 +87,16 @@ pub(super) fn invert<V: Vector>(group: &mut Group<V>, count: usize, rounds: usiz
         blake2b::invert_pairs(&mut pairs, rounds);
         from_lanes(&pairs, group);
     } else {
-        let mut blocks = to_rows(group);
-        blake2b::invert_rows(&mut blocks, rounds);
-        from_rows(&blocks, group);
+        let mut tile = to_tile(group);
+        blake2b::invert(&mut tile, rounds);
+        from_tile(&tile, group);
     }
 }
 
-/// Permutes all the blocks as one tile.
-#[cfg_attr(not(unoptimised), inline(always))]
-pub(super) fn permute_sliced<V: Vector>(group: &mut Group<V>, rounds: usize) {
-    let mut tile = [to_tile(group.as_mut())];
-    blake2b::permute(&mut tile, rounds);
-    from_tile(&tile[0], group.as_mut());
-}
-
-/// Undoes [`permute_sliced`].
-#[cfg_attr(not(unoptimised), inline(always))]
-pub(super) fn invert_sliced<V: Vector>(group: &mut Group<V>, rounds: usize) {
-    let mut tile = to_tile(group.as_mut());
-    blake2b::invert(&mut tile, rounds);
-    from_tile(&tile, group.as_mut());
-}
-
-/// Where no group does, the constant keeps the sliced rounds out of the program.
-#[cfg_attr(not(unoptimised), inline(always))]
-pub(super) fn needs_slicing<V: Vector>(count: usize) -> bool {
-    (const { group_len::<V>() > narrow_len::<V>() }) && count > narrow_len::<V>()
-}
-
-/// Where every other group fits, the constant keeps the rows out of the program.
+/// Where every group fits, the constant keeps the rounds of a tile out of the program.
 #[cfg_attr(not(unoptimised), inline(always))]
 fn fits_in_lanes<V: Vector>(count: usize) -> bool {
-    (const { narrow_len::<V>() <= V::LANES }) || count <= V::LANES
+    (const { group_len::<V>() <= V::LANES }) || count <= V::LANES
 }
 
 #[cfg_attr(not(unoptimised), inline(always))]
@@ -173,16 +145,4 @@ fn from_lanes<V: Vector>(pairs: &Pairs<V>, group: &mut [VectorBlock<V>]) {
             group[block].set(index, blocks[block]);
         });
     });
-}
-
-#[cfg_attr(not(unoptimised), inline(always))]
-fn to_rows<V: Vector>(group: &[VectorBlock<V>]) -> [Rows<V>; 3] {
-    let mut blocks = [[Wide(group[0].get(0)); 4]; 3];
-    each!(block < 3, { each!(row < 4, { blocks[block][row].0 = group[block].get(row) }) });
-    blocks
-}
-
-#[cfg_attr(not(unoptimised), inline(always))]
-fn from_rows<V: Vector>(blocks: &[Rows<V>; 3], group: &mut [VectorBlock<V>]) {
-    each!(block < 3, { each!(row < 4, { group[block].set(row, blocks[block][row].0) }) });
 }

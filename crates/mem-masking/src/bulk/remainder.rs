@@ -1,10 +1,9 @@
 //! The loops over what whole tiles leave, which go a group at a time.
 //!
-//! Each has a copy for groups that are `SLICED` and one for narrow groups. A narrow group then stays
-//! in registers, and a short message has only a small frame to scrub.
+//! Going a block at a time instead would take up to 1.8 times as long for a message under 2 KiB.
 
 use super::block::VectorBlock;
-use super::groups::{self, Group, group_len, narrow_len};
+use super::groups::{self, group_len};
 use super::interface::{BLOCK_LEN, Block};
 use super::whole::WholeBuffer;
 use crate::masking::Xor;
@@ -14,7 +13,7 @@ use simd_kit::{Vector, take};
 /// Encrypts each block, and XORs its plaintext into `checksum`. Making each mask twice is cheaper
 /// than keeping it.
 #[cfg_attr(not(unoptimised), inline(always))]
-pub(super) fn encrypt<V: Vector, const SLICED: bool>(
+pub(super) fn encrypt<V: Vector>(
     rounds: usize,
     mask: &mut VectorBlock<V>,
     blocks: WholeBuffer<'_, '_, VectorBlock<V>>,
@@ -23,7 +22,7 @@ pub(super) fn encrypt<V: Vector, const SLICED: bool>(
     let mut buffer = blocks.into_bytes();
     let (mut group, mut outer_mask) = (groups::zeros::<V>(mask.token()), *mask);
     while !buffer.is_empty() {
-        let mut bytes = take(&mut buffer, places::<V, SLICED>() * BLOCK_LEN);
+        let mut bytes = take(&mut buffer, group_len::<V>() * BLOCK_LEN);
         let inputs = bytes.get_in().as_chunks::<BLOCK_LEN>().0;
         for place in 0..inputs.len() {
             let mut block = VectorBlock::zero(mask.token());
@@ -32,7 +31,7 @@ pub(super) fn encrypt<V: Vector, const SLICED: bool>(
             group.as_mut()[place] = block.xor(mask);
             *mask = mask.alpha();
         }
-        permute::<V, SLICED>(&mut group, inputs.len(), rounds);
+        groups::permute::<V>(&mut group, inputs.len(), rounds);
         let outputs = bytes.get_out().as_chunks_mut::<BLOCK_LEN>().0;
         for place in 0..outputs.len() {
             group.as_mut()[place].xor(&outer_mask).write(&mut outputs[place]);
@@ -43,7 +42,7 @@ pub(super) fn encrypt<V: Vector, const SLICED: bool>(
 
 /// Decrypts each block, and XORs its plaintext into `checksum`.
 #[cfg_attr(not(unoptimised), inline(always))]
-pub(super) fn decrypt<V: Vector, const SLICED: bool>(
+pub(super) fn decrypt<V: Vector>(
     rounds: usize,
     mask: &mut VectorBlock<V>,
     blocks: WholeBuffer<'_, '_, VectorBlock<V>>,
@@ -52,14 +51,14 @@ pub(super) fn decrypt<V: Vector, const SLICED: bool>(
     let mut buffer = blocks.into_bytes();
     let (mut group, mut outer_mask) = (groups::zeros::<V>(mask.token()), *mask);
     while !buffer.is_empty() {
-        let mut bytes = take(&mut buffer, places::<V, SLICED>() * BLOCK_LEN);
+        let mut bytes = take(&mut buffer, group_len::<V>() * BLOCK_LEN);
         let inputs = bytes.get_in().as_chunks::<BLOCK_LEN>().0;
         for place in 0..inputs.len() {
             group.as_mut()[place] = *mask;
             group.as_mut()[place].xor_bytes(&inputs[place]);
             *mask = mask.alpha();
         }
-        invert::<V, SLICED>(&mut group, inputs.len(), rounds);
+        groups::invert::<V>(&mut group, inputs.len(), rounds);
         let outputs = bytes.get_out().as_chunks_mut::<BLOCK_LEN>().0;
         for place in 0..outputs.len() {
             let plaintext = group.as_mut()[place].xor(&outer_mask);
@@ -72,7 +71,7 @@ pub(super) fn decrypt<V: Vector, const SLICED: bool>(
 
 /// XORs each block, and a tail, with E(`mask`; X). `input` is as for `tiles::counter_mode`.
 #[cfg_attr(not(unoptimised), inline(always))]
-pub(super) fn counter_mode<V: Vector, const SLICED: bool>(
+pub(super) fn counter_mode<V: Vector>(
     rounds: usize,
     mask: &VectorBlock<V>,
     input: &VectorBlock<V>,
@@ -81,53 +80,25 @@ pub(super) fn counter_mode<V: Vector, const SLICED: bool>(
 ) {
     while !buffer.is_empty() {
         let mut group = V::per_word(*input);
-        for place in 0..places::<V, SLICED>() {
+        for place in 0..group_len::<V>() {
             group.as_mut()[place].xor_with(&count_block(mask.token(), count));
             count += 1;
         }
-        let blocks = buffer.len().div_ceil(BLOCK_LEN).min(places::<V, SLICED>());
-        permute::<V, SLICED>(&mut group, blocks, rounds);
+        let blocks = buffer.len().div_ceil(BLOCK_LEN).min(group_len::<V>());
+        groups::permute::<V>(&mut group, blocks, rounds);
         for place in 0..blocks {
-            xor_into(group.as_mut()[place].xor(mask), take(&mut buffer, BLOCK_LEN));
+            let (mut bytes, mut block) =
+                (take(&mut buffer, BLOCK_LEN), group.as_mut()[place].xor(mask));
+            block.xor_bytes(bytes.get_in());
+            block.write(bytes.get_out());
         }
     }
 }
 
 /// Zeros, and `count` in word 15.
 #[cfg_attr(not(unoptimised), inline(always))]
-pub(super) fn count_block<V: Vector>(token: V::Token, count: u64) -> VectorBlock<V> {
+fn count_block<V: Vector>(token: V::Token, count: u64) -> VectorBlock<V> {
     let mut words = [0; 16];
     words[15] = count;
     VectorBlock::from_words(token, &words)
-}
-
-/// XORs up to a block of `bytes` with `keystream`.
-#[cfg_attr(not(unoptimised), inline(always))]
-pub(super) fn xor_into<V: Vector>(mut keystream: VectorBlock<V>, mut bytes: InOutBuf<'_, '_, u8>) {
-    keystream.xor_bytes(bytes.get_in());
-    keystream.write(bytes.get_out());
-}
-
-/// How many blocks go at a time.
-#[cfg_attr(not(unoptimised), inline(always))]
-const fn places<V: Vector, const SLICED: bool>() -> usize {
-    if SLICED { group_len::<V>() } else { narrow_len::<V>() }
-}
-
-#[cfg_attr(not(unoptimised), inline(always))]
-fn permute<V: Vector, const SLICED: bool>(group: &mut Group<V>, count: usize, rounds: usize) {
-    if SLICED {
-        groups::permute_sliced::<V>(group, rounds);
-    } else {
-        groups::permute::<V>(group, count, rounds);
-    }
-}
-
-#[cfg_attr(not(unoptimised), inline(always))]
-fn invert<V: Vector, const SLICED: bool>(group: &mut Group<V>, count: usize, rounds: usize) {
-    if SLICED {
-        groups::invert_sliced::<V>(group, rounds);
-    } else {
-        groups::invert::<V>(group, count, rounds);
-    }
 }

@@ -2,8 +2,8 @@
 
 use super::block::VectorBlock;
 use super::groups::{self, Group, group_len};
-use super::interface::{BLOCK_LEN, Bulk, SMALL_CODE, Words, read_words};
-use super::remainder::{self, count_block, xor_into};
+use super::interface::{BLOCK_LEN, Bulk, Words, read_words};
+use super::remainder;
 use super::sponge::VectorSponge;
 use super::tiles;
 use super::whole::{Whole, WholeBuffer};
@@ -72,18 +72,10 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn permute_group(self, group: &mut Group<V>, count: usize) {
-        // The sliced rounds have a large frame, which a short message should not have to scrub.
-        if groups::needs_slicing::<V>(count) {
-            self.cpu.apart(
-                #[inline(always)]
-                move || groups::permute_sliced::<V>(group, self.rounds),
-            );
-        } else {
-            self.cpu.apart(
-                #[inline(always)]
-                move || groups::permute::<V>(group, count, self.rounds),
-            );
-        }
+        self.cpu.apart(
+            #[inline(always)]
+            move || groups::permute::<V>(group, count, self.rounds),
+        );
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
@@ -117,17 +109,11 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
                 move || tiles::encrypt(self.rounds, mask, bytes, checksum),
             );
         }
-        let needs_slicing = groups::needs_slicing::<V>(buffer.len() / BLOCK_LEN);
-        match WholeBuffer::take(&mut buffer) {
-            Some(bytes) if needs_slicing => self.cpu.apart(
+        if let Some(bytes) = WholeBuffer::take(&mut buffer) {
+            self.cpu.apart(
                 #[inline(always)]
-                move || remainder::encrypt::<V, true>(self.rounds, mask, bytes, checksum),
-            ),
-            Some(bytes) => self.cpu.apart(
-                #[inline(always)]
-                move || remainder::encrypt::<V, false>(self.rounds, mask, bytes, checksum),
-            ),
-            None => {}
+                move || remainder::encrypt(self.rounds, mask, bytes, checksum),
+            );
         }
         buffer
     }
@@ -146,17 +132,11 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
                 move || tiles::decrypt(self.rounds, mask, bytes, checksum),
             );
         }
-        let needs_slicing = groups::needs_slicing::<V>(buffer.len() / BLOCK_LEN);
-        match WholeBuffer::take(&mut buffer) {
-            Some(bytes) if needs_slicing => self.cpu.apart(
+        if let Some(bytes) = WholeBuffer::take(&mut buffer) {
+            self.cpu.apart(
                 #[inline(always)]
-                move || remainder::decrypt::<V, true>(self.rounds, mask, bytes, checksum),
-            ),
-            Some(bytes) => self.cpu.apart(
-                #[inline(always)]
-                move || remainder::decrypt::<V, false>(self.rounds, mask, bytes, checksum),
-            ),
-            None => {}
+                move || remainder::decrypt(self.rounds, mask, bytes, checksum),
+            );
         }
         buffer
     }
@@ -171,15 +151,7 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
     ) {
         let mut words = [0; 16];
         read_words(&mut words, tag);
-        let (input, mut count) = (self.block(&words).xor(mask), first);
-        if !SMALL_CODE && (1..=BLOCK_LEN).contains(&buffer.len()) {
-            // A short message spends a quarter of its time on this block, so it stays in registers.
-            let mut block = input.xor(&count_block(self.cpu.token(), count));
-            self.permute(&mut block);
-            return xor_into(block.xor(mask), buffer);
-        }
-        // Lending out copies lets the block above keep the originals in registers.
-        let (mask, input, len) = (&{ *mask }, &{ input }, buffer.len());
+        let (input, mut count, len) = (&self.block(&words).xor(mask), first, buffer.len());
         if let Some(bytes) = WholeBuffer::take(&mut buffer) {
             count += ((len - buffer.len()) / BLOCK_LEN) as u64;
             self.cpu.apart(
@@ -187,17 +159,10 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
                 move || tiles::counter_mode(self.rounds, mask, input, first, bytes),
             );
         }
-        if groups::needs_slicing::<V>(buffer.len().div_ceil(BLOCK_LEN)) {
+        if !buffer.is_empty() {
             self.cpu.apart(
                 #[inline(always)]
-                move || remainder::counter_mode::<V, true>(self.rounds, mask, input, count, buffer),
-            );
-        } else if !buffer.is_empty() {
-            self.cpu.apart(
-                #[inline(always)]
-                move || {
-                    remainder::counter_mode::<V, false>(self.rounds, mask, input, count, buffer)
-                },
+                move || remainder::counter_mode(self.rounds, mask, input, count, buffer),
             );
         }
     }
