@@ -9,18 +9,24 @@ use simd_kit::SMALL_CPU;
 
 pub use simd_kit::{Passage, filled, merge, take, xor_front};
 
-/// Accepts the plaintext in `buffer` if the tags match. If not, applies the failure rule: one buffer
-/// gets its ciphertext back from `reseal`, and a separate output becomes zeros.
+/// Accepts the plaintext in `buffer` if the tags match, and otherwise [refuses](refuse) it.
 #[inline(always)]
 pub fn verify<N: ArraySize>(
     computed: &Array<u8, N>,
     received: &Array<u8, N>,
+    buffer: InOutBuf<'_, '_, u8>,
+    reseal: impl FnOnce(InOutBuf<'_, '_, u8>),
+) -> Result<()> {
+    if tag::matches(computed, received) { Ok(()) } else { refuse(buffer, reseal) }
+}
+
+/// The failure rule: one buffer gets its ciphertext back from `reseal`, and a separate output
+/// becomes zeros.
+#[inline(always)]
+pub fn refuse(
     mut buffer: InOutBuf<'_, '_, u8>,
     reseal: impl FnOnce(InOutBuf<'_, '_, u8>),
 ) -> Result<()> {
-    if tag::matches(computed, received) {
-        return Ok(());
-    }
     if needs_resealing(&mut buffer) {
         reseal(buffer);
     }

@@ -9,7 +9,7 @@ use aead::inout::InOutBuf;
 use mem_masking::Xor;
 use mem_masking::bulk::Map::{Beta, Gamma};
 use mem_masking::bulk::{BLOCK_LEN, Block, Bulk, SMALL_CODE, Sum};
-use mode_kit::buffer::verify;
+use mode_kit::buffer::{refuse, verify};
 
 #[inline(always)]
 pub(crate) fn seal<B: Bulk>(
@@ -108,7 +108,7 @@ pub(crate) fn open_short<B: Bulk>(
 ) -> aead::Result<()> {
     if !is_short(associated_data, tail.get_in()) {
         // The caller has checked this. Refusing here lets the compiler drop every panic below.
-        return Err(aead::Error);
+        return refuse(tail, |_untouched| {});
     }
     let data_mask = B::beta(&key.base_mask(bulk, nonce)); // (0, 1, 0)
     let tail_mask = B::gamma(&data_mask); // (0, 1, 1), because β and γ commute
