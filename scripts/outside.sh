@@ -2,8 +2,9 @@
 # after lib.sh.
 
 FAMILIES=(gcm-siv plain-gcm opp-mro riv saeb lae envelope stand-ins)
-ALL_LEVELS=(1 2 3 s z lto dev rustflags)
-OUTSIDE=$PWD/target/outside-checks
+ALL_LEVELS=(1 2 3 s z lto dev dev-unchecked rustflags)
+# Runs that go side by side need a folder each.
+OUTSIDE=$PWD/target/outside-checks${LANE:+-$LANE}
 
 # choose_families [FAMILY...]: sets `features` to those named, or to all.
 choose_families() {
@@ -20,6 +21,7 @@ outside_manifest() {
 [package]
 name = "checks"
 edition = "2024"
+build = "$PWD/crates/simd-kit/build.rs"
 [workspace]
 [[bin]]
 name = "checks"
@@ -33,6 +35,10 @@ incremental = false
 [profile.optimised-dependencies]
 inherits = "dev"
 package."*".opt-level = 3
+[profile.optimised-dependencies-unchecked]
+inherits = "optimised-dependencies"
+debug-assertions = false
+overflow-checks = false
 [profile.level-0]
 inherits = "release"
 opt-level = 0
@@ -78,6 +84,7 @@ build_level() {
     [123sz]) ;;
     lto) profile=fat-lto ;;
     dev) profile=optimised-dependencies ;;
+    dev-unchecked) profile=optimised-dependencies-unchecked ;;
     rustflags) profile=level-0 flags+=" -Copt-level=3" ;;
     *) fail "the levels are: ${ALL_LEVELS[*]}" ;;
     esac

@@ -27,8 +27,8 @@ pub(crate) fn run(subjects: &[Subject], arguments: &[&str]) -> Option<bool> {
         ["dead-stack"] => Some(dead_stack::run(subjects, "")),
         ["dead-stack", prefix] => Some(dead_stack::run(subjects, prefix)),
         // Optimised builds leave these out, to compile sooner.
-        ["small-threads"] if cfg!(debug_assertions) => Some(small_threads(128)),
-        ["small-threads", kib] if cfg!(debug_assertions) => kib.parse().ok().map(small_threads),
+        ["small-threads"] if cfg!(unoptimised) => Some(small_threads(128)),
+        ["small-threads", kib] if cfg!(unoptimised) => kib.parse().ok().map(small_threads),
         #[cfg(feature = "rayon")]
         ["rayon"] => Some(small_threads::nested_in_rayon()),
         _ => None,

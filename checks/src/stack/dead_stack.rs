@@ -44,7 +44,7 @@ const NONCE_BYTE: u8 = 0x3c;
 
 /// Generic code is compiled in this crate. Unoptimised, it copies an argument into each frame that
 /// passes it on, so a function that takes a cipher by value is clean only inside `scrub_after`.
-const CALLER_IS_OPTIMISED: bool = !cfg!(debug_assertions);
+const CALLER_IS_OPTIMISED: bool = !cfg!(unoptimised);
 
 fn record_calls(subject: &Subject, cipher: &dyn Cipher, recording: &mut Recording) {
     // These are arrays, so that they have the same addresses under every key.

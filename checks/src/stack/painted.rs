@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use testkit::stack::{PaintedStack, Remains};
 
 /// More than any call needs, even unoptimised.
-const STACK_LEN: usize = if cfg!(debug_assertions) { 8 << 20 } else { 768 << 10 };
+const STACK_LEN: usize = if cfg!(unoptimised) { 8 << 20 } else { 768 << 10 };
 
 thread_local! {
     static STACK: RefCell<PaintedStack> = RefCell::new(PaintedStack::new(STACK_LEN));

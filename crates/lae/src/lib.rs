@@ -11,4 +11,5 @@ mod lae3;
 
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser};
 pub use cipher::{Lae1, Lae2, Lae3};
-pub use mode_kit::{Backend, LengthLimits, WithBackend, scrub_after};
+pub use mode_kit::{Backend, LengthLimits, WithBackend};
+pub use spring_prf::scrub_after;

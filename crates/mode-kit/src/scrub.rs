@@ -3,7 +3,7 @@
 use simd_kit::{Depth, scrubbed};
 
 /// Runs `work`, and then overwrites the stack that it used, as deep as setting up any of our
-/// ciphers needs.
+/// ciphers but LAE needs.
 ///
 /// A cipher scrubs after itself, but moving one leaves its old bytes on the caller's stack. So put
 /// a long-lived cipher in its place inside this function, and return only a pointer to it:
@@ -15,9 +15,9 @@ use simd_kit::{Depth, scrubbed};
 /// What `work` returns, and what it borrows, are not wiped. Without the feature `zeroize` this only
 /// runs `work`. `docs/security.md` in the repository says on which CPUs the scrub is complete.
 ///
-/// It needs up to 48 KiB of free stack beside what `work` takes. In a program that has `lae` or
-/// `spring-prf`, whose keys are large, it needs 272 KiB, and 632 KiB with debug assertions.
+/// It needs up to 48 KiB of free stack beside what `work` takes. The keys of `lae` and `spring-prf`
+/// are too large for that, so those crates have a `scrub_after` of their own.
 #[inline]
 pub fn scrub_after<R>(work: impl FnOnce() -> R) -> R {
-    scrubbed(Depth::ANY_SET_UP, work)
+    scrubbed(Depth::SMALL_SET_UP, work)
 }

@@ -3,7 +3,7 @@
 //! No value of it can exist, so code for it is checked but never compiled. That lets a primitive
 //! list its back ends once for all targets.
 
-use crate::token::Token;
+use crate::token::{Sealed, Token};
 use crate::vector::{AesVector, Vector};
 use core::marker::PhantomData;
 use core::ops::{BitAnd, BitOr, BitXor};
@@ -11,6 +11,8 @@ use core::ops::{BitAnd, BitOr, BitXor};
 /// The token that is never detected.
 #[derive(Clone, Copy)]
 pub enum Never {}
+
+impl Sealed for Never {}
 
 impl Token for Never {
     #[inline(always)]

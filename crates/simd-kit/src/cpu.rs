@@ -4,12 +4,19 @@
 //! kernel runs outside a scrub.
 
 use crate::depth::Depth;
+use crate::optimised::is_optimised;
 use crate::scrub::{Frames, Guard};
 use crate::soft::Soft;
-use crate::target::{SMALL_CPU, TUNED_LANES};
+use crate::target::{SMALL_CPU, TUNED_LANES, WINDOWS_ABI};
 use crate::token::Token;
 use crate::vector::Vector;
 use core::mem::MaybeUninit;
+
+/// Whether the scrub goes under the measured frames, and so cares how they were compiled.
+const SCRUBS_IN_FULL: bool = cfg!(feature = "zeroize") && !SMALL_CPU;
+
+/// Whether every entry runs [`under_a_gap`].
+const ALWAYS_NEEDS_GAP: bool = WINDOWS_ABI || cfg!(debug_assertions);
 
 /// Proof that this CPU can run the vector type `V`.
 #[derive(Clone, Copy)]
@@ -41,9 +48,15 @@ impl<V: Vector> Detected<V> {
 
     /// Runs `work` with this CPU's instructions in a frame of its own. With `zeroize`, it then
     /// overwrites the stack down to the deepest frame that the call measured, and clears the
-    /// registers.
+    /// registers. It is for code that is compiled in our crates, as [`enter_portable`] is for any.
     #[inline(always)]
     pub fn enter<R>(self, work: impl FnOnce(Cpu<'_, V>) -> R) -> R {
+        self.enter_from(false, work)
+    }
+
+    /// [`Self::enter`] for a caller that may have been compiled otherwise than this crate.
+    #[inline(always)]
+    fn enter_from<R>(self, is_unoptimised: bool, work: impl FnOnce(Cpu<'_, V>) -> R) -> R {
         // The guard scrubs when it is dropped, so a panic in a user's cipher is covered too. That
         // does not work on Windows, which runs drops below the frames that it unwinds.
         let guard = Guard::new();
@@ -52,27 +65,37 @@ impl<V: Vector> Detected<V> {
             // Firmware has one back end, and no stack to spare for another frame.
             return work(Cpu { token: self.0, frames });
         }
-        if const { cfg!(feature = "zeroize") && !SMALL_CPU && matches!(size_of::<R>(), 1..8) } {
+        if const { SCRUBS_IN_FULL && matches!(size_of::<R>(), 1..8) } {
             // A verdict fills only part of a register. The compiler would keep that whole register
             // safe from the scrub, with whatever secret the rest held, so it comes through memory.
             let mut result: MaybeUninit<R> = MaybeUninit::uninit();
             let place = &mut result;
             self.enter_first(
                 frames,
+                is_unoptimised,
                 #[inline(always)]
                 move |cpu| _ = place.write(work(cpu)),
             );
             #[allow(unsafe_code)]
-            // SAFETY: `enter_first` has called the closure, which wrote the result.
+            // SAFETY: `enter_first` has called the closure, which wrote the result. `Token` is sealed,
+            // and each of its `call`s runs its work.
             return unsafe { result.assume_init() };
         }
-        self.enter_first(frames, work)
+        self.enter_first(frames, is_unoptimised, work)
     }
 
     /// [`Self::enter_within`] for the frame right under the guard's.
     #[inline(always)]
-    fn enter_first<'a, R>(self, frames: Frames<'a>, work: impl FnOnce(Cpu<'a, V>) -> R) -> R {
-        if const { cfg!(all(feature = "zeroize", any(debug_assertions, windows))) && !SMALL_CPU } {
+    fn enter_first<'a, R>(
+        self,
+        frames: Frames<'a>,
+        is_unoptimised: bool,
+        work: impl FnOnce(Cpu<'a, V>) -> R,
+    ) -> R {
+        if const { SCRUBS_IN_FULL } && is_unoptimised {
+            frames.cover(Depth::UNOPTIMISED);
+        }
+        if const { SCRUBS_IN_FULL } && (const { ALWAYS_NEEDS_GAP } || is_unoptimised) {
             under_a_gap(move || self.enter_within(frames, work))
         } else {
             self.enter_within(frames, work)
@@ -162,10 +185,13 @@ pub trait OnCpu {
     fn cpu(&self) -> Cpu<'_, Self::Vector>;
 }
 
-/// [`Detected::enter`] for code that is compiled once, and calls its kernels as functions.
+/// [`Detected::enter`] for code that calls its kernels as functions. It may be generic, and so be
+/// compiled in a crate that is not optimised although ours are.
 #[inline(always)]
-pub fn enter_portable<R>(work: impl FnOnce(Frames<'_>) -> R) -> R {
-    Detected::PORTABLE.enter(
+pub fn enter_portable<R, Work: FnOnce(Frames<'_>) -> R>(work: Work) -> R {
+    let is_unoptimised: bool = const { SCRUBS_IN_FULL } && !is_optimised::<Work>();
+    Detected::PORTABLE.enter_from(
+        is_unoptimised,
         #[inline(always)]
         move |cpu| work(cpu.frames),
     )

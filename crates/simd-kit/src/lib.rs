@@ -12,6 +12,7 @@ mod clmul;
 mod cpu;
 mod depth;
 mod in_place;
+mod optimised;
 mod partial;
 mod passage;
 #[cfg_attr(not(feature = "zeroize"), path = "no_scrub.rs")]
@@ -59,6 +60,7 @@ pub use {
     cpu::{Cpu, Detected, OnCpu, enter_portable, scrubbed},
     depth::Depth,
     in_place::built_in_place,
+    optimised::is_optimised,
     passage::Passage,
     scrub::Frames,
     secret::Secret,

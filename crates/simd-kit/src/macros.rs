@@ -10,6 +10,8 @@ macro_rules! token {
         #[derive(Clone, Copy)]
         pub struct $name(());
 
+        impl $crate::token::Sealed for $name {}
+
         impl $crate::token::Token for $name {
             #[inline]
             fn detect() -> Option<Self> {

@@ -9,15 +9,8 @@ token!(Neon, has_neon: "neon");
 // Rust's "aes" stands for AES and PMULL together.
 token!(NeonAes, has_neon_aes: "neon", "aes");
 
-mod sealed {
-    /// Keeps other crates from claiming features for a token of their own.
-    pub trait Sealed {}
-    impl Sealed for super::Neon {}
-    impl Sealed for super::NeonAes {}
-}
-
 /// A token that proves NEON, and perhaps PMULL.
-pub trait HasNeon: Token + sealed::Sealed {
+pub trait HasNeon: Token {
     /// Whether it proves PMULL.
     const PMULL: bool;
 }

@@ -16,6 +16,7 @@
 mod target;
 
 use crate::depth::Depth;
+use crate::target::HAS_GUARD_PAGE;
 use core::cell::Cell;
 
 /// Scrubs when it is dropped.
@@ -41,7 +42,7 @@ impl Guard {
 impl Drop for Guard {
     #[inline(always)]
     fn drop(&mut self) {
-        target::scrub(self.frame_end.get(), self.depth.get());
+        target::scrub(self.frame_end.get(), if HAS_GUARD_PAGE { self.depth.get() } else { 0 });
     }
 }
 

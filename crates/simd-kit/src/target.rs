@@ -22,3 +22,12 @@ pub const TUNED_LANES: usize = if cfg!(aead_backend = "portable") {
 } else {
     0
 };
+
+/// Whether calls follow the convention of Windows, under which a function saves vector registers and
+/// reserves room for its callees.
+pub(crate) const WINDOWS_ABI: bool = cfg!(any(windows, target_os = "cygwin", target_os = "uefi"));
+
+/// Whether a write past the end of the stack faults. Without a system it destroys what lies there, so
+/// the scrub then keeps to the frames that it has measured.
+#[cfg(feature = "zeroize")]
+pub(crate) const HAS_GUARD_PAGE: bool = cfg!(not(any(target_os = "none", target_os = "uefi")));

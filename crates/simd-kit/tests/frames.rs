@@ -2,7 +2,7 @@
 #![cfg(all(feature = "zeroize", target_arch = "x86_64", not(miri)))]
 #![allow(unsafe_code)]
 
-use simd_kit::{Depth, enter_portable, scrubbed};
+use simd_kit::{Depth, enter_portable, is_optimised, scrubbed};
 use std::hint::black_box;
 
 const SECRET: u64 = 0x5ec2_e75e_c2e7_5ec2;
@@ -28,8 +28,15 @@ fn unmeasured() -> usize {
 }
 
 #[test]
-fn a_measured_frame_is_scrubbed_and_an_unmeasured_one_is_not() {
-    assert_eq!(dead_word(enter_portable(|_| unmeasured())), SECRET);
+fn generic_code_knows_how_it_was_compiled() {
+    struct Here;
+    assert_eq!(is_optimised::<Here>(), !cfg!(unoptimised));
+}
+
+#[test]
+fn a_measured_frame_is_scrubbed_and_an_unmeasured_one_only_if_unoptimised() {
+    let expected = if cfg!(unoptimised) { 0 } else { SECRET };
+    assert_eq!(dead_word(enter_portable(|_| unmeasured())), expected);
     #[expect(clippy::redundant_closure, reason = "only a closure is sure to be inlined")]
     let measured = enter_portable(|frames| {
         let address = frames.cpu().apart(
@@ -45,9 +52,9 @@ fn a_measured_frame_is_scrubbed_and_an_unmeasured_one_is_not() {
 
 #[test]
 fn the_greatest_depth_covers_an_unmeasured_frame() {
-    assert_eq!(dead_word(scrubbed(Depth::ANY_SET_UP, unmeasured)), 0);
+    assert_eq!(dead_word(scrubbed(Depth::SMALL_SET_UP, unmeasured)), 0);
     let covered = enter_portable(|frames| {
-        frames.cover(Depth::ANY_SET_UP);
+        frames.cover(Depth::SMALL_SET_UP);
         frames.cover(Depth::BLOCK_CIPHER);
         unmeasured()
     });

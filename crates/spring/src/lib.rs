@@ -17,6 +17,7 @@ pub mod material;
 mod parity;
 mod prf;
 mod round;
+mod scrub;
 mod select;
 mod stream;
 mod transform;
@@ -24,6 +25,7 @@ mod transform;
 pub use cipher;
 pub use mode_kit::{Backend, WithBackend};
 pub use prf::Spring;
+pub use scrub::scrub_after;
 pub use stream::SpringCtr;
 
 #[doc(hidden)]

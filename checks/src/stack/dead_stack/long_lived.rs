@@ -3,7 +3,6 @@
 use super::search::{Finding, report, search};
 use super::secrets;
 use aead::Key;
-use mode_kit::{Depth, scrub_after, scrubbed};
 use std::any::Any;
 use std::hint::black_box;
 use std::sync::{Arc, OnceLock};
@@ -24,10 +23,20 @@ macro_rules! ways {
     ($($name:literal: |$key:ident| $place:expr,)+) => {
         vec![$(Way {
             name: $name,
-            scrubbed: |$key| scrub_after(|| -> Box<dyn Any> { $place }),
+            scrubbed: |$key| scrub_after::<A, _>(|| -> Box<dyn Any> { $place }),
             bare: |$key| $place,
         }),+]
     };
+}
+
+/// The `scrub_after` that the crate of `A` exports.
+#[inline(always)]
+fn scrub_after<A: Mode, R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(feature = "lae")]
+    if std::any::type_name::<A>().starts_with("lae::") {
+        return lae::scrub_after(work);
+    }
+    mode_kit::scrub_after(work)
 }
 
 fn key_of<A: Mode>(key: &[u8]) -> &Key<A> {
@@ -66,11 +75,6 @@ pub(super) fn is_clean(name: &str, [key_len, nonce_len, _]: [usize; 3], ways: &[
     let clone_is_covered = super::CALLER_IS_OPTIMISED || !name.starts_with("Lae");
     for way in ways.iter().filter(|way| way.name != "clone" || clone_is_covered) {
         findings.extend(findings_of(way.name, &way.scrubbed));
-        // LAE in this program deepens `scrub_after`, so this tries the depth that it has in others.
-        if !name.starts_with("Lae") {
-            let shallow = |key: &[u8]| scrubbed(Depth::SMALL_SET_UP, || black_box(way.bare)(key));
-            findings.extend(findings_of(way.name, &shallow));
-        }
     }
     report(&format!("{name} inside scrub_after"), &findings)
 }

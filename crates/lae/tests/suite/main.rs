@@ -116,3 +116,10 @@ fn ciphers_say_that_they_are_wiped() {
     wiped::<lae::Lae2>();
     wiped::<lae::Lae3>();
 }
+
+/// The other crates export this one of `mode-kit`. An overflow would end the process.
+#[test]
+fn lae_in_a_program_does_not_deepen_the_other_crates_scrub() {
+    let thread = std::thread::Builder::new().stack_size(128 << 10);
+    assert_eq!(thread.spawn(|| mode_kit::scrub_after(|| 7)).unwrap().join().unwrap(), 7);
+}

@@ -30,8 +30,9 @@ pub(super) fn scrub(frame_end: usize, depth: usize) {
 /// Windows can describe that only by a frame pointer. Elsewhere x1 serves, so that the return
 /// address stays out of memory.
 // SAFETY: the function is naked so that it writes every byte under its caller's frame. It takes the
-// stack as any callee does, by lowering sp with each store, so it cannot pass a guard page. It
-// restores sp, x29 and x30, and changes only registers that the calling convention lets it change.
+// stack as any callee does, by lowering sp with each store, so it cannot pass a guard page, and
+// without one `floor` is the end of frames that were in use. It restores sp, x29 and x30, and changes
+// only registers that the calling convention lets it change.
 #[unsafe(naked)]
 #[rustfmt::skip]
 extern "C" fn scrub_down_to(floor: usize) {
@@ -68,7 +69,7 @@ extern "C" fn scrub_down_to(floor: usize) {
         "ret",
         ".if {is_windows}", ".seh_endproc", ".else", ".cfi_endproc", ".endif",
         name = sym scrub_down_to,
-        is_windows = const cfg!(any(windows, target_os = "uefi")) as u8,
+        is_windows = const crate::target::WINDOWS_ABI as u8,
     )
 }
 

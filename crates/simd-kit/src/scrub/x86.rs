@@ -61,7 +61,7 @@ macro_rules! scrub_routine {
             "ret",
             ".if {is_coff}", ".seh_endproc", ".else", ".cfi_endproc", ".endif",
             name = sym $name,
-            is_coff = const cfg!(any(windows, target_os = "cygwin", target_os = "uefi")) as u8,
+            is_coff = const crate::target::WINDOWS_ABI as u8,
         )
     };
 }
