@@ -1,29 +1,14 @@
 //! One thing to time: a contender, an operation, a back end and a build.
 
-use bench_kit::{Lengths, Operation, Packets};
+use bench_kit::Operation;
 use mode_kit::Backend;
 
 /// The message lengths at which AES-GCM-SIV is compared with its peers.
 pub(crate) const SIZES: [usize; 8] = [16, 64, 128, 256, 512, 1500, 4096, 16384];
 /// A short packet, a full one and a TLS record.
 pub(crate) const MAIN_SIZES: [usize; 3] = [64, 1500, 16384];
-/// A length that the feature `rayon` spreads over threads.
-pub(crate) const THREADED_SIZE: usize = 8 << 20;
-
-/// Traffic for batches, under eight keys.
-pub(crate) const MIXES: [Packets; 5] = [
-    mix(Lengths::Equal(64)),
-    mix(Lengths::Between(20, 200)),
-    mix(Lengths::Imix),
-    mix(Lengths::Between(0, 1400)),
-    Packets { in_cache: false, ..mix(Lengths::Between(0, 1400)) },
-];
-/// The numbers of packets at which each mix is timed.
-pub(crate) const COUNTS: [usize; 8] = [2, 3, 4, 6, 8, 16, 32, 64];
-
-const fn mix(lengths: Lengths) -> Packets {
-    Packets { keys: 8, ..Packets::of(lengths) }
-}
+/// The type that most figures are for.
+pub(crate) const OURS: &str = "Aes256GcmSiv";
 
 /// How the crates are compiled.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]

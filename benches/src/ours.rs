@@ -4,14 +4,14 @@ use aead_envelope::stream::{CHUNK_LEN, Gcm256, Writer};
 use arrayvec::ArrayVec;
 use bench_kit::timing::{Trial, repeat};
 use bench_kit::{
-    ASSOCIATED_DATA, Aligned, Contender, InPlace, LONGEST_BATCH, NONCE_BYTE, Operation,
+    ASSOCIATED_DATA, Aligned, Contender, InPlace, LONGEST_BATCH, NONCE_BYTE, Operation, Sink,
 };
 use catalog::gcm_siv::{Aes256GcmSiv, Nonce, ToOpen, ToSeal};
 use clhash::ClHash64;
 use mem_masking::bulk::Engine;
 use mode_kit::Backend;
 use std::hint::black_box;
-use std::io::{self, Write};
+use std::io::Write;
 use std::iter;
 
 /// The name of `Aes256GcmSiv` through `encrypt_batch` and `decrypt_batch`.
@@ -28,14 +28,11 @@ pub fn types() -> Vec<Contender> {
 
 /// What is not a type behind the `aead` traits.
 pub fn others() -> Vec<Contender> {
-    let widest = Contender::ours::<catalog::opp_mro::Opp4>("Opp4").backend;
     vec![
         Contender::ours_through(BATCH, Batched),
-        Contender::new(GCM_WRITER, None, gcm_writer),
-        Contender::new(BARE_PERMUTATION, widest, move |operation, backend| {
-            bare_permutation(operation, backend.or(widest)?)
-        }),
-        Contender::new("ClHash64", Some(clhash().backend()), hashing),
+        Contender::new(GCM_WRITER, gcm_writer),
+        Contender::new(BARE_PERMUTATION, bare_permutation),
+        Contender::new("ClHash64", hashing),
     ]
 }
 
@@ -77,19 +74,6 @@ impl InPlace for Batched {
     }
 }
 
-/// Takes everything, in a way that the compiler cannot see through.
-struct Sink;
-
-impl Write for Sink {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        Ok(black_box(bytes).len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
 /// The time for one chunk, of a stream that is written four chunks at a time.
 fn gcm_writer(operation: Operation, _: Option<Backend>) -> Option<Trial> {
     assert_eq!(operation, Operation::Seal(CHUNK_LEN));
@@ -107,19 +91,14 @@ fn message_len(operation: Operation) -> usize {
 }
 
 /// Four rounds, on as many 128-byte blocks as the message has.
-fn bare_permutation(operation: Operation, backend: Backend) -> Option<Trial> {
-    let (engine, blocks) = (Engine::new(backend)?, message_len(operation) / 128);
+fn bare_permutation(operation: Operation, backend: Option<Backend>) -> Option<Trial> {
+    let engine = backend.map_or(Some(Engine::best()), Engine::new)?;
+    let blocks = message_len(operation) / 128;
     Some(repeat(move || crate::permutation::run(engine, black_box(4), blocks)))
 }
 
-const CLHASH_KEY: &[u8] = &[7; ClHash64::KEY_LEN];
-
-fn clhash() -> ClHash64 {
-    ClHash64::new(CLHASH_KEY).expect("a whole key")
-}
-
-fn hashing(operation: Operation, backend: Option<Backend>) -> Option<Trial> {
-    let key = ClHash64::with_backend(CLHASH_KEY, backend.unwrap_or(clhash().backend())).ok()?;
+fn hashing(operation: Operation, _: Option<Backend>) -> Option<Trial> {
+    let key = ClHash64::new(&[7; ClHash64::KEY_LEN]).expect("a whole key");
     let mut input = Aligned::new(message_len(operation));
     Some(repeat(move || _ = black_box(key.hash(black_box(input.bytes())))))
 }

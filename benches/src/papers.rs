@@ -1,35 +1,42 @@
-//! The cost of sealing, from Table 1 of the GCM-SIV, RIV and LAE papers.
+//! The papers' cycles a byte for sealing on Intel Haswell.
 
-/// A length, and the cycles of the two-key GCM-SIV and of GCM under a key that is set up, on Intel
-/// Haswell and then on Broadwell.
-pub(crate) const GCM_SIV: [(usize, [[f64; 2]; 2]); 6] = [
-    (16, [[133., 178.], [121., 172.]]),
-    (64, [[319., 236.], [278., 238.]]),
-    (256, [[426., 421.], [401., 385.]]),
-    (1024, [[1315., 1252.], [1085., 989.]]),
-    (4096, [[4867., 4296.], [3837., 3243.]]),
-    (8192, [[9611., 8399.], [7498., 6289.]]),
-];
-
-/// Cycles a byte on Haswell: message lengths, and each type's figures for the first so many of them.
-pub(crate) struct PaperTable {
+/// Message lengths, and each type's figures for the first so many of them.
+pub(crate) struct Paper {
+    pub(crate) name: &'static str,
     pub(crate) lengths: &'static [usize],
     pub(crate) types: &'static [(&'static str, &'static [f64])],
 }
 
-pub(crate) const RIV: PaperTable = PaperTable {
-    lengths: &[128, 256, 512, 1024, 2048, 4096, 8192, 16384],
+/// Its Table 1 has the cycles of a whole message, under a key that is set up.
+pub(crate) const GCM_SIV: Paper = Paper {
+    name: "GCM-SIV",
+    lengths: &[16, 64, 256, 1024, 8192],
     types: &[
-        ("Riv256", &[3.81, 2.78, 2.14, 1.81, 1.62, 1.48, 1.40, 1.37]),
-        ("Riv1024", &[3.53, 2.13, 1.81, 1.49, 1.37, 1.29, 1.25, 1.22]),
-        ("Riv256TwoPass", &[1.71, 1.40, 1.26, 1.14, 1.08, 1.04, 1.01, 0.99]),
-        ("Riv1024TwoPass", &[2.20, 1.60, 1.17, 1.08, 1.01, 0.97, 0.94, 0.92]),
+        ("GcmSivTwoKey", &[133. / 16., 319. / 64., 426. / 256., 1315. / 1024., 9611. / 8192.]),
+        ("Aes128Gcm", &[178. / 16., 236. / 64., 421. / 256., 1252. / 1024., 8399. / 8192.]),
     ],
 };
 
-/// The paper's last rows fall a little further, to 62, 24 and 39.
-pub(crate) const LAE: PaperTable = PaperTable {
-    lengths: &[10, 16, 32, 40, 64, 100, 128, 256, 512, 576, 1000, 1024, 1300, 1500],
+/// Its Table 2 has the peak, on a long message.
+pub(crate) const MEM: Paper = Paper {
+    name: "MEM",
+    lengths: &[128 << 10],
+    types: &[("Opp4", &[0.55]), ("Mro4", &[1.06]), ("Mrs4", &[2.40])],
+};
+
+pub(crate) const RIV: Paper = Paper {
+    name: "RIV",
+    lengths: &[128, 512, 2048, 16384],
+    types: &[
+        ("Riv256", &[3.81, 2.14, 1.62, 1.37]),
+        ("Riv1024", &[3.53, 1.81, 1.37, 1.22]),
+        ("Riv1024TwoPass", &[2.20, 1.17, 1.01, 0.92]),
+    ],
+};
+
+pub(crate) const LAE: Paper = Paper {
+    name: "LAE",
+    lengths: &[10, 16, 32, 40, 64, 100, 128, 256, 512, 576],
     types: &[
         ("Lae1", &[212., 192., 126., 101., 93., 79., 76., 68., 64., 64.]),
         ("Lae2", &[81., 60., 43., 39., 33., 30., 29., 27., 25., 25.]),

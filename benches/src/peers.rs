@@ -3,6 +3,7 @@
 use bench_kit::{ASSOCIATED_DATA, Contender, InPlace, NONCE_BYTE};
 use catalog::gcm_siv::{Aes256GcmSiv, Backend, WithBackend};
 use rscrypto::aead::expert::AeadWithNonce;
+use stand_in_0_11::aead::{AeadInPlace, KeyInit};
 use std::hint::black_box;
 
 /// The implementations of plain AES-256-GCM from which the fastest is taken.
@@ -116,33 +117,21 @@ macro_rules! aegis {
     }};
 }
 
-/// A contender for a cipher of `aead` 0.4 or 0.5. They differ only in the trait that has `new`.
-macro_rules! older_aead {
-    ($name:expr, $home:ident::$cipher:ident, $key_trait:ident) => {{
-        use $home::aead::{AeadInPlace, $key_trait};
-        struct Peer($home::$cipher);
+/// It has the traits of `aead` 0.5.
+struct StandIn(stand_in_0_11::Aes256GcmSiv);
 
-        impl InPlace for Peer {
-            fn seal(&self, buffer: &mut [u8]) {
-                let ((message, tag), nonce) = (split(buffer), [NONCE_BYTE; 12].into());
-                let sealed = self.0.encrypt_in_place_detached(
-                    black_box(&nonce),
-                    black_box(ASSOCIATED_DATA),
-                    message,
-                );
-                *tag = sealed.expect(LIMITS).into();
-            }
+impl InPlace for StandIn {
+    fn seal(&self, buffer: &mut [u8]) {
+        let ((message, tag), nonce) = (split(buffer), [NONCE_BYTE; 12].into());
+        let (nonce, data) = (black_box(&nonce), black_box(ASSOCIATED_DATA));
+        *tag = self.0.encrypt_in_place_detached(nonce, data, message).expect(LIMITS).into();
+    }
 
-            fn open(&self, buffer: &mut [u8]) -> bool {
-                let ((message, tag), nonce) = (split(buffer), [NONCE_BYTE; 12].into());
-                let (nonce, associated_data) = (black_box(&nonce), black_box(ASSOCIATED_DATA));
-                self.0
-                    .decrypt_in_place_detached(nonce, associated_data, message, (&*tag).into())
-                    .is_ok()
-            }
-        }
-        Contender::peer($name, || Peer($home::$cipher::new(black_box(&Default::default()))))
-    }};
+    fn open(&self, buffer: &mut [u8]) -> bool {
+        let ((message, tag), nonce) = (split(buffer), [NONCE_BYTE; 12].into());
+        let (nonce, data) = (black_box(&nonce), black_box(ASSOCIATED_DATA));
+        self.0.decrypt_in_place_detached(nonce, data, message, (&*tag).into()).is_ok()
+    }
 }
 
 /// AEGIS-128L, and each wider AEGIS-128 for which this CPU has AES instructions of that width.
@@ -157,11 +146,6 @@ pub fn aegis() -> Vec<Contender> {
             .then(|| aegis!("aegis AEGIS-128X4", aegis::aegis128x4::Aegis128X4<16>)),
     );
     all
-}
-
-/// The contender called [`STAND_IN`].
-pub fn stand_in() -> Contender {
-    older_aead!(STAND_IN, stand_in_0_11::Aes256GcmSiv, KeyInit)
 }
 
 /// Every peer.
@@ -181,8 +165,7 @@ pub fn all() -> Vec<Contender> {
         Contender::aead_peer::<aes_gcm_siv::Aes256GcmSiv>(AES_GCM_SIV),
         Contender::aead_peer::<aes_gcm::Aes256Gcm>("aes-gcm AES-256"),
         Contender::aead_peer::<chacha20poly1305::ChaCha20Poly1305>("chacha20poly1305"),
-        older_aead!("aes-gcm 0.9 AES-128, software", aes_gcm_soft::Aes128Gcm, NewAead),
-        older_aead!("aes-gcm 0.9 AES-256, software", aes_gcm_soft::Aes256Gcm, NewAead),
+        Contender::peer(STAND_IN, || StandIn(KeyInit::new(black_box(&[0; 32].into())))),
     ];
     all.extend(aegis());
     all

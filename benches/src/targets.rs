@@ -1,34 +1,22 @@
 //! The speed targets of each family.
 
-use crate::case::{Build, COUNTS, Case, MAIN_SIZES, MIXES, SIZES, THREADED_SIZE};
+use crate::case::{Build, Case, MAIN_SIZES, OURS, SIZES};
 use crate::papers;
 use crate::row::Row;
-use aead_benches::ours::{BARE_PERMUTATION, BATCH, GCM_WRITER};
+use aead_benches::ours::{self, BARE_PERMUTATION, BATCH, GCM_WRITER};
 use aead_benches::peers::{
     AES_GCM_SIV, CHACHA, GCM_SIV, GCM_SIV_128, PLAIN_GCM, RING_AND_AWS, STAND_IN,
 };
+use bench_kit::Lengths::{Between, Equal, Imix};
 use bench_kit::Operation::{self, Open, OpenAll, Seal, SealAll, SetUp, SetUpAndSeal};
-use bench_kit::{BATCH_LEN, Lengths, Packets};
+use bench_kit::{BATCH_LEN, Packets};
 use mode_kit::Backend;
 
 const BOTH: [fn(usize) -> Operation; 2] = [Seal, Open];
-const OURS: &str = "Aes256GcmSiv";
 
 pub(crate) fn all() -> Vec<Row> {
     let mut rows = Vec::new();
-    for add in [
-        gcm_siv,
-        one_message,
-        plain_gcm,
-        batches,
-        mixes,
-        stand_in,
-        mem,
-        riv,
-        saeb,
-        lae,
-        other_builds,
-    ] {
+    for add in [gcm_siv, plain_gcm, batches, mixes, stand_in, mem, riv, lae, every_type, builds] {
         add(&mut rows);
     }
     rows
@@ -59,9 +47,6 @@ fn gcm_siv(rows: &mut Vec<Row>) {
             ]);
         }
     }
-}
-
-fn one_message(rows: &mut Vec<Row>) {
     rows.extend(SIZES.map(|len| beside_plain_gcm(OURS, Seal(len)).floor(0.75).aim(1.0)));
     rows.extend(SIZES.map(|len| beside_gcm_siv(Seal(len)).floor(1.25)));
     rows.extend(MAIN_SIZES.map(|len| beside_plain_gcm(OURS, SetUpAndSeal(len))));
@@ -78,12 +63,10 @@ fn plain_gcm(rows: &mut Vec<Row>) {
         rows.push(Row::ratio(name, SetUp, peers[0]).floor(1.0));
     }
     for operation in BOTH {
-        rows.extend(
-            SIZES.map(|len| beside_plain_gcm("Aes256Gcm", operation(len)).aim(1.0).alone()),
-        );
+        rows.extend(SIZES.map(|len| beside_plain_gcm("Aes256Gcm", operation(len)).aim(1.0)));
     }
     let writer = Case::new(GCM_WRITER, Seal(16384));
-    rows.push(Row::fastest_of(writer, LABEL, RING_AND_AWS[1]).floor(0.8).alone());
+    rows.push(Row::fastest_of(writer, LABEL, RING_AND_AWS[1]).floor(0.8));
 }
 
 fn beside_loop(operation: Operation) -> Row {
@@ -91,15 +74,18 @@ fn beside_loop(operation: Operation) -> Row {
 }
 
 fn mixes(rows: &mut Vec<Row>) {
-    for packets in MIXES.iter().flat_map(|&mix| COUNTS.map(|count| Packets { count, ..mix })) {
+    let mixes = [Equal(64), Between(20, 200), Imix, Between(0, 1400)].map(Packets::of);
+    let mixes = mixes.into_iter().chain([Packets { in_cache: false, ..mixes[3] }]);
+    let counts: [usize; 8] = [2, 3, 4, 6, 8, 16, 32, 64];
+    for packets in mixes.flat_map(|mix| counts.map(|count| Packets { count, keys: 8, ..mix })) {
         let floor = if packets.count < 4 { 0.9 } else { 0.97 };
         let sealing_floor = match (packets.count, packets.lengths, packets.in_cache) {
-            (32, Lengths::Between(0, _), true) => 1.1,
-            (32, Lengths::Imix, _) => 1.15,
+            (32, Between(0, _), true) => 1.1,
+            (32, Imix, _) => 1.15,
             _ => floor,
         };
-        rows.push(beside_loop(SealAll(packets)).floor(sealing_floor).alone());
-        rows.push(beside_loop(OpenAll(packets)).floor(floor).alone());
+        rows.push(beside_loop(SealAll(packets)).floor(sealing_floor));
+        rows.push(beside_loop(OpenAll(packets)).floor(floor));
     }
 }
 
@@ -107,7 +93,7 @@ fn batches(rows: &mut Vec<Row>) {
     for (packets, vaes, avx512, aim) in [
         (Packets::equal(64), 1.8, 2.5, 2.0),
         (Packets { keys: BATCH_LEN, ..Packets::equal(64) }, 1.6, 2.2, 1.0),
-        (Packets::of(Lengths::Between(20, 200)), 1.5, 2.0, 1.0),
+        (Packets::of(Between(20, 200)), 1.5, 2.0, 1.0),
         (Packets::equal(1500), 1.15, 1.15, 1.0),
         (Packets::equal(16384), 1.0, 1.0, 1.3),
     ] {
@@ -130,9 +116,7 @@ fn batches(rows: &mut Vec<Row>) {
 /// The stand-in for 0.12 only re-exports our types, so it has no rows.
 fn stand_in(rows: &mut Vec<Row>) {
     for operation in [Seal, Open, SetUpAndSeal] {
-        rows.extend(
-            MAIN_SIZES.map(|len| Row::ratio(STAND_IN, operation(len), OURS).floor(0.95).alone()),
-        );
+        rows.extend(MAIN_SIZES.map(|len| Row::ratio(STAND_IN, operation(len), OURS).floor(0.95)));
     }
 }
 
@@ -168,12 +152,6 @@ fn riv(rows: &mut Vec<Row>) {
     }));
 }
 
-fn saeb(rows: &mut Vec<Row>) {
-    rows.extend(
-        BOTH.map(|operation| Row::cycles("Aes128Saeb", operation(1500)).floor_before_scrub(6.0)),
-    );
-}
-
 fn lae(rows: &mut Vec<Row>) {
     for (name, floor, aim, spring_keys) in
         [("Lae2", 10.0, 6.0, 1.0), ("Lae3", 39.0, 20.0, 1.0), ("Lae1", 62.0, 40.0, 2.0)]
@@ -185,17 +163,25 @@ fn lae(rows: &mut Vec<Row>) {
     // `Lae2` must be level with its paper. The other two come as near as constant time allows.
     for &(name, figures) in papers::LAE.types {
         for (&len, &figure) in papers::LAE.lengths.iter().zip(figures) {
-            let row = Row::cycles(name, Seal(len)).alone();
+            let row = Row::cycles(name, Seal(len));
             rows.push(if name == "Lae2" { row.floor(figure) } else { row.aim(figure) });
         }
     }
 }
 
-fn other_builds(rows: &mut Vec<Row>) {
-    for case in MAIN_SIZES.map(|len| Case::new(OURS, Seal(len))) {
-        rows.push(
-            Row::paired(case, "itself without zeroize", case.built(Build::WithoutZeroize)).alone(),
-        );
+fn every_type(rows: &mut Vec<Row>) {
+    rows.extend(BOTH.map(|each| Row::cycles("Aes128Saeb", each(1500)).floor_before_scrub(6.0)));
+    for name in ours::types().iter().map(|contender| contender.name) {
+        rows.extend([SetUp, Seal(64)].map(|operation| Row::cycles(name, operation)));
+        rows.extend(Backend::ALL.iter().map(|&on| Row::cycles(name, Seal(1500)).on(on)));
+    }
+}
+
+fn builds(rows: &mut Vec<Row>) {
+    for case in
+        MAIN_SIZES.iter().flat_map(|&len| [OURS, "Opp4"].map(|name| Case::new(name, Seal(len))))
+    {
+        rows.push(Row::paired(case, "itself without zeroize", case.built(Build::WithoutZeroize)));
     }
     let in_software = |name: &'static str, len: usize, peer: &'static str| {
         Row::fastest_of(Case::new(name, Seal(len)).built(Build::Software), peer, &[peer])
@@ -208,7 +194,7 @@ fn other_builds(rows: &mut Vec<Row>) {
     {
         rows.extend(BOTH.map(|operation| {
             let [two, one] =
-                names.map(|name| Case::new(name, operation(THREADED_SIZE)).built(Build::Threads));
+                names.map(|name| Case::new(name, operation(8 << 20)).built(Build::Threads));
             Row::paired(two, "one thread", one).floor(1.6)
         }));
     }

@@ -1,13 +1,12 @@
 //! Measures the cases that a report asks for, each once and all in one race.
 
+use crate::Result;
 use crate::case::{Build, Case};
 use aead_benches::{ours, peers};
-use bench_kit::timing::{Trial, clock_cycle, race};
+use bench_kit::timing::{Trial, clock_cycle, race, rounds};
 use bench_kit::{Contender, Operation};
-use mode_kit::Backend;
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::error::Error;
 use std::process::{Command, Stdio};
 
 /// Turns off the hardware code of our crates and of the RustCrypto crates under them and beside them.
@@ -24,8 +23,8 @@ pub(crate) struct Times {
 
 /// Runs `report` twice: once to learn which cases it asks for, and then with their times. Which it
 /// asks for must not depend on the answers.
-pub(crate) fn measure<T>(report: impl Fn(&Times) -> T) -> Result<T, Box<dyn Error>> {
-    let contenders = [ours::types(), ours::others(), peers::all(), vec![peers::stand_in()]];
+pub(crate) fn measure<T>(report: impl Fn(&Times) -> T) -> Result<T> {
+    let contenders = [ours::types(), ours::others(), peers::all()];
     let contenders = contenders.into_iter().flatten().collect();
     let mut times = Times { contenders, wanted: RefCell::default(), nanoseconds: None, cycle: 1.0 };
     report(&times);
@@ -36,7 +35,7 @@ pub(crate) fn measure<T>(report: impl Fn(&Times) -> T) -> Result<T, Box<dyn Erro
     let (cases, mut trials): (Vec<Case>, Vec<Trial>) =
         of_build(Build::Default).filter_map(|case| Some((case, times.trial(case)?))).unzip();
     trials.push(clock_cycle());
-    let mut results = race(trials);
+    let mut results = race(trials, rounds());
     times.cycle = results.pop().expect("the clock's trial");
     let mut nanoseconds: HashMap<Case, f64> = cases.into_iter().zip(results).collect();
 
@@ -50,7 +49,7 @@ pub(crate) fn measure<T>(report: impl Fn(&Times) -> T) -> Result<T, Box<dyn Erro
 
 /// Another build is another process, so its times come in clock cycles, which a drift in the
 /// machine's speed leaves alone.
-fn cycles_in_other_build(build: Build, cases: &[Case]) -> Result<Vec<f64>, Box<dyn Error>> {
+fn cycles_in_other_build(build: Build, cases: &[Case]) -> Result<Vec<f64>> {
     if cases.is_empty() {
         return Ok(Vec::new());
     }
@@ -65,43 +64,25 @@ fn cycles_in_other_build(build: Build, cases: &[Case]) -> Result<Vec<f64>, Box<d
         }
         Build::Threads => cargo.arg("--features=threads,zeroize"),
     };
-    for case in cases {
-        match case.operation {
-            Operation::Seal(len) => cargo.args([case.name, "seal", &len.to_string()]),
-            Operation::Open(len) => cargo.args([case.name, "open", &len.to_string()]),
-            other => return Err(format!("another build cannot {other}").into()),
-        };
-    }
+    cargo.args(cases.iter().map(|case| format!("{} {}", case.name, case.operation)));
     let output = cargo.output()?;
     if !output.status.success() {
         return Err(format!("the build {build:?} failed").into());
     }
-    Ok(String::from_utf8(output.stdout)?.lines().map(str::parse).collect::<Result<_, _>>()?)
+    Ok(String::from_utf8(output.stdout)?
+        .lines()
+        .map(str::parse)
+        .collect::<std::result::Result<_, _>>()?)
 }
 
 impl Times {
-    fn contender(&self, name: &str) -> Option<&Contender> {
-        self.contenders.iter().find(|contender| contender.name == name)
-    }
-
     fn trial(&self, case: Case) -> Option<Trial> {
-        let contender =
-            self.contender(case.name).unwrap_or_else(|| panic!("{case:?} has no contender"));
-        match case.backend {
-            Some(backend) => contender.trial_on(case.operation, backend),
-            None => Some(contender.trial(case.operation)),
-        }
-    }
-
-    /// The back end that a user of one of our types gets on this CPU.
-    pub(crate) fn default_backend(&self, name: &str) -> Option<Backend> {
-        self.contender(name)?.backend
+        let contender = self.contenders.iter().find(|contender| contender.name == case.name);
+        contender.expect("a contender of that name").trial_on(case.operation, case.backend)
     }
 
     /// Nanoseconds, or `None` if the CPU or the type lacks the back end.
     pub(crate) fn if_possible(&self, case: Case) -> Option<f64> {
-        let case =
-            case.on(case.backend.filter(|_| case.backend != self.default_backend(case.name)));
         if let Some(nanoseconds) = &self.nanoseconds {
             return nanoseconds.get(&case).copied();
         }

@@ -1,14 +1,14 @@
 //! Measures for `aead-benches`, which builds this program with other features or flags than its own.
-//! Each three arguments are a contender's name, `seal` or `open`, and a length. For each three, it
-//! prints the clock cycles that one message takes.
+//! Each argument is a contender and an operation, as in `Opp4 seal 64 B`. For each, it prints the clock
+//! cycles that one message takes.
 
-use bench_kit::timing::{clock_cycle, race};
+use bench_kit::timing::{clock_cycle, race, rounds};
 use bench_kit::{Contender, Operation};
 
 /// `cipher` in a pool of so many threads.
 #[cfg(feature = "threads")]
 fn in_pool(name: &'static str, threads: usize, cipher: Contender) -> Contender {
-    Contender::new(name, cipher.backend, move |operation, _| {
+    Contender::new(name, move |operation, _| {
         let mut trial = cipher.trial(operation);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()?;
         Some(Box::new(move |count| pool.install(|| trial(count))))
@@ -25,6 +25,7 @@ fn contenders() -> Vec<Contender> {
     all.extend([
         Contender::ours::<gcm_siv::Aes256GcmSiv>("Aes256GcmSiv"),
         Contender::aead_peer::<aes_gcm_siv::Aes256GcmSiv>("aes-gcm-siv AES-256"),
+        Contender::aead_peer::<aes_gcm::Aes256Gcm>("aes-gcm AES-256"),
         Contender::aead_peer::<chacha20poly1305::ChaCha20Poly1305>("chacha20poly1305"),
     ]);
     #[cfg(feature = "threads")]
@@ -38,18 +39,20 @@ fn contenders() -> Vec<Contender> {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (contenders, arguments) = (contenders(), Vec::from_iter(std::env::args().skip(1)));
-    let mut trials = vec![clock_cycle()];
-    for case in arguments.chunks(3) {
-        let (name, operation) = match case {
-            [name, verb, len] if verb == "seal" => (name, Operation::Seal(len.parse()?)),
-            [name, verb, len] if verb == "open" => (name, Operation::Open(len.parse()?)),
-            _ => return Err(format!("{case:?} is not a name, seal or open, and a length").into()),
+    let (contenders, mut trials) = (contenders(), vec![clock_cycle()]);
+    for case in std::env::args().skip(1) {
+        let ["B", len, verb @ ("seal" | "open"), name] =
+            case.rsplitn(4, ' ').collect::<Vec<&str>>()[..]
+        else {
+            return Err(format!("this build cannot time {case}").into());
         };
+        let operation = if verb == "seal" { Operation::Seal } else { Operation::Open };
         let contender = contenders.iter().find(|contender| contender.name == name);
-        trials.push(contender.ok_or(format!("this build has no {name}"))?.trial(operation));
+        trials.push(
+            contender.ok_or(format!("this build has no {name}"))?.trial(operation(len.parse()?)),
+        );
     }
-    let times = race(trials);
+    let times = race(trials, rounds());
     times[1..].iter().for_each(|time| println!("{}", time / times[0]));
     Ok(())
 }

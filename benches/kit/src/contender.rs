@@ -14,8 +14,6 @@ type MakeTrial = dyn Fn(Operation, Option<Backend>) -> Option<Trial>;
 pub struct Contender {
     /// Its name in tables.
     pub name: &'static str,
-    /// The back end that it takes by itself, if it is one of ours.
-    pub backend: Option<Backend>,
     make: Box<MakeTrial>,
 }
 
@@ -24,13 +22,12 @@ fn key<A: KeySizeUser>() -> Key<A> {
 }
 
 impl Contender {
-    /// Anything that `make` can time, on a given back end or else on `backend`.
+    /// Anything that `make` can time, on a given back end or else on the one that it takes by itself.
     pub fn new(
         name: &'static str,
-        backend: Option<Backend>,
         make: impl Fn(Operation, Option<Backend>) -> Option<Trial> + 'static,
     ) -> Self {
-        Self { name, backend, make: Box::new(make) }
+        Self { name, make: Box::new(make) }
     }
 
     /// One of ours, through the `aead` traits.
@@ -43,7 +40,7 @@ impl Contender {
         name: &'static str,
         wrap: impl Fn(A) -> C + Copy + Send + 'static,
     ) -> Self {
-        Self::new(name, Some(A::new(&key::<A>()).backend()), move |operation, backend| {
+        Self::new(name, move |operation, backend| {
             let key = key::<A>();
             if let Some(backend) = backend {
                 A::with_backend(&key, backend)?;
@@ -67,7 +64,7 @@ impl Contender {
         name: &'static str,
         build: impl Fn() -> C + Copy + Send + 'static,
     ) -> Self {
-        Self::new(name, None, move |operation, _| Some(trial(operation, build)))
+        Self::new(name, move |operation, _| Some(trial(operation, build)))
     }
 
     /// Times `operation` as a program gets it.
@@ -76,7 +73,7 @@ impl Contender {
     }
 
     /// Times `operation` on `backend`, if the CPU and the type have it.
-    pub fn trial_on(&self, operation: Operation, backend: Backend) -> Option<Trial> {
-        (self.make)(operation, Some(backend))
+    pub fn trial_on(&self, operation: Operation, backend: Option<Backend>) -> Option<Trial> {
+        (self.make)(operation, backend)
     }
 }

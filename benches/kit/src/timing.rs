@@ -12,14 +12,19 @@ const SAMPLE: Duration = Duration::from_micros(100);
 const SHORTEST_ROUND: Duration = Duration::from_millis(50);
 
 /// A trial of `operation`.
-pub fn repeat(mut operation: impl FnMut() + Send + 'static) -> Trial {
-    Box::new(move |count| {
+pub fn repeat(operation: impl FnMut() + Send + 'static) -> Trial {
+    Box::new(timed(operation))
+}
+
+/// The same for an operation that borrows.
+pub fn timed(mut operation: impl FnMut()) -> impl FnMut(u64) -> Duration {
+    move |count| {
         let start = Instant::now();
         for _ in 0..count {
             operation();
         }
         start.elapsed()
-    })
+    }
 }
 
 /// How many times each trial runs. The environment's `ROUNDS` can ask for a quicker, rougher result.
@@ -28,18 +33,17 @@ pub fn rounds() -> usize {
     std::env::var("ROUNDS").map_or(DEFAULT_ROUNDS, |text| parse(text).get())
 }
 
-/// Nanoseconds for one operation of each trial: the best of many rounds in which they take turns.
+/// Nanoseconds for one operation of each trial: the best of so many rounds, in which they take turns.
 ///
 /// Even a few trials go on for 50 ms a round, because a busy spell of the machine can last seconds.
-pub fn race(mut trials: Vec<Trial>) -> Vec<f64> {
+pub fn race<T: FnMut(u64) -> Duration>(mut trials: Vec<T>, rounds: usize) -> Vec<f64> {
     // Three times over: one cold or interrupted run would settle on far too small a count.
-    let count_for = |trial: &mut Trial| {
-        (0..40).map(|log| 1 << log).find(|&n| (0..3).all(|_| trial(n) >= SAMPLE))
-    };
+    let count_for =
+        |trial: &mut T| (0..40).map(|log| 1 << log).find(|&n| (0..3).all(|_| trial(n) >= SAMPLE));
     let counts: Vec<u64> = trials.iter_mut().map(|trial| count_for(trial).unwrap_or(1)).collect();
     let mut best = vec![f64::INFINITY; trials.len()];
-    let (end, mut done) = (Instant::now() + SHORTEST_ROUND * rounds() as u32, 0);
-    while done < rounds() || Instant::now() < end {
+    let (end, mut done) = (Instant::now() + SHORTEST_ROUND * rounds as u32, 0);
+    while done < rounds || Instant::now() < end {
         done += 1;
         for ((trial, &count), best) in trials.iter_mut().zip(&counts).zip(&mut best) {
             // The other trials have pushed this one's code and data out of the caches.

@@ -4,6 +4,7 @@ use crate::in_place::InPlace;
 use crate::operation::{Operation, Packets};
 use crate::timing::{Trial, repeat};
 use std::hint::black_box;
+use std::io;
 use std::time::{Duration, Instant};
 
 const CACHE_LINE: usize = 64;
@@ -25,6 +26,19 @@ impl Aligned {
     pub fn bytes(&mut self) -> &mut [u8] {
         let start = self.0.as_ptr().align_offset(PAGE);
         &mut self.0[start..][..self.1]
+    }
+}
+
+/// Takes everything, in a way that the compiler cannot see through.
+pub struct Sink;
+
+impl io::Write for Sink {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        Ok(black_box(bytes).len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 
@@ -140,28 +154,16 @@ fn in_stretches(
 /// Moves `memory` out of every cache.
 #[allow(unsafe_code)]
 fn flush(memory: &[u8]) {
-    for line in memory.chunks(CACHE_LINE) {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: the address is within the slice, and its contents stay as they are.
+    for line in memory.chunks(CACHE_LINE).map(<[u8]>::as_ptr) {
+        // SAFETY: the address is within the slice, and its contents stay as they are. The second
+        // instruction only waits for the first.
         unsafe {
-            std::arch::x86_64::_mm_clflush(line.as_ptr())
-        };
-        #[cfg(target_arch = "aarch64")]
-        // SAFETY: as above.
-        unsafe {
-            std::arch::asm!("dc civac, {0}", in(reg) line.as_ptr())
-        };
+            #[cfg(target_arch = "x86_64")]
+            std::arch::asm!("clflush [{0}]", "mfence", in(reg) line);
+            #[cfg(target_arch = "aarch64")]
+            std::arch::asm!("dc civac, {0}", "dsb sy", in(reg) line);
+        }
     }
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: it only waits for the flushes.
-    unsafe {
-        std::arch::x86_64::_mm_mfence()
-    };
-    #[cfg(target_arch = "aarch64")]
-    // SAFETY: as above.
-    unsafe {
-        std::arch::asm!("dsb sy")
-    };
 }
 
 /// Keeps the branch predictor from learning the lengths. The generator is Marsaglia's xorshift64.

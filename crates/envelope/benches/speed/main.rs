@@ -2,15 +2,15 @@
 //!
 //! Each row is a ratio of two best times, taken in turns. It exits with 1 if a row misses its target.
 
+mod report;
 mod streams;
-mod timing;
 mod values;
 
 use aead_envelope::aead::{KeyInit, array::Array};
 use aead_envelope::gcm_siv::{Aes256GcmSiv, WithBackend};
 use aead_envelope::stream::{GcmSiv256, Key};
+use report::Report;
 use std::process::ExitCode;
-use timing::Report;
 
 const KEY: &Key<GcmSiv256> = &Array([7; 32]);
 

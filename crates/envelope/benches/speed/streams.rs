@@ -1,31 +1,19 @@
 //! Streams, short and long, and under each suite.
 
 use crate::KEY;
-use crate::timing::{Report, best_nanoseconds, best_times};
+use crate::report::{Report, times};
 use aead_envelope::aead::inout::InOutBuf;
 use aead_envelope::aead::{Aead, AeadInOut};
 use aead_envelope::gcm_siv::{Aes256GcmSiv, Nonce, Tag};
 use aead_envelope::stream::{CHUNK_LEN, HEADER_LEN, Key, MAX_LEN, Suite};
 use aead_envelope::stream::{Cobblestone128, Cobblestone256, Gcm128, Gcm256, GcmSiv128, GcmSiv256};
 use aead_envelope::stream::{Opener, RangeReader, Reader, Sealer, SealingReader, Writer};
+use bench_kit::Sink;
 use std::hint::black_box;
 use std::io::{self, Read, Write};
 
 /// The length of each read and write.
 const CALL: usize = 64 << 10;
-
-/// Takes everything, in a way that the compiler cannot see through.
-struct Sink;
-
-impl Write for Sink {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        Ok(black_box(bytes).len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
 
 fn write_stream<S: Suite, W: Write>(key: &Key<S>, plain: &[u8], sink: W) -> W {
     let mut writer = Writer::<S, _>::new(key, b"", sink).unwrap();
@@ -48,7 +36,7 @@ fn opener(stream: &[u8]) -> Opener<GcmSiv256> {
 pub(crate) fn short(report: &mut Report) {
     let plain: &[u8] = &[1; 100];
     let stream: &[u8] = &write_stream::<GcmSiv256, _>(KEY, plain, Vec::new());
-    let [sealer, writer, sealing_reader, opener, reader] = best_nanoseconds([
+    let [sealer, writer, sealing_reader, opener, reader] = times([
         &mut || {
             let mut sealer = Sealer::<GcmSiv256>::new(KEY, b"").unwrap();
             sealer.seal_last(black_box(plain), black_box(&mut [0; 128])).unwrap();
@@ -88,13 +76,12 @@ pub(crate) fn long(cipher: &Aes256GcmSiv, mebibytes: usize, report: &mut Report)
             cipher.decrypt_inout_detached(&nonce, &[], buffer, tag.try_into().unwrap()).unwrap();
         }
     };
-    let rounds = 3072 / mebibytes;
     let mut write = || _ = write_stream::<GcmSiv256, _>(KEY, &plain, Sink);
     let mut pull = || {
         let reader = SealingReader::<GcmSiv256, _>::new(KEY, b"", &plain[..]);
         assert_eq!(drain(reader, &mut pulled), stream.len());
     };
-    let [sealing, writer, sealing_reader] = best_times(rounds, [&mut seal, &mut write, &mut pull]);
+    let [sealing, writer, sealing_reader] = times([&mut seal, &mut write, &mut pull]);
     let mut read_all = || {
         let reader = Reader::<GcmSiv256, _>::new(KEY, b"", &stream[..]);
         assert_eq!(drain(reader, &mut read), plain.len());
@@ -104,8 +91,7 @@ pub(crate) fn long(cipher: &Aes256GcmSiv, mebibytes: usize, report: &mut Report)
         let reader = RangeReader::new(&opener, 9..MAX_LEN, &stream[HEADER_LEN..]);
         assert_eq!(drain(reader, &mut part), plain.len() - 9);
     };
-    let [opening, reader, range_reader] =
-        best_times(rounds, [&mut open, &mut read_all, &mut read_range]);
+    let [opening, reader, range_reader] = times([&mut open, &mut read_all, &mut read_range]);
 
     for (name, time, base_name, base, floor) in [
         ("Writer", writer, "the bare cipher", sealing, 0.9),
@@ -113,7 +99,7 @@ pub(crate) fn long(cipher: &Aes256GcmSiv, mebibytes: usize, report: &mut Report)
         ("Reader", reader, "the bare cipher", opening, 0.8),
         ("RangeReader", range_reader, "Reader", reader, 0.95),
     ] {
-        let [ours, theirs] = [time, base].map(|time| plain.len() as f64 / time / 1e9);
+        let [ours, theirs] = [time, base].map(|time| plain.len() as f64 / time);
         let what = format!("{name}, {mebibytes} MiB, speed over {base_name}");
         let detail = format!("{ours:.1} GB/s against {theirs:.1}");
         report.row(&what, base / time, Some(floor..=f64::INFINITY), &detail);
@@ -127,8 +113,8 @@ pub(crate) fn scaling(report: &mut Report) {
         let len = drain(Reader::<GcmSiv256, _>::new(KEY, b"", stream), &mut vec![0; CALL]);
         assert_eq!(len as u64, mebibytes << 20);
     };
-    let times = best_times(3, [&mut || there_and_back(200), &mut || there_and_back(2048)]);
-    report.proportion("sealing and opening 2 GiB, time over 200 MiB", times, 10.24);
+    let both = times([&mut || there_and_back(200), &mut || there_and_back(2048)]);
+    report.proportion("sealing and opening 2 GiB, time over 200 MiB", both, 10.24);
 }
 
 pub(crate) fn each_suite() {
@@ -138,7 +124,7 @@ pub(crate) fn each_suite() {
         let mut write = || _ = write_stream::<S, _>(key, &plain, Sink);
         let mut read = || _ = drain(Reader::<S, _>::new(key, b"", &stream[..]), &mut output);
         let [writing, reading] =
-            best_times(300, [&mut write, &mut read]).map(|time| plain.len() as f64 / time / 1e9);
+            times([&mut write, &mut read]).map(|time| plain.len() as f64 / time);
         println!("{name:16} 4 MiB: Writer {writing:4.1} GB/s, Reader {reading:4.1} GB/s");
     }
 

@@ -1,6 +1,6 @@
 //! Values, one by one and as whole columns, and the keysets that hold their keys.
 
-use crate::timing::{Report, best_nanoseconds, best_times};
+use crate::report::{Report, times};
 use aead_envelope::aead::rand_core::SeedableRng;
 use aead_envelope::aead::{Aead, Payload};
 use aead_envelope::gcm_siv::{Aes256GcmSiv, Nonce};
@@ -27,7 +27,7 @@ pub(crate) fn one_by_one(cipher: &Aes256GcmSiv, report: &mut Report) {
     // This is the generator behind `rand`'s `StdRng` and `ThreadRng`.
     let [mut rng, mut ring_rng] = [1, 2].map(ChaCha12Rng::seed_from_u64);
     let (keys, nonce, message) = (Keyring::new(1, cipher.clone()), Nonce::default(), &[1; 64]);
-    let [bare, times @ ..] = best_nanoseconds([
+    let [bare, others @ ..] = times([
         &mut || keep(cipher.encrypt(black_box(&nonce), payload(message)).unwrap()),
         &mut || keep(seal(cipher, payload(message)).unwrap()),
         &mut || keep(keys.seal(payload(message)).unwrap()),
@@ -35,7 +35,7 @@ pub(crate) fn one_by_one(cipher: &Aes256GcmSiv, report: &mut Report) {
         &mut || keep(keys.seal_with_rng(payload(message), &mut ring_rng).unwrap()),
     ]);
     let names = ["seal", "Keyring::seal", "seal_with_rng", "Keyring::seal_with_rng"];
-    for (name, time) in names.into_iter().zip(times) {
+    for (name, time) in names.into_iter().zip(others) {
         let limit = name.ends_with("rng").then_some(1.5);
         report.time(&format!("{name}, 64 B, time over encrypt"), time, bare, limit);
     }
@@ -62,16 +62,13 @@ fn column<A: Cipher + 'static>(
     let decrypt = || -> Vec<Vec<u8>> {
         payloads(&bare).map(|each| cipher.decrypt(black_box(nonce), each).unwrap()).collect()
     };
-    let [encrypting, sealing, decrypting, opening] = best_times(
-        3000,
-        [
-            &mut || keep(encrypt()),
-            &mut || keep(keys.seal_all(payloads(&messages)).unwrap()),
-            &mut || keep(decrypt()),
-            &mut || keep(keys.open_all(payloads(&values))),
-        ],
-    )
-    .map(|time| time * 1e9 / COLUMN_LEN as f64);
+    let [encrypting, sealing, decrypting, opening] = times([
+        &mut || keep(encrypt()),
+        &mut || keep(keys.seal_all(payloads(&messages)).unwrap()),
+        &mut || keep(decrypt()),
+        &mut || keep(keys.open_all(payloads(&values))),
+    ])
+    .map(|time| time / COLUMN_LEN as f64);
     let what = |call: &str| format!("{call}, 256 × 64 B, {name}, time over a bare loop");
     report.time(&what("seal_all"), sealing, encrypting, Some(1.4));
     report.time(&what("open_all"), opening, decrypting, Some(1.0));
@@ -83,8 +80,8 @@ pub(crate) fn scaling(cipher: &Aes256GcmSiv, report: &mut Report) {
         let values = keys.seal_all((0..count).map(|_| payload(&[1; 64]))).unwrap();
         keep(keys.open_all(payloads(&values)));
     };
-    let times = best_times(7, [&mut || there_and_back(100_000), &mut || there_and_back(1_000_000)]);
-    report.proportion("seal_all and open_all of a million, time over 100,000", times, 10.0);
+    let both = times([&mut || there_and_back(100_000), &mut || there_and_back(1_000_000)]);
+    report.proportion("seal_all and open_all of a million, time over 100,000", both, 10.0);
 }
 
 pub(crate) fn large_keysets(report: &mut Report) {
@@ -94,12 +91,7 @@ pub(crate) fn large_keysets(report: &mut Report) {
         keyset.to_json()
     });
     let load = |text: &str| keep(Keyset::from_json(text).unwrap().keyring().unwrap());
-    let [small, large] = best_times(20, [&mut || load(&small), &mut || load(&large)]);
+    let [small, large] = times([&mut || load(&small), &mut || load(&large)]);
     // The larger one does not fit the same caches. Time that grew with the square would give 100.
-    report.time(
-        "a ring from JSON of 10,000 keys, time over 1,000",
-        large * 1e9,
-        small * 1e9,
-        Some(15.0),
-    );
+    report.time("a ring from JSON of 10,000 keys, time over 1,000", large, small, Some(15.0));
 }

@@ -1,30 +1,12 @@
-//! Times jobs in turns, and prints their ratios beside the targets.
+//! Prints the ratios of jobs' times beside the targets.
 
+use bench_kit::timing::{race, timed};
 use std::ops::RangeInclusive;
-use std::time::Instant;
 
-/// The best time of each job in seconds, over `rounds` rounds in which they take turns.
-pub(crate) fn best_times<const N: usize>(
-    rounds: usize,
-    mut jobs: [&mut dyn FnMut(); N],
-) -> [f64; N] {
-    let mut best = [f64::MAX; N];
-    for _ in 0..rounds {
-        for (job, best) in jobs.iter_mut().zip(&mut best) {
-            let start = Instant::now();
-            job();
-            *best = best.min(start.elapsed().as_secs_f64());
-        }
-    }
-    best
-}
-
-/// As [`best_times`], in nanoseconds, for jobs that are too short to time alone.
-pub(crate) fn best_nanoseconds<const N: usize>(jobs: [&mut dyn FnMut(); N]) -> [f64; N] {
-    const CALLS: u32 = 200;
-    let mut loops = jobs.map(|job| move || (0..CALLS).for_each(|_| job()));
-    let times = best_times(300, loops.each_mut().map(|job| job as &mut dyn FnMut()));
-    times.map(|time| time * 1e9 / f64::from(CALLS))
+/// The nanoseconds of each job.
+pub(crate) fn times<const N: usize>(jobs: [&mut dyn FnMut(); N]) -> [f64; N] {
+    const ROUNDS: usize = 16;
+    race(jobs.map(timed).into(), ROUNDS).try_into().expect("a time for each job")
 }
 
 #[derive(Default)]
@@ -57,6 +39,11 @@ impl Report {
     /// A row for two jobs of which one does `factor` times the work. It allows a tenth either way.
     pub(crate) fn proportion(&mut self, what: &str, [small, large]: [f64; 2], factor: f64) {
         let target = (factor * 9.0).round() / 10.0..=(factor * 11.0).round() / 10.0;
-        self.row(what, large / small, Some(target), &format!("{large:.4} s against {small:.4}"));
+        self.row(
+            what,
+            large / small,
+            Some(target),
+            &format!("{:.0} ms against {:.0}", large / 1e6, small / 1e6),
+        );
     }
 }
