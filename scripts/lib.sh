@@ -20,9 +20,14 @@ need_packages() {
     ((${#missing[@]})) || return 0
     command -v apt-get >/dev/null || fail "install these, or their equivalents: ${missing[*]}"
     ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" apt-get update -qq >&2
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+    mkdir -p "$TOOLS"
+    (
+        # Two scripts may ask at once, and apt refuses the second.
+        flock 7
+        "${as_root[@]}" apt-get update -qq >&2
+        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+            apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+    ) 7>"$TOOLS/.lock-apt"
 }
 
 # need_command COMMAND PACKAGE...: installs the packages unless the command is there.
@@ -49,6 +54,12 @@ need_python() {
     python3 -m venv --clear "$prefix"
     "$prefix/bin/pip" install -q --disable-pip-version-check --no-compile "${@:2}"
     touch "$prefix/.complete"
+}
+
+# Makes the tests read other people's vectors, and fail if a file of them is missing.
+need_published_vectors() {
+    export AEAD_PUBLISHED_VECTORS="${AEAD_PUBLISHED_VECTORS:-$PWD/../shared/vectors/published}"
+    [[ -d $AEAD_PUBLISHED_VECTORS ]] || fail "set AEAD_PUBLISHED_VECTORS to the folder that vectors/README.md describes"
 }
 
 has_target() { [[ -d $(rustc --print target-libdir --target "$1") ]]; }

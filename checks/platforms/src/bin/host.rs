@@ -14,9 +14,24 @@ fn only_portable() {
         let built =
             Backend::ALL.iter().filter(|&&backend| A::with_backend(&key, backend).is_some());
         assert_eq!(built.count(), 1, "{name} has a tuned back end");
-        let path = format!("{}/../../vectors/{name}.txt", env!("CARGO_MANIFEST_DIR"));
-        let file = std::fs::read(path).expect("the type's known answers");
-        assert!(known_answers::pass::<A>(&file), "the known answers of {name}");
+        assert_known_answers::<A>(name);
+    });
+}
+
+fn assert_known_answers<A: AeadInOut + KeyInit>(name: &str) {
+    let path = format!("{}/../../vectors/{name}.txt", env!("CARGO_MANIFEST_DIR"));
+    let file = std::fs::read(path).expect("the type's known answers");
+    assert!(known_answers::pass::<A>(&file), "the known answers of {name}");
+}
+
+/// On aarch64: every type is right, and but for SAEB and MRS it has neon, which agrees with portable.
+fn neon() {
+    each_type!(|A, name| {
+        assert_known_answers::<A>(name);
+        let is_portable_only = name.contains("Sae") || ["Mrs4", "Mrs6"].contains(&name);
+        let agrees = equals_portable::<A>(Backend::Neon, &[21, 300, 1100]);
+        assert_eq!(agrees, (!is_portable_only).then_some(true), "{name}");
+        println!("ok      {name}");
     });
 }
 
@@ -26,7 +41,7 @@ fn on_avx512<A: AeadInOut + WithBackend>(lengths: &[usize]) {
     println!("ok      {name}");
 }
 
-/// For Miri: each kernel with a 512-bit form runs a short message, and one with whole batches.
+/// For Miri: each kernel with a 512-bit form runs a short message, and one with whole strides.
 fn avx512() {
     on_avx512::<gcm_siv::Aes128GcmSiv>(&[21, 1100]);
     on_avx512::<gcm_siv::Aes256GcmSiv>(&[21, 1100]);
@@ -43,6 +58,7 @@ fn main() {
     match std::env::args().nth(1).as_deref() {
         Some("only-portable") => only_portable(),
         Some("avx512") => avx512(),
-        _ => panic!("usage: host only-portable | avx512"),
+        Some("neon") => neon(),
+        _ => panic!("usage: host only-portable | avx512 | neon"),
     }
 }
