@@ -151,7 +151,9 @@ impl<V: Vector> Bulk for Vectors<'_, V> {
     ) {
         let mut words = [0; 16];
         read_words(&mut words, tag);
-        let (input, mut count, len) = (&self.block(&words).xor(mask), first, buffer.len());
+        // Lending out a copy of the mask makes MRO a tenth faster at 1500 bytes on AVX2.
+        let (mask, input) = (&{ *mask }, &self.block(&words).xor(mask));
+        let (mut count, len) = (first, buffer.len());
         if let Some(bytes) = WholeBuffer::take(&mut buffer) {
             count += ((len - buffer.len()) / BLOCK_LEN) as u64;
             self.cpu.apart(
