@@ -129,3 +129,19 @@ fn columns_to_diagonals<V: Vector>(&[a0, a1, b0, b1, c0, c1, d0, d1]: &Pairs<V>)
 fn straddle<V: Vector>(first: Wide<V>, second: Wide<V>) -> Wide<V> {
     Wide(first.0.straddle64(second.0))
 }
+
+/// Permutes three blocks side by side, in vectors of two lanes with a row in each. One G then mixes
+/// all four columns.
+#[cfg_attr(not(unoptimised), inline(always))]
+pub(crate) fn permute_rows<V: Vector>(blocks: &mut [[Wide<V>; 4]; 3], rounds: usize) {
+    for _ in 0..rounds {
+        // One turn does what `diagonals_to_columns` does, and three undo it.
+        unroll!(turns in [1, 3] {
+            unroll!(block in [0, 1, 2] {
+                g(&mut blocks[block], [0, 1, 2, 3]);
+                let [a, _, c, d] = &mut blocks[block];
+                (*a, *c, *d) = (a.slide(*a, 4 - turns), c.slide(*c, turns), d.slide(*d, 2));
+            });
+        });
+    }
+}

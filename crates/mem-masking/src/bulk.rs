@@ -6,7 +6,7 @@
 //! | blocks at once | layout | used for |
 //! |---|---|---|
 //! | one | eight 128-bit vectors | a block that the next step waits for, and the sponge |
-//! | a *group*, up to a tile | a block in each 128-bit lane, or sliced if there are more | tails, tags and what fills no tile |
+//! | a *group*, up to a tile | a block in each 128-bit lane, three as rows, or else sliced | tails, tags and what fills no tile |
 //! | a *tile*, or two | *sliced*: a vector for each word | long inputs |
 //!
 //! E(δ; X) stands for P(X ⊕ δ) ⊕ δ throughout.

@@ -71,6 +71,12 @@ pub(super) fn permute<V: Vector>(group: &mut Group<V>, count: usize, rounds: usi
         let mut pairs = to_lanes(group);
         blake2b::permute_pairs(&mut pairs, rounds);
         from_lanes(&pairs, group);
+    } else if const { V::LANES == 2 } && count == 3 {
+        // OPP ends with three blocks. Sliced, they would cost a 1500-byte message 3% on AVX2.
+        let mut rows = [[Wide(group[0].get(0)); 4]; 3];
+        each!(block < 3, { each!(row < 4, { rows[block][row].0 = group[block].get(row) }) });
+        blake2b::permute_rows(&mut rows, rounds);
+        each!(block < 3, { each!(row < 4, { group[block].set(row, rows[block][row].0) }) });
     } else {
         let mut tile = [to_tile(group)];
         blake2b::permute(&mut tile, rounds);

@@ -11,7 +11,7 @@ use aead::inout::InOutBuf;
 use simd_kit::{Vector, take};
 
 /// Encrypts each block, and XORs its plaintext into `checksum`. Making each mask twice is cheaper
-/// than keeping it.
+/// than keeping it, and the loops have a fixed length so that they unroll.
 #[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn encrypt<V: Vector>(
     rounds: usize,
@@ -20,23 +20,28 @@ pub(super) fn encrypt<V: Vector>(
     checksum: &mut VectorBlock<V>,
 ) {
     let mut buffer = blocks.into_bytes();
-    let (mut group, mut outer_mask) = (groups::zeros::<V>(mask.token()), *mask);
     while !buffer.is_empty() {
         let mut bytes = take(&mut buffer, group_len::<V>() * BLOCK_LEN);
         let inputs = bytes.get_in().as_chunks::<BLOCK_LEN>().0;
-        for place in 0..inputs.len() {
+        let (mut group, mut next, mut sum) = (V::per_word(*mask), *mask, *checksum);
+        for place in 0..group_len::<V>() {
+            let Some(input) = inputs.get(place) else { break };
             let mut block = VectorBlock::zero(mask.token());
-            block.xor_bytes(&inputs[place]);
-            checksum.xor_with(&block);
-            group.as_mut()[place] = block.xor(mask);
-            *mask = mask.alpha();
+            block.xor_bytes(input);
+            sum.xor_with(&block);
+            group.as_mut()[place] = block.xor(&next);
+            next = next.alpha();
         }
+        *checksum = sum;
         groups::permute::<V>(&mut group, inputs.len(), rounds);
         let outputs = bytes.get_out().as_chunks_mut::<BLOCK_LEN>().0;
-        for place in 0..outputs.len() {
-            group.as_mut()[place].xor(&outer_mask).write(&mut outputs[place]);
-            outer_mask = outer_mask.alpha();
+        next = *mask;
+        for place in 0..group_len::<V>() {
+            let Some(output) = outputs.get_mut(place) else { break };
+            group.as_mut()[place].xor(&next).write(output);
+            next = next.alpha();
         }
+        *mask = next;
     }
 }
 
