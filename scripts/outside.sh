@@ -2,7 +2,7 @@
 # after lib.sh.
 
 FAMILIES=(gcm-siv plain-gcm opp-mro riv saeb lae envelope stand-ins)
-ALL_LEVELS=(1 2 3 s z lto dev dev-unchecked rustflags)
+ALL_LEVELS=(1 2 3 s z lto dev dev-unchecked z-caller rustflags)
 # Runs that go side by side need a folder each.
 OUTSIDE=$PWD/target/outside-checks${LANE:+-$LANE}
 
@@ -85,6 +85,10 @@ build_level() {
     lto) profile=fat-lto ;;
     dev) profile=optimised-dependencies ;;
     dev-unchecked) profile=optimised-dependencies-unchecked ;;
+    z-caller)
+        profile=optimised-dependencies-unchecked
+        local -x CARGO_PROFILE_OPTIMISED_DEPENDENCIES_UNCHECKED_OPT_LEVEL=z
+        ;;
     rustflags) profile=level-0 flags+=" -Copt-level=3" ;;
     *) fail "the levels are: ${ALL_LEVELS[*]}" ;;
     esac

@@ -19,8 +19,9 @@ impl Depth {
     pub const OWN: Self = Self(if DEEP_FRAMES || WINDOWS_ABI { 1024 } else { 128 });
 
     /// For code that works on one block at a time: a block cipher under SAEB, BLAKE2b, a user's
-    /// permutation, and the arithmetic of the portable vector.
-    pub const BLOCK_CIPHER: Self = Self(if DEEP_FRAMES { 16 << 10 } else { 4 << 10 });
+    /// permutation, and the arithmetic of the portable vector. With AVX-512, the `aes` crate takes 4.2 KiB
+    /// in a caller at level "z".
+    pub const BLOCK_CIPHER: Self = Self(if DEEP_FRAMES { 16 << 10 } else { 5 << 10 });
 
     /// For any other code from outside. The deepest that we know is the `aes` crate's AVX-512 code,
     /// which keeps 64 blocks and 15 wide round keys on the stack. On Windows it takes 7.5 KiB at

@@ -74,7 +74,7 @@ mod dead_stack {
 
     #[test]
     fn every_call_scrubs_the_stated_depth_under_any_cipher() {
-        const STATED: usize = if cfg!(debug_assertions) { 16 << 10 } else { 4 << 10 };
+        const STATED: usize = if cfg!(debug_assertions) { 16 << 10 } else { 5 << 10 };
         // The frames around the litter take the last eighth.
         assert_eq!(leaks::<{ STATED - STATED / 8 }>(), [false; 10]);
     }
