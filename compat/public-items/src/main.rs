@@ -1,6 +1,7 @@
 //! Lists what users of the packages can rely on, one fact a line, and compares two such lists.
 //! `scripts/public-items` prepares the input.
 
+mod changelog;
 mod compare;
 mod items;
 mod json;
@@ -26,8 +27,8 @@ fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let outcome = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["list", ref folders @ ..] => list(folders),
-        ["compare", released, allowed, today] => compare::files(released, allowed, today),
-        _ => Err("usage: public-items list FOLDER... | compare RELEASED ALLOWED TODAY".into()),
+        ["compare", released, changelog, today] => compare::files(released, changelog, today),
+        _ => Err("usage: public-items list FOLDER... | compare RELEASED CHANGELOG TODAY".into()),
     };
     outcome
         .inspect_err(|error| eprintln!("error: {error}"))
