@@ -48,8 +48,6 @@ pub use layout::{
 };
 pub use opener::{Opened, Opener};
 pub use sealer::Sealer;
-#[cfg(feature = "aes-gcm")]
-pub use suite::{Cobblestone128, Cobblestone256};
 #[cfg(feature = "plain-gcm")]
 pub use suite::{Gcm128, Gcm256};
 pub use suite::{GcmSiv128, GcmSiv256, Key, Suite};

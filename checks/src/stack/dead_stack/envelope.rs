@@ -8,9 +8,21 @@ use super::NONCE_BYTE;
 use super::search::Secrets;
 use super::secrets;
 use aead::rand_core::{Infallible, TryCryptoRng, TryRng};
-use aead_envelope::stream::{
-    Cobblestone128, Cobblestone256, Gcm128, Gcm256, GcmSiv128, GcmSiv256, Suite,
-};
+use aead_envelope::stream::{Gcm128, Gcm256, GcmSiv128, GcmSiv256, Suite};
+
+/// Suites over a cipher that does not scrub after itself.
+enum RustCrypto128 {}
+enum RustCrypto256 {}
+
+impl Suite for RustCrypto128 {
+    type Cipher = aes_gcm::Aes128Gcm;
+    const NAME: &'static str = Gcm128::NAME;
+}
+
+impl Suite for RustCrypto256 {
+    type Cipher = aes_gcm::Aes256Gcm;
+    const NAME: &'static str = Gcm256::NAME;
+}
 
 /// Makes every byte of a nonce or a salt [`NONCE_BYTE`], so that the secrets can be worked out.
 struct Constant;
@@ -50,14 +62,14 @@ const CASES: [(&str, Case); 16] = [
     ("EnvelopeValuesGcmSiv256", values::is_clean::<GcmSiv256>),
     ("EnvelopeValuesGcm128", values::is_clean::<Gcm128>),
     ("EnvelopeValuesGcm256", values::is_clean::<Gcm256>),
-    ("EnvelopeValuesRustCrypto128", values::is_clean::<Cobblestone128>),
-    ("EnvelopeValuesRustCrypto256", values::is_clean::<Cobblestone256>),
+    ("EnvelopeValuesRustCrypto128", values::is_clean::<RustCrypto128>),
+    ("EnvelopeValuesRustCrypto256", values::is_clean::<RustCrypto256>),
     ("EnvelopeStreamGcmSiv128", streams::is_clean::<GcmSiv128>),
     ("EnvelopeStreamGcmSiv256", streams::is_clean::<GcmSiv256>),
     ("EnvelopeStreamGcm128", streams::is_clean::<Gcm128>),
     ("EnvelopeStreamGcm256", streams::is_clean::<Gcm256>),
-    ("EnvelopeStreamCobblestone128", streams::is_clean::<Cobblestone128>),
-    ("EnvelopeStreamCobblestone256", streams::is_clean::<Cobblestone256>),
+    ("EnvelopeStreamRustCrypto128", streams::is_clean::<RustCrypto128>),
+    ("EnvelopeStreamRustCrypto256", streams::is_clean::<RustCrypto256>),
 ];
 
 /// Whether each case whose name starts with `prefix` is clean.

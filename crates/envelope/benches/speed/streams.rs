@@ -6,7 +6,7 @@ use aead_envelope::aead::inout::InOutBuf;
 use aead_envelope::aead::{Aead, AeadInOut};
 use aead_envelope::gcm_siv::{Aes256GcmSiv, Nonce, Tag};
 use aead_envelope::stream::{CHUNK_LEN, HEADER_LEN, Key, MAX_LEN, Suite};
-use aead_envelope::stream::{Cobblestone128, Cobblestone256, Gcm128, Gcm256, GcmSiv128, GcmSiv256};
+use aead_envelope::stream::{Gcm128, Gcm256, GcmSiv128, GcmSiv256};
 use aead_envelope::stream::{Opener, RangeReader, Reader, Sealer, SealingReader, Writer};
 use bench_kit::Sink;
 use std::hint::black_box;
@@ -132,6 +132,4 @@ pub(crate) fn each_suite() {
     row::<GcmSiv256>("GcmSiv256");
     row::<Gcm128>("Gcm128");
     row::<Gcm256>("Gcm256");
-    row::<Cobblestone128>("Cobblestone128");
-    row::<Cobblestone256>("Cobblestone256");
 }

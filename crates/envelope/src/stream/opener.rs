@@ -126,7 +126,7 @@ impl<S: Suite> Opener<S> {
     ///
     /// # Errors
     /// [`Error::Damaged`] leaves no plaintext. This crate's AES-GCM-SIV and `plain-gcm` put the
-    /// ciphertext back, and under any other cipher, the Cobblestone suites' included, `buffer` is wiped.
+    /// ciphertext back, and under any other cipher `buffer` is wiped.
     ///
     /// After [`Error::Truncated`], which means less than a tag, [`Error::MoreThanAChunk`] or
     /// [`Error::TooLong`], it is untouched.

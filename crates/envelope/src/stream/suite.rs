@@ -127,6 +127,7 @@ fn open_together<'a, A: AeadBatch>(
 /// AES-128-GCM on the `plain-gcm` crate. Its bytes are those of C2SP's Cobblestone-128.
 #[cfg(feature = "plain-gcm")]
 #[derive(Clone, Copy, Debug)]
+#[doc(alias = "Cobblestone128")]
 pub enum Gcm128 {}
 
 #[cfg(feature = "plain-gcm")]
@@ -139,33 +140,12 @@ impl Suite for Gcm128 {
 /// this one if another language must read the stream.
 #[cfg(feature = "plain-gcm")]
 #[derive(Clone, Copy, Debug)]
+#[doc(alias = "Cobblestone256")]
 pub enum Gcm256 {}
 
 #[cfg(feature = "plain-gcm")]
 impl Suite for Gcm256 {
     type Cipher = plain_gcm::Aes256Gcm;
-    const NAME: &'static str = "AEAD_AES_256_GCM";
-}
-
-/// C2SP's Cobblestone-128 on the `aes-gcm` crate. `Gcm128` gives the same bytes faster.
-#[cfg(feature = "aes-gcm")]
-#[derive(Clone, Copy, Debug)]
-pub enum Cobblestone128 {}
-
-#[cfg(feature = "aes-gcm")]
-impl Suite for Cobblestone128 {
-    type Cipher = aes_gcm::Aes128Gcm;
-    const NAME: &'static str = "AEAD_AES_128_GCM";
-}
-
-/// C2SP's Cobblestone-256 on the `aes-gcm` crate. `Gcm256` gives the same bytes faster.
-#[cfg(feature = "aes-gcm")]
-#[derive(Clone, Copy, Debug)]
-pub enum Cobblestone256 {}
-
-#[cfg(feature = "aes-gcm")]
-impl Suite for Cobblestone256 {
-    type Cipher = aes_gcm::Aes256Gcm;
     const NAME: &'static str = "AEAD_AES_256_GCM";
 }
 

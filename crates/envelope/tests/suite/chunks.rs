@@ -1,10 +1,10 @@
 //! The core, with no I/O, and the arithmetic of lengths.
 
-use crate::ciphers::{Awkward, Tagless};
+use crate::ciphers::{Awkward, ForeignGcm, Tagless};
 use crate::common::*;
 use aead_envelope::stream::hazmat::ChunkSealer;
 use aead_envelope::stream::{self, Error, HEADER_LEN, Key, Opened, Opener, Sealer, Suite};
-use aead_envelope::stream::{Cobblestone256, Gcm256, plain_len, sealed_len, sealed_range};
+use aead_envelope::stream::{Gcm256, plain_len, sealed_len, sealed_range};
 
 fn opener<T: Suite>(key: &Key<T>, whole: &[u8]) -> Opener<T> {
     Opener::new(key, CONTEXT, whole.first_chunk().unwrap()).unwrap()
@@ -49,7 +49,7 @@ fn assert_damage_is_named_and_wiped<T: Suite>() {
 #[test]
 fn damage_is_named_and_wiped_with_any_cipher() {
     assert_damage_is_named_and_wiped::<S>();
-    assert_damage_is_named_and_wiped::<Cobblestone256>();
+    assert_damage_is_named_and_wiped::<ForeignGcm>();
     assert_damage_is_named_and_wiped::<Gcm256>();
     assert_damage_is_named_and_wiped::<Awkward>();
 }
@@ -84,7 +84,7 @@ fn a_users_suite_has_the_bytes_of_the_specification() {
 
 #[test]
 fn another_suite_is_a_wrong_key() {
-    let result = Opener::<Cobblestone256>::new(&key(), CONTEXT, sealed(b"").first_chunk().unwrap());
+    let result = Opener::<ForeignGcm>::new(&key(), CONTEXT, sealed(b"").first_chunk().unwrap());
     assert_eq!(result.unwrap_err(), Error::WrongKey);
 }
 
@@ -213,6 +213,6 @@ const _: () = {
         wipes::<(stream::tokio::Reader<T, ()>, stream::tokio::Writer<T, ()>)>();
     }
     all_wipe::<S>();
-    all_wipe::<Cobblestone256>();
+    all_wipe::<ForeignGcm>();
     all_wipe::<Gcm256>();
 };

@@ -102,3 +102,11 @@ impl Suite for Tagless {
     type Cipher = Self;
     const NAME: &'static str = "tagless";
 }
+
+/// The bytes of `Gcm256`, from a cipher that is not ours.
+pub(crate) enum ForeignGcm {}
+
+impl Suite for ForeignGcm {
+    type Cipher = aes_gcm::Aes256Gcm;
+    const NAME: &'static str = "AEAD_AES_256_GCM";
+}

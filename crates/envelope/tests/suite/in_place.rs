@@ -1,9 +1,9 @@
 //! Opening one chunk where it lies.
 
-use crate::ciphers::{Awkward, Tagless};
+use crate::ciphers::{Awkward, ForeignGcm, Tagless};
 use crate::common::*;
-use aead_envelope::stream::{Cobblestone256, Gcm128, Gcm256, GcmSiv128};
 use aead_envelope::stream::{Error, HEADER_LEN, Key, Opened, Opener, Sealer, Suite};
+use aead_envelope::stream::{Gcm128, Gcm256, GcmSiv128};
 
 fn stream_of<T: Suite>(plain: &[u8]) -> (Opener<T>, Vec<u8>) {
     let key = Key::<T>::default();
@@ -48,7 +48,7 @@ fn a_chunk_opens_and_a_failure_leaves_no_plaintext() {
     assert_chunks_open::<GcmSiv128>(true);
     assert_chunks_open::<Gcm128>(true);
     assert_chunks_open::<Gcm256>(true);
-    assert_chunks_open::<Cobblestone256>(false);
+    assert_chunks_open::<ForeignGcm>(false);
     assert_chunks_open::<Awkward>(false);
 }
 

@@ -7,7 +7,7 @@ use crate::common::{LENGTHS, from_hex};
 use crate::vectors::{assert_value, open_stream};
 use aead_envelope::aead::{Generate, Key, KeyInit, Payload};
 use aead_envelope::gcm_siv::{Aes128GcmSiv, Aes256GcmSiv};
-use aead_envelope::stream::{self, Cobblestone128, Cobblestone256, Gcm128, Gcm256, Suite, Writer};
+use aead_envelope::stream::{self, Gcm128, Gcm256, Suite, Writer};
 use aead_envelope::{Cipher, Keyring};
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -68,7 +68,6 @@ fn values_and_streams_go_both_ways() {
             lines.push(value::<Aes128GcmSiv>(id, len % 2000));
             lines.push(value::<Aes256GcmSiv>(id, len % 2000));
         }
-        lines.extend([stream::<Cobblestone128>(len), stream::<Cobblestone256>(len)]);
         lines.extend([stream::<Gcm128>(len), stream::<Gcm256>(len)]);
     }
     let answers = ask(&lines).expect("the peer refused what we sealed");
@@ -78,14 +77,8 @@ fn values_and_streams_go_both_ways() {
         let [key, context, plain, sealed] = [2, 3, 4, 5].map(|at| from_hex(fields[at]));
         match (fields[0], key.len()) {
             ("value", _) => assert_value(&fields[1..]),
-            (_, 16) => {
-                assert!(open_stream::<Cobblestone128>(&key, &context, &sealed) == plain);
-                assert!(open_stream::<Gcm128>(&key, &context, &sealed) == plain);
-            }
-            _ => {
-                assert!(open_stream::<Cobblestone256>(&key, &context, &sealed) == plain);
-                assert!(open_stream::<Gcm256>(&key, &context, &sealed) == plain);
-            }
+            (_, 16) => assert!(open_stream::<Gcm128>(&key, &context, &sealed) == plain),
+            _ => assert!(open_stream::<Gcm256>(&key, &context, &sealed) == plain),
         }
     }
 }
@@ -93,7 +86,7 @@ fn values_and_streams_go_both_ways() {
 #[test]
 #[ignore = "needs Tink and cryptography: run scripts/peers"]
 fn the_peers_notice_a_planted_fault() {
-    for mut line in [value::<Aes256GcmSiv>(Some(1), 9), stream::<Cobblestone256>(9)] {
+    for mut line in [value::<Aes256GcmSiv>(Some(1), 9), stream::<Gcm256>(9)] {
         line.insert_str(line.len() - 1, "00");
         assert_eq!(ask(&[line]), None);
     }

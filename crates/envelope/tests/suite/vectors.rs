@@ -1,9 +1,10 @@
 //! The known answers in `vectors/`.
 
+use crate::ciphers::ForeignGcm;
 use crate::common::{Replay, from_hex, seal_with};
 use aead_envelope::aead::{KeyInit, Payload};
 use aead_envelope::gcm_siv::{Aes128GcmSiv, Aes256GcmSiv};
-use aead_envelope::stream::{Cobblestone128, Cobblestone256, Gcm128, Gcm256, GcmSiv128, GcmSiv256};
+use aead_envelope::stream::{Gcm128, Gcm256, GcmSiv128, GcmSiv256};
 use aead_envelope::stream::{Key, Reader, Sealer, Suite};
 use aead_envelope::{Cipher, Keyring};
 use sha2::{Digest, Sha256};
@@ -72,11 +73,10 @@ fn streams() {
             "GcmSiv128" => assert_stream::<GcmSiv128>(&fields),
             "GcmSiv256" => assert_stream::<GcmSiv256>(&fields),
             "Cobblestone128" => {
-                assert_stream::<Cobblestone128>(&fields);
                 assert_stream::<Gcm128>(&fields);
             }
             "Cobblestone256" => {
-                assert_stream::<Cobblestone256>(&fields);
+                assert_stream::<ForeignGcm>(&fields);
                 assert_stream::<Gcm256>(&fields);
             }
             other => panic!("unknown suite {other}"),
