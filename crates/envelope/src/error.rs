@@ -25,6 +25,8 @@ pub enum Error {
     KeyIsPrimary(u32),
     /// This key only opens values without a key id, so it cannot be the primary.
     KeyIsUnprefixed(u32),
+    /// There is no memory for a long value.
+    OutOfMemory,
 }
 
 impl fmt::Display for Error {
@@ -36,6 +38,7 @@ impl fmt::Display for Error {
             Self::Refused => f.write_str("the cipher refused the message or the context"),
             Self::Random => f.write_str("the random generator failed"),
             Self::OutputTooSmall => f.write_str("the output buffer is too small"),
+            Self::OutOfMemory => f.write_str("there is no memory for so long a value"),
             Self::KeyIdTaken(id) => write!(f, "the keyring already has a key with id {id}"),
             Self::KeyIsPrimary(id) => write!(f, "key {id} is the primary and cannot be removed"),
             Self::KeyIsUnprefixed(id) => {

@@ -166,7 +166,7 @@ impl<A: Cipher> Keyring<A> {
     /// The payload's `aad` is the context. It is not stored, and opening needs the same bytes.
     ///
     /// # Errors
-    /// [`Error::Random`] or [`Error::Refused`].
+    /// [`Error::Random`], [`Error::Refused`] or [`Error::OutOfMemory`].
     #[cfg(feature = "getrandom")]
     pub fn seal<'msg, 'aad>(
         &self,
@@ -182,7 +182,7 @@ impl<A: Cipher> Keyring<A> {
     /// output and so a nonce, which breaks most ciphers. Seed it afresh in each copy.
     ///
     /// # Errors
-    /// [`Error::Random`] or [`Error::Refused`].
+    /// [`Error::Random`], [`Error::Refused`] or [`Error::OutOfMemory`].
     pub fn seal_with_rng<'msg, 'aad>(
         &self,
         payload: impl Into<Payload<'msg, 'aad>>,
@@ -194,7 +194,7 @@ impl<A: Cipher> Keyring<A> {
     /// Opens a value with the key that it names, or else with any unprefixed key.
     ///
     /// # Errors
-    /// [`Error::TooShort`], [`Error::UnknownKeyId`] or [`Error::Authentication`].
+    /// [`Error::TooShort`], [`Error::UnknownKeyId`], [`Error::Authentication`] or [`Error::OutOfMemory`].
     pub fn open<'msg, 'aad>(
         &self,
         payload: impl Into<Payload<'msg, 'aad>>,
@@ -220,8 +220,9 @@ impl<A: Cipher> Keyring<A> {
         payload: &Payload<'_, '_>,
     ) -> Result<(Vec<u8>, u32), Error> {
         for Attempt { id, cipher, value } in self.attempts(payload.msg).skip(failed) {
-            if let Ok(message) = value::open(cipher, Payload { msg: value, aad: payload.aad }) {
-                return Ok((message, id));
+            match value::open(cipher, Payload { msg: value, aad: payload.aad }) {
+                Err(Error::Authentication) => {}
+                result => return result.map(|message| (message, id)),
             }
         }
         Err(self.failure(payload.msg))

@@ -16,6 +16,8 @@ pub mod key;
 mod keyring;
 #[cfg(feature = "keyset")]
 pub mod keyset;
+#[cfg(feature = "alloc")]
+mod room;
 mod scrub;
 pub mod stream;
 mod tag;

@@ -1,6 +1,8 @@
 //! A value without a key id: a random nonce, then the ciphertext and its tag.
 
 use crate::error::Error;
+#[cfg(feature = "alloc")]
+use crate::room::{room_for, zeros_to_open};
 use crate::scrub::under_cipher;
 use crate::tag;
 use aead::array::typenum::{IsGreaterOrEqual, NonZero, Unsigned};
@@ -46,7 +48,7 @@ pub const fn overhead<A: Cipher>() -> usize {
 /// and [`open`] needs the same bytes.
 ///
 /// # Errors
-/// [`Error::Random`] or [`Error::Refused`].
+/// [`Error::Random`], [`Error::Refused`] or [`Error::OutOfMemory`].
 #[cfg(all(feature = "alloc", feature = "getrandom"))]
 pub fn seal<'msg, 'aad, A: Cipher>(
     cipher: &A,
@@ -62,7 +64,7 @@ pub fn seal<'msg, 'aad, A: Cipher>(
 /// output and so a nonce, which breaks most ciphers. Seed it afresh in each copy.
 ///
 /// # Errors
-/// [`Error::Random`] or [`Error::Refused`].
+/// [`Error::Random`], [`Error::Refused`] or [`Error::OutOfMemory`].
 #[cfg(feature = "alloc")]
 pub fn seal_with_rng<'msg, 'aad, A: Cipher>(
     cipher: &A,
@@ -97,14 +99,14 @@ pub fn seal_into<'msg, 'aad, 'out, A: Cipher>(
 /// Opens a value without a key id. The payload's `msg` is the sealed value, and `aad` its context.
 ///
 /// # Errors
-/// [`Error::TooShort`] or [`Error::Authentication`].
+/// [`Error::TooShort`], [`Error::Authentication`] or [`Error::OutOfMemory`].
 #[cfg(feature = "alloc")]
 pub fn open<'msg, 'aad, A: Cipher>(
     cipher: &A,
     payload: impl Into<Payload<'msg, 'aad>>,
 ) -> Result<Vec<u8>, Error> {
     let payload = payload.into();
-    let mut message = alloc::vec![0; message_len::<A>(payload.msg)?];
+    let mut message = zeros_to_open::<A>(message_len::<A>(payload.msg)?)?;
     open_into(cipher, payload, &mut message)?;
     Ok(message)
 }
@@ -166,7 +168,7 @@ pub(crate) fn seal_after<A: Cipher>(
     nonce: &Nonce<A>,
     payload: Payload<'_, '_>,
 ) -> Result<Vec<u8>, Error> {
-    let mut value = blank::<A>(prefix, payload.msg.len());
+    let mut value = blank::<A>(prefix, payload.msg.len())?;
     seal_exactly(cipher, nonce, payload, &mut value[prefix.len()..])?;
     Ok(value)
 }
@@ -174,12 +176,12 @@ pub(crate) fn seal_after<A: Cipher>(
 /// Returns `prefix` and then room for the value of a message of this length.
 #[cfg(feature = "alloc")]
 #[inline]
-pub(crate) fn blank<A: Cipher>(prefix: &[u8], message_len: usize) -> Vec<u8> {
-    let len = prefix.len() + message_len + overhead::<A>();
-    let mut value = Vec::with_capacity(len);
+pub(crate) fn blank<A: Cipher>(prefix: &[u8], message_len: usize) -> Result<Vec<u8>, Error> {
+    let extra = prefix.len() + overhead::<A>();
+    let mut value = room_for::<A>(message_len, extra, Error::Refused)?;
     value.extend_from_slice(prefix);
-    value.resize(len, 0);
-    value
+    value.resize(message_len + extra, 0);
+    Ok(value)
 }
 
 /// Stores the nonce in an output of exactly the value's length, and returns the places of the

@@ -2,6 +2,7 @@
 
 use super::{Attempt, Keyring};
 use crate::error::Error;
+use crate::room::zeros_to_open;
 use crate::value::{self, Cipher};
 use aead::Payload;
 use aead::inout::InOutBuf;
@@ -35,7 +36,7 @@ impl<A: Cipher + 'static> Keyring<A> {
     /// ```
     ///
     /// # Errors
-    /// [`Error::Random`], or [`Error::Refused`] if the cipher refuses any of the values.
+    /// Those of [`Self::seal`], for any of the values.
     #[cfg(feature = "getrandom")]
     pub fn seal_all<'msg, 'aad>(
         &self,
@@ -156,7 +157,9 @@ fn seal_together<'a, B: AeadBatch>(
     values: &mut Vec<Vec<u8>>,
 ) -> Result<(), Error> {
     let first = values.len();
-    values.extend(pairs.clone().map(|(payload, _)| value::blank::<B>(prefix, payload.msg.len())));
+    for (payload, _) in pairs.clone() {
+        values.push(value::blank::<B>(prefix, payload.msg.len())?);
+    }
     let mut packets: ArrayVec<_, BATCH> = ArrayVec::new();
     for ((payload, nonce), value) in pairs.zip(&mut values[first..]) {
         let nonce = nonce.try_into().expect("the ring's cipher is this one, or holds it");
@@ -176,9 +179,9 @@ fn open_together<B: AeadBatch + 'static, A: 'static>(slots: &mut [Slot<'_, A>]) 
             && let Some(cipher) = downcast::<B>(attempt.cipher)
         {
             let (nonce, ciphertext, tag) = value::split::<B>(attempt.value);
-            // For a short message this is much faster than asking the allocator for zeros.
-            message.reserve_exact(ciphertext.len());
-            message.resize(ciphertext.len(), 0);
+            // A value that gets no room is opened alone afterwards, which reports why.
+            let Ok(zeros) = zeros_to_open::<B>(ciphertext.len()) else { continue };
+            *message = zeros;
             let buffer = InOutBuf::new(ciphertext, message).expect("the lengths are equal");
             packets.push(cipher.to_open(*nonce, context, buffer, tag));
             verdicts.push(is_authentic);
