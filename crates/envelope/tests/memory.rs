@@ -8,7 +8,7 @@ use aead_envelope::gcm_siv::Aes256GcmSiv;
 use aead_envelope::stream::{self, CHUNK_LEN, GcmSiv256, Key, Opener, Reader, Sealer, Writer};
 use std::io::{self, Read, Write};
 use std::task::{Context, Waker};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::io::AsyncReadExt;
 use watcher::{SECRET, watch};
 
 const KEY: &Key<GcmSiv256> = &Array([SECRET; 32]);

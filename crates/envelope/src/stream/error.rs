@@ -15,7 +15,8 @@ pub enum Error {
     WrongKey,
     /// The input ends inside the header.
     TruncatedHeader,
-    /// The input ends where this chunk should be, without a last chunk.
+    /// The input ends where this chunk should be, without a last chunk, or its source reported
+    /// `UnexpectedEof` in this chunk.
     Truncated {
         /// The chunk's number.
         chunk: u64,

@@ -10,7 +10,9 @@ mod chunks;
 mod decoder;
 mod encoder;
 mod header;
+mod intake;
 mod latch;
+mod offers;
 mod outbox;
 mod source;
 #[cfg(feature = "tokio")]

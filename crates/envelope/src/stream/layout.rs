@@ -39,7 +39,8 @@ pub(super) fn check_room(first: u64, whole: usize) -> Result<(), Error> {
     if first.saturating_add(whole as u64) < MAX_CHUNKS { Ok(()) } else { Err(Error::TooLong) }
 }
 
-/// The length of the stream that holds `plain_len` bytes, or `None` if no stream can.
+/// The length of the stream that holds `plain_len` bytes, or `None` if no stream can. If you
+/// declare it as the length of a body, make that body with `SealingReader::with_len`.
 pub const fn sealed_len<S: Suite>(plain_len: u64) -> Option<u64> {
     let (whole, rest) = (plain_len / CHUNK_LEN as u64, plain_len % CHUNK_LEN as u64);
     if whole >= MAX_CHUNKS {

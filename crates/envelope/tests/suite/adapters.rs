@@ -93,6 +93,22 @@ impl Flavour {
         }
     }
 
+    pub(crate) fn sealing_reader_with_len(
+        self,
+        device: &Device,
+        len: u64,
+    ) -> io::Result<Box<dyn Read>> {
+        let (key, device) = (&key(), device.clone());
+        Ok(match self {
+            Self::Std => {
+                Box::new(stream::SealingReader::<S, _>::with_len(key, CONTEXT, device, len)?)
+            }
+            Self::Tokio => Box::new(Polled(stream::tokio::SealingReader::<S, _>::with_len(
+                key, CONTEXT, device, len,
+            )?)),
+        })
+    }
+
     /// Its salt is that of `common::sealed`.
     pub(crate) fn writer(self, device: &Device) -> Box<dyn Writer> {
         let (key, device, rng) = (&key(), device.clone(), &mut Replay(&[9; 24]));

@@ -206,7 +206,7 @@ fn a_source_may_give_one_byte_at_a_time(flavour: Flavour) {
 fn a_source_error_keeps_its_kind_and_loses_nothing(flavour: Flavour) {
     let plain = plaintext(5 * CHUNK + 3);
     let whole = sealed(&plain);
-    for kind in TROUBLES.into_iter().chain([ErrorKind::UnexpectedEof]) {
+    for kind in TROUBLES {
         for at in [HEADER_LEN, 99, chunk_start(1), chunk_start(3) - 1, whole.len() - 1, whole.len()]
         {
             for size in READ_SIZES {

@@ -4,7 +4,7 @@ use crate::adapters::{Flavour, for_std_and_tokio, patiently, read_all};
 use crate::ciphers::Awkward;
 use crate::common::*;
 use crate::device::{Device, Mood};
-use aead_envelope::stream::{Error, HEADER_LEN, Key, Reader, SealingReader};
+use aead_envelope::stream::{Error, HEADER_LEN, Key, MAX_LEN, Reader, SealingReader, sealed_len};
 use std::io::{ErrorKind, Read};
 
 for_std_and_tokio!(
@@ -15,6 +15,8 @@ for_std_and_tokio!(
     an_empty_read_neither_ends_the_stream_nor_asks_the_source,
     the_source_is_not_asked_again_after_its_end,
     a_whole_chunk_does_not_wait_for_the_next,
+    a_source_that_grows_gives_the_declared_length,
+    a_source_that_shrinks_never_leads_to_a_valid_end,
 );
 
 const BOUNDARIES: [usize; 9] =
@@ -109,6 +111,33 @@ fn a_whole_chunk_does_not_wait_for_the_next(flavour: Flavour) {
     let source = Device::with(&plaintext(3 * CHUNK));
     source.set(Mood::FailsAt(CHUNK, ErrorKind::WouldBlock));
     assert_eq!(read_all(&mut flavour.sealing_reader(&source), 9 * CHUNK).0.len(), chunk_start(1));
+}
+
+fn a_source_that_grows_gives_the_declared_length(flavour: Flavour) {
+    for (len, size) in LENGTHS.into_iter().flat_map(|len| SIZES.map(|size| (len, size))) {
+        let (plain, source) = (plaintext(len + 14), Device::with(&plaintext(len)));
+        let reader = flavour.sealing_reader_with_len(&source, len as u64).unwrap();
+        source.replace(&plain);
+        // An HTTP client sends no more than it has declared.
+        let (body, end) = read_all(&mut reader.take(sealed_len::<S>(len as u64).unwrap()), size);
+        let (opened, verdict) = read_all(&mut *flavour.reader(&Device::with(&body)), size);
+        assert!(end.is_ok() && verdict.is_ok() && opened == plain[..len]);
+        assert_eq!(source.state().file.position(), len as u64);
+    }
+}
+
+fn a_source_that_shrinks_never_leads_to_a_valid_end(flavour: Flavour) {
+    for len in LENGTHS {
+        let source = Device::with(&plaintext(len));
+        let mut reader = flavour.sealing_reader_with_len(&source, len as u64 + 3).unwrap();
+        let (body, end) = read_all(&mut reader, SEALED_CHUNK);
+        assert!(end.unwrap_err().to_string().contains("ended 3 bytes before"));
+        assert_eq!(body.len(), chunk_start(len / CHUNK));
+        source.replace(&plaintext(len + 3));
+        assert_eq!(reader.read(&mut [0]).unwrap_err().kind(), ErrorKind::Other);
+    }
+    let start = |len| flavour.sealing_reader_with_len(&Device::default(), len).err().map(cause);
+    assert_eq!([MAX_LEN, MAX_LEN + 1].map(start), [None, Some(Error::TooLong)]);
 }
 
 #[test]

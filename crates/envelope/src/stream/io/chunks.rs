@@ -57,7 +57,11 @@ impl<S: Suite, O: Borrow<Opener<S>>> Chunks<S, O> {
 
     /// Moves past what was opened from number `first`, and returns the length of its plaintext.
     fn record(&mut self, first: u64, result: Result<Opened, Error>) -> io::Result<usize> {
-        match result {
+        let cause = |error: Error| match error {
+            Error::Damaged { chunk } if self.window.is_cut => Error::Truncated { chunk },
+            _ => error,
+        };
+        match result.map_err(cause) {
             Ok(Opened { len, ends_stream }) => {
                 self.window.advance(len / CHUNK_LEN);
                 if ends_stream {

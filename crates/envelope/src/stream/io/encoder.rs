@@ -1,7 +1,8 @@
 //! The state of whatever seals a stream, whether plaintext is pushed into it or pulled by it.
 
 use super::buffer::{Plaintext, SMALL};
-use super::latch::Latch;
+use super::intake::Intake;
+use super::offers::Offers;
 use super::outbox::{Outbox, Sink};
 use super::source::Source;
 use crate::scrub::boxed;
@@ -29,24 +30,63 @@ pub(super) struct Encoder<S: Suite> {
     stage: Stage,
     plain: Plaintext,
     outbox: Outbox,
+    offers: Offers,
 }
 
 impl<S: Suite> Encoder<S> {
     pub(super) fn new(start: impl FnOnce() -> Result<Sealer<S>, Error>) -> io::Result<Self> {
         let sealer = boxed(start)?;
         let outbox = Outbox::new(sealer.header());
-        Ok(Self { sealer, stage: Stage::Writing, plain: Plaintext::default(), outbox })
+        let (plain, offers) = (Plaintext::default(), Offers::default());
+        Ok(Self { sealer, stage: Stage::Writing, plain, outbox, offers })
     }
 
-    /// Takes some of `data`. All that can fail comes first, so an error means that it took none.
+    /// Takes some of `data`. After an error or `Pending`, the stream waits for those bytes.
     pub(super) fn poll_write(
         &mut self,
         sink: &mut impl Sink,
         data: &[u8],
     ) -> Poll<io::Result<usize>> {
-        if self.stage != Stage::Writing {
-            return Poll::Ready(Err(Error::Finished.into()));
+        self.check_is_writing()?;
+        self.offers.check()?;
+        self.poll_offer(sink, data)
+    }
+
+    /// Call this once before [`Self::poll_write_all`]. The stream cannot go on until that succeeds.
+    pub(super) fn start_write_all(&mut self) -> io::Result<()> {
+        self.check_is_writing()?;
+        self.offers.start_write_all()
+    }
+
+    /// Takes all of `rest`, and moves it past what has been taken.
+    pub(super) fn poll_write_all(
+        &mut self,
+        sink: &mut impl Sink,
+        rest: &mut &[u8],
+    ) -> Poll<io::Result<()>> {
+        while !rest.is_empty() {
+            *rest = &rest[ready!(self.poll_offer(sink, rest))?..];
         }
+        self.offers.end_write_all();
+        Poll::Ready(Ok(()))
+    }
+
+    fn check_is_writing(&self) -> Result<(), Error> {
+        if self.stage == Stage::Writing { Ok(()) } else { Err(Error::Finished) }
+    }
+
+    fn poll_offer(&mut self, sink: &mut impl Sink, data: &[u8]) -> Poll<io::Result<usize>> {
+        self.offers.check_continues(data)?;
+        let poll = self.poll_take(sink, data);
+        match poll {
+            Poll::Ready(Ok(len)) => self.offers.taken(len),
+            _ => self.offers.refused(data),
+        }
+        poll
+    }
+
+    /// Takes some of `data`. All that can fail comes first, so an error means that it took none.
+    fn poll_take(&mut self, sink: &mut impl Sink, data: &[u8]) -> Poll<io::Result<usize>> {
         // Whole chunks are sealed where the caller has them, which saves a copy.
         let is_large = data.len() >= CHUNK_LEN;
         let is_direct = is_large && self.plain.len().is_multiple_of(CHUNK_LEN);
@@ -82,6 +122,7 @@ impl<S: Suite> Encoder<S> {
 
     /// Ends the stream, and gives the sink all of it.
     pub(super) fn poll_finish(&mut self, sink: &mut impl Sink) -> Poll<io::Result<()>> {
+        self.offers.check_all_taken()?;
         if self.stage != Stage::Ended {
             self.stage = Stage::Ending;
             ready!(self.poll_send(sink))?;
@@ -95,18 +136,17 @@ impl<S: Suite> Encoder<S> {
         self.outbox.poll_send(sink)
     }
 
-    /// Puts the stream's next bytes in `output`, and pulls their plaintext from `source`. After an
-    /// error many sources return nothing, which `latch` keeps from passing for the end.
+    /// Puts the stream's next bytes in `output`, and pulls their plaintext from `source`.
     pub(super) fn poll_read(
         &mut self,
         source: &mut impl Source,
-        latch: &mut Latch,
+        intake: &mut Intake,
         output: &mut [u8],
     ) -> Poll<io::Result<usize>> {
         if self.outbox.is_empty() && !output.is_empty() && self.stage == Stage::Writing {
             let fitting = BATCH.min(output.len() / sealed_chunk_len::<S>());
             let most = if fitting > 0 { fitting * CHUNK_LEN } else { PLAIN_CAPACITY };
-            ready!(latch.guard(|| self.plain.poll_fill(source, CHUNK_LEN, most)))?;
+            ready!(intake.poll_fill(source, &mut self.plain, most))?;
             if self.plain.len() < CHUNK_LEN {
                 self.stage = Stage::Ending;
             } else if fitting > 0 {

@@ -29,7 +29,10 @@ impl PartialHeader {
             if self.is_cut {
                 return Poll::Ready(Err(Error::TruncatedHeader.into()));
             }
-            let len = ready!(source.poll_read(&mut self.bytes[self.len..]))?;
+            let len = match ready!(source.poll_read(&mut self.bytes[self.len..])) {
+                Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => 0,
+                result => result?,
+            };
             self.is_cut = len == 0;
             self.len += len;
         }

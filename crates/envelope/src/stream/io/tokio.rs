@@ -1,14 +1,14 @@
 //! The writer and the readers for tokio.
 //!
 //! They behave as those in [`stream`](crate::stream) do, but do no I/O until they are polled, and
-//! pass on every error of the source or sink. Most errors of a sink are final: each type says which
+//! pass on `Interrupted` too. Most errors of a sink are final: each type says which
 //! calls can be repeated after an error or a cancellation. A source or sink that is not `Unpin` goes
 //! in `Box::pin`.
 //!
 //! ```
 //! use aead_envelope::stream::tokio::{Reader, Writer};
 //! use aead_envelope::stream::{GcmSiv256, Key};
-//! use tokio::io::{AsyncReadExt, AsyncWriteExt};
+//! use tokio::io::AsyncReadExt;
 //!
 //! async fn there_and_back(key: &Key<GcmSiv256>) -> std::io::Result<String> {
 //!     let mut writer = Writer::<GcmSiv256, _>::new(key, b"orders/7", Vec::new())?;

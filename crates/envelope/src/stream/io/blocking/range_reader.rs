@@ -15,7 +15,8 @@ use std::io::{self, BufRead, Read};
 /// that read and every later one. So does a range that starts past the stream's last chunk, because
 /// nothing tells its empty body from one that was cut off.
 ///
-/// An error of the body comes through as it is, and `read` and `fill_buf` can then be repeated.
+/// The body's `UnexpectedEof` counts as such an end. Its other errors come through as they are, and
+/// `read` and `fill_buf` can then be repeated.
 ///
 /// ```
 /// use aead_envelope::aead::Generate;

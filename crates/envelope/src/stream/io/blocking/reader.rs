@@ -13,9 +13,10 @@ use std::io::{self, BufRead, Read, Seek, SeekFrom};
 /// whole. Damage gives an `InvalidData` error around an [`Error`](crate::stream::Error), after all
 /// chunks before it, and again on every read until a seek succeeds.
 ///
-/// An error of the source comes through as it is. `read`, `fill_buf` and `seek` can then be
-/// repeated, and a failed seek leaves the position as it was. `read_exact` and `io::copy` cannot,
-/// because they do not say how much they read.
+/// A source's `UnexpectedEof` becomes `Truncated`, unless the whole stream came before it. Its other
+/// errors come through as they are. `read`, `fill_buf` and `seek` can then be repeated, and a failed
+/// seek leaves the position as it was. `read_exact` and `io::copy` cannot, because they do not say
+/// how much they read.
 ///
 /// Seeking from the end, or to or past it, opens the last chunk first, so the length that it shows
 /// is authentic.

@@ -2,14 +2,14 @@
 
 use super::{BlockingSource, now};
 use crate::stream::io::encoder::Encoder;
-use crate::stream::io::latch::Latch;
+use crate::stream::io::intake::Intake;
 use crate::stream::sealer::Sealer;
 use crate::stream::suite::{Key, Suite, holds_a_key};
 use aead::rand_core::TryCryptoRng;
 use std::io::{self, Read};
 
 /// Reads plaintext from a source and gives out the sealed stream, for a client that pulls the body
-/// that it uploads. [`sealed_len`](crate::stream::sealed_len) says how long that body is.
+/// that it uploads. If you declare that body's length, make the reader with [`Self::with_len`].
 ///
 /// The stream ends when the source returns 0 bytes. **An error of the source is final,** because
 /// many sources return 0 bytes after one, and a part would then pass for the whole. The error comes
@@ -29,7 +29,7 @@ use std::io::{self, Read};
 pub struct SealingReader<S: Suite, R> {
     encoder: Encoder<S>,
     source: BlockingSource<R>,
-    latch: Latch,
+    intake: Intake,
 }
 
 impl<S: Suite, R: Read> SealingReader<S, R> {
@@ -41,7 +41,18 @@ impl<S: Suite, R: Read> SealingReader<S, R> {
     #[cfg(feature = "getrandom")]
     pub fn new(key: &Key<S>, context: &[u8], source: R) -> io::Result<Self> {
         let encoder = Encoder::new(|| Sealer::new(key, context))?;
-        Ok(Self { encoder, source: BlockingSource::new(source), latch: Latch::default() })
+        Ok(Self { encoder, source: BlockingSource::new(source), intake: Intake::default() })
+    }
+
+    /// As [`Self::new`], for a body whose length is declared beforehand. It seals exactly `len` bytes,
+    /// so the stream has the [`sealed_len`](crate::stream::sealed_len) of that even if the source
+    /// grows. A source that ends sooner gives a final `InvalidData`.
+    ///
+    /// # Errors
+    /// If the random generator fails, or no stream is that long.
+    #[cfg(feature = "getrandom")]
+    pub fn with_len(key: &Key<S>, context: &[u8], source: R, len: u64) -> io::Result<Self> {
+        Ok(Self { intake: Intake::of_len(len)?, ..Self::new(key, context, source)? })
     }
 
     /// Starts a stream with a salt from `rng`.
@@ -60,7 +71,7 @@ impl<S: Suite, R: Read> SealingReader<S, R> {
         rng: &mut (impl TryCryptoRng + ?Sized),
     ) -> io::Result<Self> {
         let encoder = Encoder::new(|| Sealer::with_rng(key, context, rng))?;
-        Ok(Self { encoder, source: BlockingSource::new(source), latch: Latch::default() })
+        Ok(Self { encoder, source: BlockingSource::new(source), intake: Intake::default() })
     }
 
     /// The source.
@@ -81,7 +92,7 @@ impl<S: Suite, R: Read> SealingReader<S, R> {
 
 impl<S: Suite, R: Read> Read for SealingReader<S, R> {
     fn read(&mut self, output: &mut [u8]) -> io::Result<usize> {
-        now(self.encoder.poll_read(&mut self.source, &mut self.latch, output))
+        now(self.encoder.poll_read(&mut self.source, &mut self.intake, output))
     }
 }
 

@@ -15,12 +15,13 @@ use std::io::{self, Write};
 /// It has its own buffer. `flush` hands on every whole chunk of 16 KiB, and keeps the rest, because
 /// a short chunk would end the stream.
 ///
-/// An error of the sink comes through as it is. `write`, `flush` and [`Self::try_finish`] can then
-/// be repeated, and nothing is lost or doubled, if the sink keeps the rule of [`Write`] that a failed
-/// write took nothing. All calls but `write` retry `Interrupted`.
+/// **The stream ends only if nothing that was offered to it is missing.** An error of the sink comes
+/// through as it is. `write`, `flush` and [`Self::try_finish`] can then be repeated, if the sink keeps
+/// the rule of [`Write`] that a failed write took nothing. Until a failed `write` has been repeated
+/// with the same bytes, the stream refuses to end. A failed `write_all`, `write!` or `io::copy` is
+/// final, because it does not say how far it came. These refusals have the kind `Other`.
 ///
-/// **Do not repeat a failed `write_all`, `write!` or `io::copy`.** They do not say how much they
-/// wrote, so the stream would open with data doubled or missing.
+/// All calls but `write` retry `Interrupted`.
 pub struct Writer<S: Suite, W> {
     encoder: Encoder<S>,
     sink: W,
@@ -71,10 +72,11 @@ impl<S: Suite, W: Write> Writer<S, W> {
         Ok(self.sink)
     }
 
-    /// Ends the stream and flushes the sink. From the first call on, `write` fails.
+    /// Ends the stream and flushes the sink. Once the end has begun, `write` fails.
     ///
     /// # Errors
-    /// If the sink fails. Another call goes on where this one stopped.
+    /// If the sink fails, and another call then goes on where this one stopped. Also while something
+    /// that was offered is missing, and a failed `write` can then still be repeated.
     pub fn try_finish(&mut self) -> io::Result<()> {
         uninterrupted(|| self.encoder.poll_finish(&mut writes_to(&mut self.sink)))?;
         uninterrupted(|| Poll::Ready(self.sink.flush()))
@@ -94,6 +96,11 @@ impl<S: Suite, W: Write> Writer<S, W> {
 impl<S: Suite, W: Write> Write for Writer<S, W> {
     fn write(&mut self, data: &[u8]) -> io::Result<usize> {
         now(self.encoder.poll_write(&mut writes_to(&mut self.sink), data))
+    }
+
+    fn write_all(&mut self, mut data: &[u8]) -> io::Result<()> {
+        self.encoder.start_write_all()?;
+        uninterrupted(|| self.encoder.poll_write_all(&mut writes_to(&mut self.sink), &mut data))
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -3,7 +3,7 @@
 use super::read_into;
 use super::source::AsyncSource;
 use crate::stream::io::encoder::Encoder;
-use crate::stream::io::latch::Latch;
+use crate::stream::io::intake::Intake;
 use crate::stream::sealer::Sealer;
 use crate::stream::suite::{Key, Suite, holds_a_key};
 use aead::rand_core::TryCryptoRng;
@@ -18,7 +18,7 @@ use tokio::io::{AsyncRead, ReadBuf};
 pub struct SealingReader<S: Suite, R> {
     encoder: Encoder<S>,
     source: AsyncSource<R>,
-    latch: Latch,
+    intake: Intake,
 }
 
 impl<S: Suite, R: AsyncRead + Unpin> SealingReader<S, R> {
@@ -30,7 +30,18 @@ impl<S: Suite, R: AsyncRead + Unpin> SealingReader<S, R> {
     #[cfg(feature = "getrandom")]
     pub fn new(key: &Key<S>, context: &[u8], source: R) -> io::Result<Self> {
         let encoder = Encoder::new(|| Sealer::new(key, context))?;
-        Ok(Self { encoder, source: AsyncSource::new(source), latch: Latch::default() })
+        Ok(Self { encoder, source: AsyncSource::new(source), intake: Intake::default() })
+    }
+
+    /// As [`Self::new`], for a body whose length is declared beforehand. It seals exactly `len` bytes,
+    /// so the stream has the [`sealed_len`](crate::stream::sealed_len) of that even if the source
+    /// grows. A source that ends sooner gives a final `InvalidData`.
+    ///
+    /// # Errors
+    /// If the random generator fails, or no stream is that long.
+    #[cfg(feature = "getrandom")]
+    pub fn with_len(key: &Key<S>, context: &[u8], source: R, len: u64) -> io::Result<Self> {
+        Ok(Self { intake: Intake::of_len(len)?, ..Self::new(key, context, source)? })
     }
 
     /// Starts a stream with a salt from `rng`.
@@ -49,7 +60,7 @@ impl<S: Suite, R: AsyncRead + Unpin> SealingReader<S, R> {
         rng: &mut (impl TryCryptoRng + ?Sized),
     ) -> io::Result<Self> {
         let encoder = Encoder::new(|| Sealer::with_rng(key, context, rng))?;
-        Ok(Self { encoder, source: AsyncSource::new(source), latch: Latch::default() })
+        Ok(Self { encoder, source: AsyncSource::new(source), intake: Intake::default() })
     }
 
     /// The source.
@@ -74,8 +85,8 @@ impl<S: Suite, R: AsyncRead + Unpin> AsyncRead for SealingReader<S, R> {
         task: &mut Context<'_>,
         output: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
-        let Self { encoder, source, latch } = Pin::into_inner(self);
-        read_into::<S>(output, |room| encoder.poll_read(&mut (source, task), latch, room))
+        let Self { encoder, source, intake } = Pin::into_inner(self);
+        read_into::<S>(output, |room| encoder.poll_read(&mut (source, task), intake, room))
     }
 }
 

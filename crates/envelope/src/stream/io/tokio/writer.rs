@@ -21,7 +21,10 @@ use tokio::io::AsyncWrite;
 ///
 /// The exceptions are `Interrupted` and `WouldBlock`, which are taken to mean that the sink lost
 /// nothing. After them, or after being cancelled, `write`, `flush` and `shutdown` can be repeated.
-/// `write_all` and `copy` cannot, because they do not say how much they wrote.
+///
+/// **The stream ends only if nothing that was offered to it is missing.** Until a `write` that failed
+/// or was cancelled has been repeated with the same bytes, the stream refuses to end, with the kind
+/// `Other`. Other bytes in its place are final, and so is a [`Self::write_all`] that did not complete.
 pub struct Writer<S: Suite, W> {
     encoder: Encoder<S>,
     sink: GuardedSink<W>,
@@ -58,12 +61,28 @@ impl<S: Suite, W: AsyncWrite + Unpin> Writer<S, W> {
         Ok(Self { encoder, sink: GuardedSink::new(sink) })
     }
 
+    /// As `AsyncWriteExt::write_all`, whose place this takes. Through that trait the writer sees only
+    /// single writes, and can tell that one starts over only by its first 1024 bytes.
+    ///
+    /// # Errors
+    /// If the sink fails. That is final, and so is cancelling this call.
+    pub async fn write_all(&mut self, mut data: &[u8]) -> io::Result<()> {
+        let Self { encoder, sink } = self;
+        sink.latch.check()?;
+        encoder.start_write_all()?;
+        poll_fn(|task| {
+            encoder.poll_write_all(&mut |bytes: &[u8]| sink.poll_write(task, bytes), &mut data)
+        })
+        .await
+    }
+
     /// Ends the stream, flushes the sink, and returns it still open, unless `shutdown` has begun.
     ///
     /// # Errors
-    /// If the sink fails. The writer is then gone, as it is if this call is cancelled.
+    /// If the sink fails, or something is missing. The writer is then gone, as it is if this call is cancelled.
     pub async fn finish(self) -> io::Result<W> {
         let Self { mut encoder, mut sink } = self;
+        sink.latch.check()?;
         poll_fn(|task| {
             ready!(encoder.poll_finish(&mut |bytes: &[u8]| sink.poll_write(task, bytes)))?;
             sink.poll_settle(task)
@@ -110,6 +129,7 @@ impl<S: Suite, W: AsyncWrite + Unpin> AsyncWrite for Writer<S, W> {
 
     fn poll_shutdown(self: Pin<&mut Self>, task: &mut Context<'_>) -> Poll<io::Result<()>> {
         let Self { encoder, sink } = Pin::into_inner(self);
+        sink.latch.check()?;
         ready!(encoder.poll_finish(&mut |bytes: &[u8]| sink.poll_write(task, bytes)))?;
         sink.poll_shutdown(task)
     }
