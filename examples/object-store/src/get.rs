@@ -1,11 +1,12 @@
 //! Gets a range of plaintext with two requests: one for the header, and one for the chunks.
 
-use crate::{Key, Object, Suite};
+use crate::object::Object;
+use crate::{Key, Suite};
 use aead_envelope::scrub_after;
 use aead_envelope::stream::tokio::RangeReader;
 use aead_envelope::stream::{Error, HEADER_LEN, Opener, sealed_range};
-use anyhow::{Result, ensure};
-use object_store::{GetOptions, ObjectStore};
+use anyhow::{Result, bail, ensure};
+use object_store::{GetOptions, GetRange, ObjectStore};
 use std::ops::Range;
 use tokio::io::{AsyncWrite, copy_buf};
 use tokio_util::io::StreamReader;
@@ -17,12 +18,10 @@ pub(crate) async fn get(
     mut output: impl AsyncWrite + Unpin,
 ) -> Result<()> {
     let chunks = sealed_range::<Suite>(wanted.clone()).ok_or(Error::InvalidRange)?.bytes;
-    let request = |bytes: Range<u64>| {
-        object.store.get_opts(&object.path, GetOptions::new().with_range(Some(bytes)))
-    };
-
-    let response = request(0..HEADER_LEN as u64).await?;
-    let object_len = response.meta.size;
+    let client = object.client(0)?;
+    let request = GetOptions::new().with_range(Some(0..HEADER_LEN as u64));
+    let response = client.get_opts(&object.path, request).await?;
+    let (object_len, version) = (response.meta.size, response.meta.e_tag.clone());
     let header = response.bytes().await?;
     let header = header.first_chunk().ok_or(Error::TruncatedHeader)?;
     let opener = scrub_after(|| Opener::<Suite>::new(key, object.context(), header).map(Box::new))?;
@@ -35,7 +34,18 @@ pub(crate) async fn get(
         "the range starts past the object's end, or the object is cut"
     );
 
-    let body = StreamReader::new(request(chunks).await?.into_stream());
+    // On a 32-bit host the client refuses a range of 4 GiB or more, but not one without an end.
+    let chunks = chunks.start..chunks.end.min(object_len);
+    let fits = usize::try_from(chunks.end - chunks.start).is_ok();
+    let range = if fits { GetRange::Bounded(chunks) } else { GetRange::Offset(chunks.start) };
+    // Another object's chunks would look damaged under this header.
+    let request = GetOptions::new().with_range(Some(range)).with_if_match(version);
+    let body = match client.get_opts(&object.path, request).await {
+        Err(object_store::Error::Precondition { .. }) => {
+            bail!("the object was replaced while it was read")
+        }
+        response => StreamReader::new(response?.into_stream()),
+    };
     copy_buf(&mut RangeReader::new(opener, wanted, body)?, &mut output).await?;
     Ok(())
 }

@@ -1,9 +1,12 @@
 """Stands between the program and the store, and breaks connections on request."""
 
+import contextlib
 import hashlib
 import http.client
 import http.server
 import threading
+import time
+import typing
 import urllib.parse
 
 
@@ -17,6 +20,15 @@ class Proxy(http.server.ThreadingHTTPServer):
         self.answers_to_lose: int = 0
         # The hash of each copy of part 2 that reached the store.
         self.copies: list[bytes] = []
+        # A long response comes in 40 pieces, with so many seconds between them.
+        self.pause: float = 0
+        # Part 2 is refused, while part 1 takes two seconds.
+        self.refuses_part_2: bool = False
+        self.parts_in_flight: int = 0
+        self.aborts_in_flight: int = 0
+        # It is called when the store has answered a GET.
+        self.after_get: typing.Callable[[], object] = lambda: None
+        self.ranges: list[str] = []
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
 
@@ -37,11 +49,23 @@ class Handler(http.server.BaseHTTPRequestHandler):
         body = self.rfile.read(length)
         if len(body) < length:
             return
+        if self.command == "DELETE":
+            proxy.aborts_in_flight += proxy.parts_in_flight
+        if proxy.refuses_part_2 and query.get("partNumber") == ["1"]:
+            proxy.parts_in_flight += 1
+            time.sleep(2)
+            proxy.parts_in_flight -= 1
+        if proxy.refuses_part_2 and is_part_2:
+            time.sleep(0.5)
+            return self.send_error(403)
         store = http.client.HTTPConnection("127.0.0.1", proxy.store_port)
         store.request(self.command, self.path, body, dict(self.headers))
         response = store.getresponse()
         answer = response.read()
         store.close()
+        if self.command == "GET":
+            proxy.ranges.append(self.headers["Range"])
+            proxy.after_get()
         if is_part_2:
             proxy.copies.append(hashlib.sha256(body).digest())
             if proxy.answers_to_lose:
@@ -56,7 +80,11 @@ class Handler(http.server.BaseHTTPRequestHandler):
         if len(answer) > 50_000 and proxy.responses_to_cut:
             proxy.responses_to_cut -= 1
             answer = answer[: len(answer) // 2]
-        self.wfile.write(answer)
+        step = len(answer) // 40 + 1 if len(answer) > 50_000 else 50_000
+        with contextlib.suppress(ConnectionError):
+            for start in range(0, len(answer), step):
+                time.sleep(proxy.pause if start else 0)
+                self.wfile.write(answer[start : start + step])
 
     do_GET = do_PUT = do_POST = do_DELETE = forward
 

@@ -22,8 +22,8 @@ CHUNK, SEALED_CHUNK, HEADER, PART = 16_384, 16_400, 56, 5 << 20
 STORE = boto3.client("s3", endpoint_url=f"http://127.0.0.1:{PORT}")
 
 
-def environment(port=PORT, key=KEY):
-    return os.environ | {"AWS_ENDPOINT": f"http://127.0.0.1:{port}", "OBJECT_KEY": key.hex()}
+def environment(port=PORT, key=KEY, **more):
+    return os.environ | more | {"AWS_ENDPOINT": f"http://127.0.0.1:{port}", "OBJECT_KEY": key.hex()}
 
 
 def run(*arguments, **settings):
@@ -122,6 +122,43 @@ class Store(unittest.TestCase):
             self.fails("Is a directory", command, self.folder, "failed")
         self.assertNotIn("Contents", STORE.list_objects_v2(Bucket=BUCKET, Prefix="failed"))
         self.assertNotIn("Uploads", STORE.list_multipart_uploads(Bucket=BUCKET, Prefix="failed"))
+
+    def test_a_slow_response_outlasts_the_timeout_and_a_silent_one_does_not(self):
+        path, plain = self.file_of(1 << 20)
+        self.succeeds("put", path, "slow")
+        self.proxy.pause = 0.85
+        self.assertTrue(self.succeeds("get", "slow", **self.faulty) == plain)
+        self.assertEqual(len(self.proxy.ranges), 2, "the body was cut off and asked for again")
+        self.proxy.pause = 2
+        self.fails("timed out", "get", "slow", AWS_READ_TIMEOUT="300ms", **self.faulty)
+
+    def test_an_object_that_is_replaced_between_the_requests_is_not_called_damaged(self):
+        path, _ = self.file_of(100)
+        self.succeeds("put", path, "replaced")
+        self.proxy.after_get = lambda: self.succeeds("put", path, "replaced")
+        self.fails("was replaced", "get", "replaced", **self.faulty)
+
+    def test_a_range_ends_with_the_object(self):
+        path, plain = self.file_of(100)
+        self.succeeds("put", path, "short")
+        self.assertEqual(self.succeeds("get", "short", **self.faulty), plain)
+        self.assertEqual(self.proxy.ranges, ["bytes=0-55", f"bytes=56-{HEADER + 100 + 16 - 1}"])
+
+    def test_an_upload_is_aborted_only_when_no_part_is_in_flight(self):
+        path, _ = self.file_of(8 * PART)
+        self.proxy.refuses_part_2 = True
+        for command in ["put", "put-parts"]:
+            self.fails("403", command, path, "aborted", **self.faulty)
+        self.assertEqual(self.proxy.aborts_in_flight, 0)
+        self.assertNotIn("Uploads", STORE.list_multipart_uploads(Bucket=BUCKET, Prefix="aborted"))
+
+    def test_a_pipe_and_a_file_without_a_length_are_read_to_their_ends(self):
+        _, plain = self.file_of(2 * PART + 7)
+        for command in ["put", "put-parts"]:
+            subprocess.run([PROGRAM, command, "/dev/stdin", "piped"], env=environment(), input=plain, check=True)
+            self.assertTrue(self.succeeds("get", "piped") == plain)
+            self.succeeds(command, "/proc/version", "piped")
+            self.assertEqual(self.succeeds("get", "piped"), pathlib.Path("/proc/version").read_bytes())
 
     def test_a_large_object_takes_constant_memory(self):
         path, peak, digest = self.folder / "large", self.folder / "peak", hashlib.sha256()
