@@ -27,6 +27,8 @@ pub enum Error {
     KeyIsUnprefixed(u32),
     /// There is no memory for a long value.
     OutOfMemory,
+    /// This key is of another type and only opens values, so it cannot be the primary.
+    KeyIsForeign(u32),
 }
 
 impl fmt::Display for Error {
@@ -39,6 +41,9 @@ impl fmt::Display for Error {
             Self::Random => f.write_str("the random generator failed"),
             Self::OutputTooSmall => f.write_str("the output buffer is too small"),
             Self::OutOfMemory => f.write_str("there is no memory for so long a value"),
+            Self::KeyIsForeign(id) => {
+                write!(f, "key {id} is of another type and cannot be the primary")
+            }
             Self::KeyIdTaken(id) => write!(f, "the keyring already has a key with id {id}"),
             Self::KeyIsPrimary(id) => write!(f, "key {id} is the primary and cannot be removed"),
             Self::KeyIsUnprefixed(id) => {

@@ -1,8 +1,12 @@
 //! Values with a key id, and the set of keys that opens them.
 
+mod foreign;
 mod many;
 mod prefix;
 
+pub(crate) use foreign::ForeignKey;
+#[cfg(feature = "keyset")]
+pub use foreign::OpenValue;
 pub(crate) use prefix::Mark;
 
 use crate::error::Error;
@@ -55,6 +59,8 @@ pub struct Keyring<A> {
     keys: BTreeMap<u32, (Option<Mark>, Box<A>)>,
     /// The ids of the unprefixed keys, in order.
     unprefixed: Vec<u32>,
+    /// Keys of other types, which only open.
+    foreign: Vec<ForeignKey>,
 }
 
 /// Only a ring from a keyset takes [`Mark::Legacy`] for the start of a key id.
@@ -98,7 +104,13 @@ impl<A: Cipher> Keyring<A> {
             keys.into_iter().map(|(id, mark, cipher)| (id, (mark, cipher))).collect();
         let unprefixed =
             keys.iter().filter(|(_, key)| key.0.is_none()).map(|(&id, _)| id).collect();
-        Self { primary, origin, keys, unprefixed }
+        Self { primary, origin, keys, unprefixed, foreign: Vec::new() }
+    }
+
+    /// Their ids must differ from all others.
+    #[cfg(feature = "keyset")]
+    pub(crate) fn with_foreign(self, foreign: Vec<ForeignKey>) -> Self {
+        Self { foreign, ..self }
     }
 
     /// Adds a key that opens the values that carry `id`.
@@ -128,9 +140,12 @@ impl<A: Cipher> Keyring<A> {
     /// start, so that a ring never goes back to values without a key id.
     ///
     /// # Errors
-    /// [`Error::UnknownKeyId`] or [`Error::KeyIsUnprefixed`].
+    /// [`Error::UnknownKeyId`], [`Error::KeyIsUnprefixed`] or [`Error::KeyIsForeign`].
     pub fn set_primary(&mut self, id: u32) -> Result<(), Error> {
-        let (mark, _) = self.keys.get(&id).ok_or(Error::UnknownKeyId(id))?;
+        let mark = self.mark_of(id).ok_or(Error::UnknownKeyId(id))?;
+        if !self.keys.contains_key(&id) {
+            return Err(Error::KeyIsForeign(id));
+        }
         if mark.is_none() && id != self.primary {
             return Err(Error::KeyIsUnprefixed(id));
         }
@@ -146,7 +161,9 @@ impl<A: Cipher> Keyring<A> {
         if id == self.primary {
             return Err(Error::KeyIsPrimary(id));
         }
-        self.keys.remove(&id).ok_or(Error::UnknownKeyId(id))?;
+        self.mark_of(id).ok_or(Error::UnknownKeyId(id))?;
+        self.keys.remove(&id);
+        self.foreign.retain(|key| key.id != id);
         self.unprefixed.retain(|&other| other != id);
         Ok(())
     }
@@ -156,9 +173,21 @@ impl<A: Cipher> Keyring<A> {
         self.primary
     }
 
-    /// The ids of all keys, with the unprefixed ones last.
+    /// The ids of all keys, with the unprefixed ones and then those of other types last.
     pub fn ids(&self) -> impl Iterator<Item = u32> {
-        self.prefixed().chain(self.unprefixed.iter().copied())
+        self.prefixed().chain(self.unprefixed.iter().copied()).chain(self.foreign_ids())
+    }
+
+    /// The id of the key that a value names, without opening it, or `None` if it names none. The id is
+    /// not authenticated, so use it to count or to choose rows, and not to trust one.
+    ///
+    /// A value without a key id can start like one with an id by chance. So a ring that has unprefixed
+    /// keys tells only the ids of its own keys, while any other also tells those that it lacks.
+    pub fn key_id_of(&self, value: &[u8]) -> Option<u32> {
+        let (Prefix { mark, id }, _) = self.prefix_of(value)?;
+        let all_have_ids =
+            || self.unprefixed.is_empty() && self.foreign.iter().all(|key| key.mark.is_some());
+        (self.mark_of(id) == Some(Some(mark)) || all_have_ids()).then_some(id)
     }
 
     /// Seals a value with the primary key and its prefix, under a nonce from the operating system.
@@ -225,7 +254,7 @@ impl<A: Cipher> Keyring<A> {
                 result => return result.map(|message| (message, id)),
             }
         }
-        Err(self.failure(payload.msg))
+        foreign::open(&self.foreign, payload).ok_or_else(|| self.failure(payload.msg))
     }
 
     /// The keys to try, in order: the one that the value names, and then the unprefixed ones. Those
@@ -252,8 +281,7 @@ impl<A: Cipher> Keyring<A> {
         if whole.len() < overhead::<A>() {
             return Error::TooShort;
         }
-        let is_known = |mark: Mark| mark == Mark::Tink || self.origin == Origin::Keyset;
-        match Prefix::split(whole).filter(|split| is_known(split.0.mark)) {
+        match self.prefix_of(whole) {
             Some((_, value)) if value.len() < overhead::<A>() => {
                 if self.unprefixed.is_empty() {
                     Error::TooShort
@@ -261,17 +289,27 @@ impl<A: Cipher> Keyring<A> {
                     Error::Authentication
                 }
             }
-            Some((Prefix { id, .. }, _))
-                if self.keys.get(&id).is_none_or(|key| key.0.is_none()) =>
-            {
+            Some((Prefix { id, .. }, _)) if self.mark_of(id).flatten().is_none() => {
                 Error::UnknownKeyId(id)
             }
             _ => Error::Authentication,
         }
     }
 
+    /// The prefix and the rest, if the value starts with a mark that this ring knows.
+    fn prefix_of<'a>(&self, whole: &'a [u8]) -> Option<(Prefix, &'a [u8])> {
+        Prefix::split(whole)
+            .filter(|split| split.0.mark == Mark::Tink || self.origin == Origin::Keyset)
+    }
+
+    /// The mark of a key of any type, or `None` if the ring has no such key.
+    fn mark_of(&self, id: u32) -> Option<Option<Mark>> {
+        let foreign = || self.foreign.iter().find(|key| key.id == id).map(|key| key.mark);
+        self.keys.get(&id).map(|key| key.0).or_else(foreign)
+    }
+
     fn check_free(&self, id: u32) -> Result<(), Error> {
-        if self.keys.contains_key(&id) {
+        if self.mark_of(id).is_some() {
             return Err(Error::KeyIdTaken(id));
         }
         Ok(())
@@ -300,6 +338,10 @@ impl<A> Keyring<A> {
     fn prefixed(&self) -> impl Iterator<Item = u32> {
         self.keys.iter().filter(|(_, key)| key.0.is_some()).map(|(&id, _)| id)
     }
+
+    fn foreign_ids(&self) -> impl Iterator<Item = u32> {
+        self.foreign.iter().map(|key| key.id)
+    }
 }
 
 impl<A: Clone> Clone for Keyring<A> {
@@ -310,6 +352,7 @@ impl<A: Clone> Clone for Keyring<A> {
             origin: self.origin,
             keys: self.keys.clone(),
             unprefixed: self.unprefixed.clone(),
+            foreign: self.foreign.clone(),
         })
     }
 }
@@ -317,11 +360,15 @@ impl<A: Clone> Clone for Keyring<A> {
 /// Shows the ids and no key.
 impl<A> fmt::Debug for Keyring<A> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Keyring")
+        let mut fields = f.debug_struct("Keyring");
+        fields
             .field("primary", &self.primary)
             .field("prefixed", &self.prefixed().collect::<Vec<u32>>())
-            .field("unprefixed", &self.unprefixed)
-            .finish()
+            .field("unprefixed", &self.unprefixed);
+        if !self.foreign.is_empty() {
+            fields.field("foreign", &self.foreign_ids().collect::<Vec<u32>>());
+        }
+        fields.finish()
     }
 }
 

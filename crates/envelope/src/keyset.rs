@@ -18,16 +18,22 @@
 //! ```
 
 mod binary;
+mod change;
 mod clear;
 mod encrypted;
 mod error;
 mod from_json;
 mod info;
+mod json_values;
 mod key_type;
 mod messages;
+#[cfg(feature = "getrandom")]
+mod size;
 mod to_json;
+mod wiped;
 
 pub use crate::any_aes::AnyAes;
+pub use crate::keyring::OpenValue;
 pub use clear::Keyset;
 pub use encrypted::EncryptedKeyset;
 pub use error::Error;

@@ -64,6 +64,70 @@ fn refusing_a_keyset_frees_no_key() {
 }
 
 #[test]
+fn escapes_in_a_key_free_no_key() {
+    for (plain, escaped) in [("=", "\\u003d"), ("/", "\\/")] {
+        let text = JSON.replace(plain, escaped);
+        assert!(!holds_a_key(&freed_by(|| drop(Keyset::from_json(&text).unwrap())), JSON));
+    }
+}
+
+#[test]
+fn reading_a_source_frees_no_key() {
+    let freed = freed_by(|| {
+        assert!(Keyset::read_json(JSON.as_bytes()).is_ok());
+        assert!(Keyset::read_json(&JSON.as_bytes()[..JSON.len() - 9]).is_err());
+    });
+    assert!(!holds_a_key(&freed, JSON));
+}
+
+/// The keys of a binary input share its copy, so the others could keep a removed one in memory.
+#[test]
+fn a_removed_key_goes_with_the_input_that_it_came_in() {
+    let mut keyset = Keyset::from_binary(BINARY).unwrap();
+    let freed = freed_by(|| keyset.remove(5).unwrap());
+    let longest_zeros = freed.split(|&byte| byte != 0).map(<[u8]>::len).max().unwrap();
+    assert!(longest_zeros >= BINARY.len() && !holds_a_key(&freed, JSON));
+}
+
+#[test]
+fn a_list_of_empty_entries_takes_at_most_ten_times_its_input() {
+    const LEN: usize = (4 << 20) - 100;
+    let destroyed = r#"{"status":3,"outputPrefixType":1,"keyData":{}},"#;
+    for (start, end) in
+        [(r#"{"key":["#, "{}]}"), (r#"{"encryptedKeyset":"AA","keysetInfo":{"keyInfo":["#, "{}]}}")]
+    {
+        for entry in
+            ["{},", r#"{"keyData":{}},"#, r#"{"status":3,"outputPrefixType":1},"#, destroyed]
+        {
+            let text = [start, &entry.repeat(LEN / entry.len()), end].concat();
+            let seen = watch(|| {
+                _ = (Keyset::from_json(&text).is_ok(), EncryptedKeyset::from_json(&text).is_ok())
+            });
+            assert!(seen.peak < 10 * LEN, "{} bytes for {start}{entry}", seen.peak);
+        }
+    }
+    for entry in [
+        &[0x12, 0][..],
+        &[0x12, 2, 0x0a, 0],
+        &[0x12, 2, 0x10, 3],
+        &[0x12, 6, 0x0a, 0, 0x10, 3, 0x20, 1],
+    ] {
+        let list = entry.repeat(LEN / entry.len());
+        let mut info = vec![0x12, 1, 7, 0x1a];
+        prost::encode_length_delimiter(list.len(), &mut info).unwrap();
+        for bytes in [[&info[..], &list].concat(), list] {
+            let seen = watch(|| {
+                _ = (
+                    Keyset::from_binary(&bytes).is_ok(),
+                    EncryptedKeyset::from_binary(&bytes).is_ok(),
+                )
+            });
+            assert!(seen.peak < 10 * LEN, "{} bytes for {entry:?}", seen.peak);
+        }
+    }
+}
+
+#[test]
 fn generating_keys_frees_no_key() {
     let mut text = None;
     let freed = freed_by(|| {

@@ -24,7 +24,7 @@ impl EncryptedKeyset {
     /// Wraps what a key service made of `keyset.to_binary()`. The keys' ids, types and status go
     /// beside it in the clear, for tools to list. Nothing authenticates that list.
     pub fn new(ciphertext: impl Into<Vec<u8>>, keyset: &Keyset) -> Self {
-        let key_info = keyset.0.key.iter().map(|key| KeyInfo {
+        let key_info = keyset.stored.key.iter().map(|key| KeyInfo {
             type_url: key.type_url().into(),
             status: key.status,
             key_id: key.key_id,
@@ -32,7 +32,6 @@ impl EncryptedKeyset {
         });
         let info = KeysetInfo { primary_key_id: keyset.primary(), key_info: key_info.collect() };
         Self(messages::EncryptedKeyset {
-            clear_primary_key_id: None,
             encrypted_keyset: ciphertext.into().into(),
             keyset_info: Some(info),
         })
@@ -43,7 +42,10 @@ impl EncryptedKeyset {
     /// # Errors
     /// If the text is not an encrypted keyset.
     pub fn from_json(text: &str) -> Result<Self, Error> {
-        with_keys(|| Self::checked(from_json::read(text)?))
+        with_keys(|| match from_json::read(text)? {
+            Stored::Encrypted(keyset) => Self::checked(keyset),
+            Stored::Clear(_) => Err(Error::NotEncrypted),
+        })
     }
 
     /// Reads the binary form, of at most 4 MiB.
@@ -51,7 +53,14 @@ impl EncryptedKeyset {
     /// # Errors
     /// If the bytes are not an encrypted keyset.
     pub fn from_binary(bytes: &[u8]) -> Result<Self, Error> {
-        with_keys(|| Self::checked(binary::read(bytes)?))
+        with_keys(|| {
+            let input = binary::copy_of(bytes)?;
+            // A ciphertext can pass for a part of a key, but not for a whole valid keyset.
+            if Keyset::of_binary(&input).is_ok() {
+                return Err(Error::NotEncrypted);
+            }
+            Self::checked(binary::encrypted(&input)?)
+        })
     }
 
     /// What the key service must decrypt, to give the input of [`Keyset::from_binary`].
@@ -69,11 +78,8 @@ impl EncryptedKeyset {
         self.0.encode_to_vec()
     }
 
-    fn checked(stored: Stored) -> Result<Self, Error> {
-        match stored {
-            Stored::Encrypted(keyset) if !keyset.encrypted_keyset.is_empty() => Ok(Self(keyset)),
-            _ => Err(Error::NotEncrypted),
-        }
+    fn checked(keyset: messages::EncryptedKeyset) -> Result<Self, Error> {
+        if keyset.encrypted_keyset.is_empty() { Err(Error::NotEncrypted) } else { Ok(Self(keyset)) }
     }
 }
 

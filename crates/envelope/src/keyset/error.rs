@@ -4,7 +4,7 @@ use alloc::string::String;
 use core::fmt;
 
 /// The longest input, in bytes.
-const MAX_LEN: usize = 4 << 20;
+pub(super) const MAX_LEN: usize = 4 << 20;
 
 /// Why a keyset was not read, changed or made into a ring. A `u32` is a key's id. No error holds
 /// key bytes, and a change that fails leaves the keyset as it was.
@@ -50,7 +50,7 @@ pub enum Error {
     NotEnabled(u32),
     /// The keyset has no such key.
     UnknownKeyId(u32),
-    /// The key is the primary, so it cannot be disabled.
+    /// The key is the primary, so it cannot be disabled or removed.
     KeyIsPrimary(u32),
     /// The key is destroyed, so its status cannot change.
     KeyIsDestroyed(u32),
@@ -71,6 +71,18 @@ pub enum Error {
     DamagedKey(u32),
     /// The random generator failed.
     Random,
+    /// The source of the JSON failed.
+    #[cfg(feature = "std")]
+    Read(std::io::ErrorKind),
+    /// The source of the JSON is not text in UTF-8.
+    NotUtf8,
+    /// With one more key, a stored form could be over 4 MiB. That takes about 15,000 keys.
+    Full,
+    /// The key is enabled, so it cannot be removed.
+    KeyIsEnabled(u32),
+    /// A key to import has another length than its type.
+    #[allow(missing_docs, reason = "the names say it")]
+    ImportedLength { found: usize, expected: usize },
 }
 
 pub(super) fn check_len(input: &[u8]) -> Result<(), Error> {
@@ -116,7 +128,7 @@ impl fmt::Display for Error {
             Self::NoKeyData(id) => write!(f, "key {id} has no key data"),
             Self::NotEnabled(id) => write!(f, "key {id} is not enabled, so it cannot be the primary"),
             Self::UnknownKeyId(id) => write!(f, "the keyset has no key with id {id}"),
-            Self::KeyIsPrimary(id) => write!(f, "key {id} is the primary and cannot be disabled"),
+            Self::KeyIsPrimary(id) => write!(f, "key {id} is the primary and cannot be disabled or removed"),
             Self::KeyIsDestroyed(id) => write!(f, "key {id} is destroyed"),
             Self::UnknownKeyType { id, type_url } => write!(
                 f,
@@ -130,6 +142,20 @@ impl fmt::Display for Error {
             }
             Self::DamagedKey(id) => write!(f, "the key data of key {id} is damaged"),
             Self::Random => f.write_str("the random generator failed"),
+            #[cfg(feature = "std")]
+            Self::Read(kind) => write!(f, "the keyset cannot be read: {kind}"),
+            Self::NotUtf8 => f.write_str(
+                "the keyset is not JSON in UTF-8: it may be UTF-16, another encoding, or a binary keyset",
+            ),
+            Self::Full => write!(
+                f,
+                "with another key the keyset would be over {} MiB in a stored form, and could not be read again",
+                MAX_LEN >> 20
+            ),
+            Self::KeyIsEnabled(id) => write!(f, "key {id} is enabled: disable it before you remove it"),
+            Self::ImportedLength { found, expected } => {
+                write!(f, "this key is {found} bytes, and its type takes {expected}")
+            }
         }
     }
 }

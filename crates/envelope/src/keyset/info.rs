@@ -79,14 +79,7 @@ impl<'a> KeyInfo<'a> {
             status: Status::of(key)?,
             prefix_type: PrefixType::of(key)?,
             key_type: KeyType::of(key).ok().map(|(key_type, _)| key_type),
-            type_url: printable_type_url(key),
+            type_url: key.printable_type_url(),
         })
     }
-}
-
-/// Every type URL has a dot, which neither base64 nor hex does.
-pub(super) fn printable_type_url(key: &Key) -> &str {
-    let text = key.type_url();
-    let is_plain = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"./_-".contains(&byte));
-    if is_plain && text.contains('.') && text.len() <= 200 { text } else { "(no type URL)" }
 }

@@ -1,7 +1,6 @@
 //! The types of key that make a cipher.
 
 use super::error::Error;
-use super::info::printable_type_url;
 use super::messages::{AesKey, Key};
 use crate::any_aes::AnyAes;
 use aead::KeyInit;
@@ -47,7 +46,7 @@ impl KeyType {
         let id = key.key_id;
         let data = key.key_data.as_ref().ok_or(Error::NoKeyData(id))?;
         if ![GCM_SIV_URL, GCM_URL].contains(&key.type_url()) {
-            return Err(Error::UnknownKeyType { id, type_url: printable_type_url(key).into() });
+            return Err(Error::UnknownKeyType { id, type_url: key.printable_type_url().into() });
         }
         let AesKey { version, key_value } =
             AesKey::decode(data.value.clone()).map_err(|_| Error::DamagedKey(id))?;
@@ -73,18 +72,18 @@ impl KeyType {
         }
     }
 
-    /// A new key from the operating system. Call it under a scrub.
     #[cfg(feature = "getrandom")]
-    pub(super) fn generate(self) -> Result<super::messages::KeyData, Error> {
-        use super::messages::{KeyData, wiped};
+    pub(super) fn key_len(self) -> usize {
+        self.shape().1
+    }
+
+    /// The stored form of a key of this type's length. Call it under a scrub.
+    #[cfg(feature = "getrandom")]
+    pub(super) fn key_data(self, key: &[u8]) -> super::messages::KeyData {
+        use super::{messages::KeyData, wiped::wiped};
         const SYMMETRIC: i32 = 1;
 
-        let (type_url, len) = self.shape();
-        let mut bytes = alloc::vec![0; len];
-        let drawn = aead::common::getrandom::fill(&mut bytes);
-        let key = AesKey { version: 0, key_value: wiped(bytes) };
-        drawn.map_err(|_| Error::Random)?;
-        let value = wiped(key.encode_to_vec());
-        Ok(KeyData { type_url: type_url.into(), value, key_material_type: SYMMETRIC })
+        let value = wiped(AesKey { version: 0, key_value: wiped(key.to_vec()) }.encode_to_vec());
+        KeyData { type_url: self.shape().0.into(), value, key_material_type: SYMMETRIC }
     }
 }

@@ -1,13 +1,12 @@
 //! Tink's protocol buffers, and the names of their enumerations.
 //!
-//! Key bytes are held as [`Bytes`] that come from [`wiped`]. `prost` cuts those out of its input
+//! Key bytes are held as [`Bytes`] that come from `wiped`. `prost` cuts those out of its input
 //! without a copy, and the last one to be dropped wipes the whole. No message has a `Debug`.
 
 use alloc::string::String;
 use alloc::vec::Vec;
 use bytes::Bytes;
 use prost::Message;
-use zeroize::Zeroizing;
 
 /// The name of each value of an enumeration, at the place of its number.
 pub(super) type Names = &'static [&'static str];
@@ -16,11 +15,6 @@ pub(super) const STATUSES: Names = &["UNKNOWN_STATUS", "ENABLED", "DISABLED", "D
 pub(super) const PREFIX_TYPES: Names = &["UNKNOWN_PREFIX", "TINK", "LEGACY", "RAW", "CRUNCHY"];
 pub(super) const MATERIAL_TYPES: Names =
     &["UNKNOWN_KEYMATERIAL", "SYMMETRIC", "ASYMMETRIC_PRIVATE", "ASYMMETRIC_PUBLIC", "REMOTE"];
-
-/// Shared bytes that are wiped when their last user is dropped.
-pub(super) fn wiped(bytes: Vec<u8>) -> Bytes {
-    Bytes::from_owner(Zeroizing::new(bytes))
-}
 
 #[derive(Clone, Message)]
 #[prost(skip_debug)]
@@ -34,7 +28,7 @@ pub(super) struct Keyset {
 #[derive(Clone, Message)]
 #[prost(skip_debug)]
 pub(super) struct Key {
-    // The box keeps an input of millions of empty keys small.
+    // The box keeps a key without data small.
     #[prost(message, optional, boxed, tag = "1")]
     pub(super) key_data: Option<alloc::boxed::Box<KeyData>>,
     #[prost(int32, tag = "2")]
@@ -49,6 +43,14 @@ impl Key {
     /// It is empty if the key has no data.
     pub(super) fn type_url(&self) -> &str {
         self.key_data.as_ref().map_or("", |data| &data.type_url)
+    }
+
+    /// Every type URL has a dot, which neither base64 nor hex does.
+    pub(super) fn printable_type_url(&self) -> &str {
+        let text = self.type_url();
+        let is_plain =
+            text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"./_-".contains(&byte));
+        if is_plain && text.contains('.') && text.len() <= 200 { text } else { "(no type URL)" }
     }
 }
 
@@ -76,9 +78,6 @@ pub(super) struct AesKey {
 #[derive(Clone, Message)]
 #[prost(skip_debug)]
 pub(super) struct EncryptedKeyset {
-    /// Tink's message has no such field. It gives away a clear keyset that is read as this one.
-    #[prost(uint32, optional, tag = "1")]
-    pub(super) clear_primary_key_id: Option<u32>,
     #[prost(bytes = "bytes", tag = "2")]
     pub(super) encrypted_keyset: Bytes,
     #[prost(message, optional, tag = "3")]
@@ -107,7 +106,7 @@ pub(super) struct KeyInfo {
     pub(super) output_prefix_type: i32,
 }
 
-/// What an input turned out to hold.
+/// What a JSON input turned out to hold.
 pub(super) enum Stored {
     Clear(Keyset),
     Encrypted(EncryptedKeyset),

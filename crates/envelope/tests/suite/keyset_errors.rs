@@ -134,7 +134,12 @@ fn deep_nesting_is_refused() {
             let text = start.to_owned() + &level.repeat(100_000);
             let errors = [Keyset::from_json(&text).err(), EncryptedKeyset::from_json(&text).err()];
             for error in errors {
-                assert!(matches!(error, Some(Error::JsonShape { line: 1, .. })), "{error:?}");
+                // A key's value is taken as it stands, so there the missing end is what is found.
+                let is_cut = start.ends_with("\"value\":") && error == Some(Error::JsonCut);
+                assert!(
+                    is_cut || matches!(error, Some(Error::JsonShape { line: 1, .. })),
+                    "{error:?}"
+                );
             }
         }
     }
@@ -177,7 +182,9 @@ fn a_bad_value_in_json_is_named_by_its_field() {
             assert_refused(result, invalid(field, None), field);
         }
     }
-    for value in ["7", "\"A\"", "\"AA=A\"", "\"+-AA\"", &secret.replace('=', "!")] {
+    for value in
+        ["7", "[[]]", "\"\\ud800\"", "\"A\"", "\"AA=A\"", "\"+-AA\"", &secret.replace('=', "!")]
+    {
         assert_refused(edited(&secret, value), invalid("value", Some(71)), "key 71");
     }
     for (field, error) in [

@@ -18,6 +18,7 @@ mod keyset_changes;
 mod keyset_errors;
 mod keyset_inputs;
 mod keyset_json;
+mod keyset_life;
 mod keyset_peers;
 mod keyset_vectors;
 mod peers;

@@ -11,8 +11,11 @@ pub(crate) const SECRET: u8 = 0xa7;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Use {
-    /// The sum of all allocations, which bounds the most that was held at once.
+    /// The sum of all allocations.
     pub(crate) allocated: usize,
+    /// The most that was held at once, of what was allocated during the call.
+    pub(crate) peak: usize,
+    held: usize,
     pub(crate) freed_a_secret: bool,
     /// How far under its start the stack was at the deepest allocation.
     pub(crate) stack_depth: usize,
@@ -40,6 +43,8 @@ unsafe impl GlobalAlloc for Watcher {
             let depth = so_far.stack_start.saturating_sub(stack_position());
             so_far.stack_depth = so_far.stack_depth.max(depth);
             so_far.allocated += layout.size();
+            so_far.held += layout.size();
+            so_far.peak = so_far.peak.max(so_far.held);
             USE.set(Some(so_far));
         }
         // SAFETY: the caller keeps the same contract. The zeros hide what earlier users left.
@@ -50,6 +55,7 @@ unsafe impl GlobalAlloc for Watcher {
         // SAFETY: the block is still allocated, and `alloc` wrote all of it.
         let bytes = || (0..layout.size()).map(|at| unsafe { block.add(at).read_volatile() });
         if let Some(mut so_far) = USE.get() {
+            so_far.held = so_far.held.saturating_sub(layout.size());
             let mut run = 0;
             for byte in bytes() {
                 run = if byte == SECRET { run + 1 } else { 0 };

@@ -5,7 +5,7 @@ use crate::stack::dead_stack::search::{Recording, known_secrets_in, needles, rep
 use crate::stack::dead_stack::{NONCE_BYTE, secrets};
 use crate::stack::painted::remains_of;
 use aead::{KeyInit, Payload};
-use aead_envelope::keyset::Keyset;
+use aead_envelope::keyset::{Keyset, PrefixType};
 use aead_envelope::stream::{Key, Suite};
 use aead_envelope::{key, scrub_after};
 use testkit::noise;
@@ -48,6 +48,10 @@ fn record_all<S: Suite>(key: &[u8], recording: &mut Recording) {
     let keyset = made(recording, "Keyset::from_binary", &|| Keyset::from_binary(binary).ok());
     let json = made(recording, "Keyset::to_json", &|| Some(keyset.to_json()));
     made(recording, "Keyset::from_json", &|| Keyset::from_json(&json).ok());
+    made(recording, "Keyset::read_json", &|| Keyset::read_json(json.as_bytes()).ok());
+    let escaped = json.replace("\"value\":\"G", "\"value\":\"\\u0047");
+    assert_ne!(escaped, *json);
+    made(recording, "Keyset::from_json with an escape", &|| Keyset::from_json(&escaped).ok());
     made(recording, "Keyset::to_binary", &|| Some(keyset.to_binary()));
     let ring = made(recording, "Keyset::keyring", &|| keyset.keyring().ok());
 
@@ -63,24 +67,36 @@ fn record_all<S: Suite>(key: &[u8], recording: &mut Recording) {
     }
 }
 
-/// `seal_all` draws its nonces from the system, whose generator may leave its own changing state on
+/// `seal_all` and `import` draw from the system, whose generator may leave its own changing state on
 /// the stack. So only known secrets can be looked for, once the values have told their nonces.
-fn seal_all_is_clean<S: Suite>(name: &str) -> bool {
+fn random_calls_are_clean<S: Suite>(name: &str) -> bool {
     const NONCE: std::ops::Range<usize> = 5..17;
     let key = noise(0, size_of::<Key<S>>());
-    let keyset = Keyset::from_binary(&binary_keyset::<S>(&key)).expect("a valid keyset");
-    let (ring, mut values) = (keyset.keyring().expect("an enabled key"), Vec::new());
-    let remains = remains_of(&mut || {
-        let payloads = (0..9).map(|_| Payload { msg: &[1; 50], aad: b"row" });
-        values = ring.seal_all(payloads).expect("random bytes");
-    });
+    let mut keyset = Keyset::from_binary(&binary_keyset::<S>(&key)).expect("a valid keyset");
+    let key_type = keyset.keys().find_map(|key| key.key_type).expect("one of our types");
+    let (ring, mut values, mut id) = (keyset.keyring().expect("an enabled key"), Vec::new(), 0);
+    let payloads = || (0..9).map(|_| Payload { msg: &[1; 50], aad: b"row" });
+    let remains = [
+        ("seal_all", remains_of(&mut || values = ring.seal_all(payloads()).expect("random bytes"))),
+        (
+            "import",
+            remains_of(&mut || id = keyset.import(key_type, &key, PrefixType::Raw).expect("room")),
+        ),
+        (
+            "remove",
+            remains_of(&mut || keyset.disable(id).and(keyset.remove(id)).expect("that key")),
+        ),
+    ];
     let derived = values.iter().flat_map(|value| cipher_secrets::<S>(&key, &value[NONCE]));
     let needles = needles(&secrets::raw(&key).into_iter().chain(derived).collect());
-    let found = [remains.stack, remains.registers].map(|left| known_secrets_in(&left, &needles));
-    if let Some((_, secret)) = found.concat().first() {
-        println!("{name}, seal_all: left the {secret}");
-    }
-    found.iter().all(Vec::is_empty)
+    remains.into_iter().all(|(call, left)| {
+        let found = [left.stack, left.registers].map(|left| known_secrets_in(&left, &needles));
+        found
+            .concat()
+            .first()
+            .inspect(|(_, secret)| println!("{name}, {call}: left the {secret}"))
+            .is_none()
+    })
 }
 
 /// Checks a key of the cipher of `S`.
@@ -88,5 +104,5 @@ pub(super) fn is_clean<S: Suite>(name: &str) -> bool {
     let secrets =
         |key: &[u8]| [secrets::raw(key), cipher_secrets::<S>(key, &[NONCE_BYTE; 12])].concat();
     report(name, &search(size_of::<Key<S>>(), &secrets, &record_all::<S>))
-        & seal_all_is_clean::<S>(name)
+        & random_calls_are_clean::<S>(name)
 }
