@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
+use tempfile::NamedTempFile;
 
 /// Puts the name of a file before its error.
 pub(crate) fn about(path: &Path) -> impl Fn(std::io::Error) -> String {
@@ -43,7 +44,7 @@ pub(crate) fn create<T>(path: &Path, write: impl FnOnce(&mut File) -> Result<T>)
 
 /// A file with no name leaves nothing behind, however the program ends.
 #[cfg(target_os = "linux")]
-mod unnamed {
+pub(crate) mod unnamed {
     use rustix::fs::{AtFlags, CWD, Mode, OFlags};
     use std::fs::File;
     use std::os::fd::AsRawFd;
@@ -53,27 +54,27 @@ mod unnamed {
         format!("/proc/self/fd/{}", file.as_raw_fd()).into()
     }
 
-    pub(super) fn open(folder: &Path) -> Option<File> {
+    pub(crate) fn open(folder: &Path) -> Option<File> {
         let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
         let file = File::from(rustix::fs::open(folder, flags, Mode::RUSR | Mode::WUSR).ok()?);
         handle(&file).exists().then_some(file)
     }
 
-    pub(super) fn link(file: &File, path: &Path) -> std::io::Result<()> {
+    pub(crate) fn link(file: &File, path: &Path) -> std::io::Result<()> {
         Ok(rustix::fs::linkat(CWD, handle(file), CWD, path, AtFlags::SYMLINK_FOLLOW)?)
     }
 }
 
 #[cfg(not(target_os = "linux"))]
-mod unnamed {
+pub(crate) mod unnamed {
     use std::fs::File;
     use std::path::Path;
 
-    pub(super) fn open(_folder: &Path) -> Option<File> {
+    pub(crate) fn open(_folder: &Path) -> Option<File> {
         None
     }
 
-    pub(super) fn link(_file: &File, _path: &Path) -> std::io::Result<()> {
+    pub(crate) fn link(_file: &File, _path: &Path) -> std::io::Result<()> {
         Err(std::io::ErrorKind::Unsupported.into())
     }
 }
@@ -84,6 +85,17 @@ pub(crate) fn through_hidden_file<T>(
     path: &Path,
     fill: impl FnOnce(&mut File) -> Result<T>,
 ) -> Result<T> {
+    let (partial, result) = filled_hidden_file(folder, path, fill)?;
+    partial.persist_noclobber(path).map_err(|failure| about(path)(failure.error))?;
+    Ok(result)
+}
+
+/// A file that is to become `path`. It is removed if it is dropped, or the program is interrupted.
+pub(crate) fn filled_hidden_file<T>(
+    folder: &Path,
+    path: &Path,
+    fill: impl FnOnce(&mut File) -> Result<T>,
+) -> Result<(NamedTempFile, T)> {
     let interrupted = Arc::new(AtomicBool::new(false));
     // SIGHUP is left alone, so that `nohup` works.
     for signal in [SIGINT, SIGTERM] {
@@ -98,8 +110,7 @@ pub(crate) fn through_hidden_file<T>(
     if interrupted.load(Ordering::SeqCst) {
         return Err("interrupted".into());
     }
-    partial.persist_noclobber(path).map_err(|failure| about(path)(failure.error))?;
-    Ok(result)
+    Ok((partial, result))
 }
 
 fn create_private(path: &Path) -> std::io::Result<File> {

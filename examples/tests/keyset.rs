@@ -3,6 +3,7 @@
 mod running;
 
 use aead_envelope::keyset::{KeyType, Keyset};
+use aead_envelope::{aead::KeyInit, plain_gcm::Aes256Gcm};
 use running::{assert_fails, example};
 use std::collections::BTreeSet;
 use std::fs;
@@ -50,7 +51,8 @@ impl Folder {
 
     fn names(&self) -> Vec<String> {
         let entries = fs::read_dir(&self.0).unwrap().map(|entry| entry.unwrap().file_name());
-        BTreeSet::from_iter(entries.map(|name| name.into_string().unwrap())).into_iter().collect()
+        let names = BTreeSet::from_iter(entries.map(|name| name.into_string().unwrap()));
+        names.into_iter().filter(|name| cfg!(unix) || name != ".keys.lock").collect()
     }
 
     fn assert_refuses(&self, arguments: &str, reason: &str) {
@@ -75,7 +77,7 @@ fn a_key_is_made_and_rotated_out() {
     let folder = Folder::empty();
     let old = id(folder.run("new keys aes-128-gcm"));
     let value = folder.keyset().keyring().unwrap().seal(&b"value"[..]).unwrap();
-    let new = id(folder.run("add keys"));
+    let new = id(folder.run("add keys AES256_GCM_SIV"));
     assert_eq!(folder.keyset().primary(), old);
     assert_eq!(folder.run(&format!("promote keys {new}")), "");
     assert_eq!(folder.run(&format!("disable keys {old}")), "");
@@ -87,7 +89,11 @@ fn a_key_is_made_and_rotated_out() {
     assert_eq!(folder.run("list keys"), expected);
     folder.run(&format!("enable keys {old}"));
     assert_eq!(folder.keyset().keyring().unwrap().open(&value[..]).unwrap(), b"value");
-    assert_eq!(folder.names(), [".keys.lock", "keys"]);
+    folder.assert_refuses(&format!("remove keys {old}"), "disable it before");
+    folder.run(&format!("disable keys {old}"));
+    assert_eq!(folder.run(&format!("remove keys {old}")), "");
+    assert!(folder.keyset().keys().map(|key| key.id).eq([new]));
+    assert_eq!(folder.names(), ["keys"]);
 }
 
 #[test]
@@ -102,6 +108,49 @@ fn each_type_has_its_name() {
         folder.run(&format!("add keys {name}"));
         assert_eq!(folder.keyset().keys().last().unwrap().key_type, Some(key_type));
     }
+}
+
+#[test]
+fn an_added_key_has_the_type_of_the_primary() {
+    let folder = Folder::empty();
+    folder.run("new keys AES128_GCM");
+    folder.run("add keys");
+    assert!(folder.keyset().keys().map(|key| key.key_type).eq([Some(KeyType::Aes128Gcm); 2]));
+    let other = Folder::with(ONE_KEY.replace("AesGcmSivKey", "AesEaxKey"));
+    other.assert_refuses("add keys", "name a TYPE");
+}
+
+#[test]
+fn a_key_is_imported_as_people_save_it_or_the_cause_is_named() {
+    let (folder, hex) = (Folder::with(ONE_KEY), "c0ffee07".repeat(8));
+    let import = |arguments: &str, text: &[u8]| {
+        fs::write(folder.path("hex"), text).unwrap();
+        folder
+            .command(arguments)
+            .stdin(fs::File::open(folder.path("hex")).unwrap())
+            .output()
+            .unwrap()
+    };
+    let cipher = Aes256Gcm::new_from_slice(&[0xc0, 0xff, 0xee, 7].repeat(8)).unwrap();
+    let value = aead_envelope::seal(&cipher, &b"an old row"[..]).unwrap();
+    let saved = format!("\u{feff}{}\r\n", hex.to_uppercase());
+    let imported = id(printed(import("import keys AES256_GCM", saved.as_bytes())));
+    let opened = folder.keyset().keyring().unwrap().open_with_id(&value[..]);
+    assert_eq!((opened, folder.keyset().primary()), (Ok((b"an old row".into(), imported)), 7));
+    printed(import("import keys AES128_GCM_SIV tink", &hex.as_bytes()[..32]));
+    assert!(folder.run("list keys").ends_with("AES128_GCM_SIV  TINK     ENABLED\n"));
+
+    let utf16: Vec<u8> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (text, reason) in [
+        (&b""[..], "empty"),
+        (&hex.as_bytes()[..48], "24 bytes"),
+        (b"0xc0", "not hex"),
+        (&utf16, "UTF-16"),
+        (&[b'a'; 9000], "more than 512"),
+    ] {
+        assert_fails(import("import keys AES256_GCM", text), reason);
+    }
+    assert_eq!(folder.keyset().keys().len(), 3);
 }
 
 #[test]
@@ -140,15 +189,17 @@ fn a_bad_argument_gets_a_clear_error_and_changes_nothing() {
         ("promote keys 9", "no key with id 9"),
         ("promote keys 5", "key 5 is not enabled"),
         ("disable keys 2339723163", "is the primary"),
+        ("remove keys 2339723163", "is the primary"),
+        ("import keys AES256_GCM NONE", "PREFIX must be one of RAW, "),
     ] {
         folder.assert_refuses(arguments, reason);
     }
-    for arguments in ["", "new", "promote keys", "list keys keys", "remove keys 5"] {
+    for arguments in ["", "new", "promote keys", "list keys keys", "import keys", "delete keys 5"] {
         let output = folder.command(arguments).output().unwrap();
         assert!(output.status.code() == Some(1) && output.stderr.starts_with(b"keyset: usage: "));
     }
     assert!(folder.run("new other --help").starts_with("usage: "));
-    assert_eq!(folder.names(), [".keys.lock", "keys"]);
+    assert_eq!(folder.names(), ["keys"]);
 }
 
 #[test]
@@ -193,7 +244,7 @@ fn a_keyset_never_grows_past_what_can_be_read() {
     let longer_name = "A".repeat(LIMIT - written.len() - 100);
     let folder = Folder::with(written.replace("AesCtrHmac", &longer_name));
     folder.assert_refuses("add keys", "would be over 4 MiB");
-    assert_eq!(folder.names(), [".keys.lock", "keys"]);
+    assert_eq!(folder.names(), ["keys"]);
 }
 
 #[test]
@@ -225,12 +276,10 @@ fn of_many_runs_of_new_one_succeeds() {
 #[test]
 fn what_a_killed_run_left_is_cleared_away() {
     let folder = Folder::with(ONE_KEY);
-    for name in [".keys.lock", ".keys.next"] {
-        fs::write(folder.path(name), b"left over").unwrap();
-    }
+    fs::write(folder.path(".keys.next"), b"left over").unwrap();
     folder.run("add keys");
     assert_eq!(folder.keyset().keys().len(), 2);
-    assert_eq!(folder.names(), [".keys.lock", "keys"]);
+    assert_eq!(folder.names(), ["keys"]);
 }
 
 #[cfg(target_os = "linux")]
@@ -244,20 +293,63 @@ fn a_key_that_cannot_be_printed_is_named_in_the_error() {
 
 #[cfg(unix)]
 #[test]
-fn the_file_is_private_and_keeps_its_owner() {
+fn a_new_file_is_private_and_a_change_keeps_its_owner_group_and_mode() {
     use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
     let folder = Folder::empty();
-    let metadata = |name: &str| folder.path(name).metadata().unwrap();
+    let access = || {
+        folder.path("keys").metadata().map(|file| (file.mode(), file.uid(), file.gid())).unwrap()
+    };
     folder.run("new keys");
-    assert_eq!(metadata("keys").mode() & 0o777, 0o600);
+    assert_eq!(access().0 & 0o777, 0o600);
 
-    fs::set_permissions(folder.path("keys"), fs::Permissions::from_mode(0o644)).unwrap();
-    // Only the administrator can give a file away.
-    _ = chown(folder.path("keys"), Some(12_345), None);
-    let owner = metadata("keys").uid();
+    for (mode, owner, group) in [(0o640, None, Some(4321)), (0o400, Some(12_345), Some(99))] {
+        fs::set_permissions(folder.path("keys"), fs::Permissions::from_mode(mode)).unwrap();
+        // Only the administrator can give a file away.
+        _ = chown(folder.path("keys"), owner, group);
+        let before = access();
+        folder.run("add keys");
+        assert_eq!((access(), folder.names()), (before, vec!["keys".into()]));
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_change_keeps_the_access_list() {
+    use rustix::fs::{XattrFlags, getxattr, setxattr};
+    const NAME: &str = "system.posix_acl_access";
+    // The owner may read and write, user 4321 may read, and the group and all others may not.
+    let entries: [[u32; 2]; 5] =
+        [[0x6_0001, !0], [0x4_0002, 4321], [0x04, !0], [0x4_0010, !0], [0x20, !0]];
+    let list = Vec::from_iter(
+        [&[2], entries.as_flattened()].concat().into_iter().flat_map(u32::to_le_bytes),
+    );
+    let (folder, kept) = (Folder::with(ONE_KEY), &mut [0; 44]);
+    let has_list = setxattr(folder.path("keys"), NAME, &list, XattrFlags::empty()).is_ok();
     folder.run("add keys");
-    for name in ["keys", ".keys.lock"] {
-        assert_eq!((metadata(name).mode() & 0o777, metadata(name).uid()), (0o600, owner));
+    assert_eq!(
+        getxattr(folder.path("keys"), NAME, &mut *kept).is_ok() && kept[..] == list,
+        has_list
+    );
+}
+
+/// The signals come at moments that sweep a whole run.
+#[cfg(unix)]
+#[test]
+fn no_signal_that_can_be_caught_leaves_a_copy_of_the_keys() {
+    use nix::sys::signal::{Signal, kill};
+    let (folder, start) = (Folder::with(ONE_KEY), std::time::Instant::now());
+    folder.run("add keys");
+    let whole_run = start.elapsed();
+    for step in 0..200 {
+        let folder = Folder::with(ONE_KEY);
+        let mut run = folder.start("add keys");
+        std::thread::sleep(whole_run * step / 200);
+        let signal =
+            [Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP, Signal::SIGUSR1][step as usize % 4];
+        kill(nix::unistd::Pid::from_raw(run.id() as i32), signal).unwrap();
+        run.wait().unwrap();
+        assert!(folder.keyset().keys().len() <= 2);
+        assert_eq!(folder.names(), ["keys"], "after {signal}");
     }
 }
 
