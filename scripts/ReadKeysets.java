@@ -10,14 +10,15 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.security.Provider;
 import java.security.Security;
 import java.util.HexFormat;
-import org.conscrypt.Conscrypt;
 
+@SuppressWarnings("deprecation")
 class ReadKeysets {
     public static void main(String[] arguments) throws Exception {
         if (Boolean.getBoolean("conscrypt")) {
-            Security.addProvider(Conscrypt.newProvider());
+            Security.addProvider((Provider) Class.forName("org.conscrypt.Conscrypt").getMethod("newProvider").invoke(null));
         }
         AeadConfig.register();
         byte[] row = HexFormat.of().parseHex(arguments[0]);
