@@ -2,7 +2,7 @@
 
 use mode_kit::{Backend, Backends, Depth, Frames};
 use simd_kit::Absent;
-use simd_kit::neon::{NeonAes, Quad};
+use simd_kit::neon::{NeonAes, Quad, Sha3};
 use simd_kit::x86::{Avx2Aes, Avx512, Vaes, Xmm, Ymm, Zmm};
 
 /// A back end that this CPU has.
@@ -17,6 +17,7 @@ impl Backends for AesBackends {
     type Avx512 = Zmm<Avx512>;
     type Vaes = Ymm<Vaes>;
     type Avx2 = Xmm<Avx2Aes>;
+    type Sha3 = Quad<Sha3>;
     type NeonAes = Quad<NeonAes>;
     type Neon = Absent;
     type Simd128 = Absent;
@@ -39,10 +40,11 @@ pub fn is_short(longest: usize) -> bool {
 }
 
 /// [`is_short`] for GHASH, whose key has its powers ready, so that wide vectors pay sooner. On Zen 3
-/// they are behind at 80 bytes, and ahead at 96.
+/// they are behind at 80 bytes, and ahead at 96. NEON has one width, and there the short copy saves
+/// frames that would have to be scrubbed.
 #[inline(always)]
 pub fn is_short_for_ghash(longest: usize) -> bool {
-    is_short(longest) && longest <= 80
+    !cfg!(for_size) && longest <= if cfg!(target_arch = "aarch64") { 256 } else { 80 }
 }
 
 /// A key in the form that its back end needs.

@@ -45,15 +45,26 @@ impl Counter for LittleEndian32 {
 /// Adds the index to the last four bytes, which are big-endian: GCM and the 2015 GCM-SIV.
 pub struct BigEndian32;
 
+/// The count is the reversed block. NEON reverses each word in its place, which takes one instruction.
 impl Counter for BigEndian32 {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn start<V: Vector>(first: V) -> V {
-        reverse_bytes(first)
+        const WORDS_REVERSED: u128 = 0x0c0d_0e0f_0809_0a0b_0405_0607_0001_0203;
+        if const { V::IS_NEON } {
+            first.shuffle8(V::constant(first.token(), WORDS_REVERSED))
+        } else {
+            reverse_bytes(first)
+        }
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn add<V: Vector>(count: V, blocks: V) -> V {
+        count.add32(if const { V::IS_NEON } { blocks.swap64().shl64(32) } else { blocks })
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn blocks<V: Vector>(_: V, count: V) -> V {
-        reverse_bytes(count)
+        Self::start(count)
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
@@ -118,6 +129,10 @@ impl<N: Counter, V: Vector> Counters<N, V> {
     pub(crate) fn next(&mut self) -> V {
         let blocks = N::blocks(self.first, self.count);
         self.count = N::add(self.count, V::constant(blocks.token(), V::LANES as u128));
+        if const { V::IS_NEON } {
+            // The compiler would keep a register for each multiple of the step, and then spill.
+            self.count = self.count.opaque();
+        }
         blocks
     }
 }

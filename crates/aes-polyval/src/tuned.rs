@@ -9,6 +9,7 @@ mod hash;
 mod hash_key;
 mod hashes;
 mod message_key;
+mod pairs;
 mod schedule;
 pub mod side_by_side;
 mod strides;

@@ -1,7 +1,7 @@
 //! The back ends.
 
 use mode_kit::{Backends, Depth};
-use simd_kit::neon::{NeonAes, Quad};
+use simd_kit::neon::{NeonAes, Quad, Sha3};
 use simd_kit::x86::{Avx2Clmul, Avx512, Vaes, Xmm, Ymm, Zmm};
 use simd_kit::{Absent, Cpu, Soft};
 
@@ -16,6 +16,7 @@ impl Backends for ClhashBackends {
     type Avx512 = Zmm<Avx512>;
     type Vaes = Ymm<Vaes>;
     type Avx2 = Xmm<Avx2Clmul>;
+    type Sha3 = Quad<Sha3>;
     type NeonAes = Quad<NeonAes>;
     type Neon = Absent;
     type Simd128 = Absent;

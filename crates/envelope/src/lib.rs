@@ -31,7 +31,7 @@ pub use error::Error;
 pub use gcm_siv;
 #[cfg(feature = "alloc")]
 pub use keyring::Keyring;
-pub use mode_kit::scrub_after;
+pub use mode_kit::{scrub_after, with_data_independent_timing};
 #[cfg(feature = "plain-gcm")]
 pub use plain_gcm;
 #[cfg(all(feature = "alloc", feature = "getrandom"))]

@@ -148,6 +148,8 @@ fn work_waiting<'a, A: 'a, P: Packet<'a, A>>(mut packets: &mut [P], in_groups: f
             let whole = run.len() - run.len() % MESSAGES;
             let count = match backend {
                 Backend::Portable => 0,
+                // By estimate, groups gain nothing there, and lose up to 30% on short packets.
+                _ if cfg!(target_arch = "aarch64") => 0,
                 _ if is_worth_a_group(&run[whole..]) => run.len(),
                 _ => whole,
             };

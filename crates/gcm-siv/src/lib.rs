@@ -15,7 +15,7 @@ pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser};
 pub use aes;
 pub use aes_gcm_siv::AesGcmSiv;
 pub use batch::{AeadBatch, ToOpen, ToSeal};
-pub use mode_kit::{Backend, LengthLimits, WithBackend, scrub_after};
+pub use mode_kit::{Backend, LengthLimits, WithBackend, scrub_after, with_data_independent_timing};
 pub use paper_types::GcmSiv;
 pub use sizes::{A_MAX, C_MAX, Nonce, P_MAX, Tag};
 

@@ -11,5 +11,5 @@ mod lae3;
 
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser};
 pub use cipher::{Lae1, Lae2, Lae3};
-pub use mode_kit::{Backend, LengthLimits, WithBackend};
+pub use mode_kit::{Backend, LengthLimits, WithBackend, with_data_independent_timing};
 pub use spring_prf::scrub_after;

@@ -39,13 +39,13 @@ const QUARTERS: [[usize; 4]; 8] = [
 #[cfg_attr(not(unoptimised), inline(always))]
 fn g<W: Word>(s: &mut [W], [a, b, c, d]: [usize; 4]) {
     s[a] = s[a].plus(s[b]);
-    s[d] = s[d].xor(s[a]).rotr(32);
+    s[d] = s[d].xor_rotr(s[a], 32);
     s[c] = s[c].plus(s[d]);
-    s[b] = s[b].xor(s[c]).rotr(24);
+    s[b] = s[b].xor_rotr(s[c], 24);
     s[a] = s[a].plus(s[b]);
-    s[d] = s[d].xor(s[a]).rotr(16);
+    s[d] = s[d].xor_rotr(s[a], 16);
     s[c] = s[c].plus(s[d]);
-    s[b] = s[b].xor(s[c]).rotr(63);
+    s[b] = s[b].xor_rotr(s[c], 63);
 }
 
 #[cfg_attr(not(unoptimised), inline(always))]

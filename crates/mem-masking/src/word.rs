@@ -11,6 +11,11 @@ pub(crate) trait Word: Copy {
     fn shl(self, count: u32) -> Self;
     fn shr(self, count: u32) -> Self;
     fn rotr(self, count: u32) -> Self;
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn xor_rotr(self, other: Self, count: u32) -> Self {
+        self.xor(other).rotr(count)
+    }
 }
 
 /// Defines methods that each take one argument and give `Self`.
@@ -88,5 +93,10 @@ impl<V: Vector> Word for Wide<V> {
         shl(a, count: u32) Self(a.0.shl64(count));
         shr(a, count: u32) Self(a.0.shr64(count));
         rotr(a, count: u32) Self(a.0.rotr64(count));
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn xor_rotr(self, other: Self, count: u32) -> Self {
+        Self(self.0.xor_rotr64(other.0, count))
     }
 }

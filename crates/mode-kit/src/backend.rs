@@ -19,12 +19,21 @@ pub enum Backend {
     Neon,
     /// WebAssembly, built with `-Ctarget-feature=+simd128`.
     Simd128,
+    /// aarch64 with NEON, AES, PMULL and the SHA3 extension, which has XORs of three and with a rotation.
+    Sha3,
 }
 
 impl Backend {
     /// Every back end, whether or not this CPU has it.
-    pub const ALL: &'static [Self] =
-        &[Self::Portable, Self::Avx2, Self::Vaes, Self::Avx512, Self::Neon, Self::Simd128];
+    pub const ALL: &'static [Self] = &[
+        Self::Portable,
+        Self::Avx2,
+        Self::Vaes,
+        Self::Avx512,
+        Self::Neon,
+        Self::Sha3,
+        Self::Simd128,
+    ];
 }
 
 impl fmt::Display for Backend {
@@ -35,6 +44,7 @@ impl fmt::Display for Backend {
             Self::Vaes => "vaes",
             Self::Avx512 => "avx512",
             Self::Neon => "neon",
+            Self::Sha3 => "sha3",
             Self::Simd128 => "simd128",
         })
     }

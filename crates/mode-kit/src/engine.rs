@@ -12,6 +12,8 @@ pub trait Backends: Copy {
     type Vaes: Vector;
     /// For [`Backend::Avx2`].
     type Avx2: Vector;
+    /// For [`Backend::Sha3`].
+    type Sha3: Vector;
     /// For [`Backend::Neon`] on a CPU with AES and PMULL.
     type NeonAes: Vector;
     /// For [`Backend::Neon`] otherwise.
@@ -38,6 +40,7 @@ pub enum Engine<P: Backends> {
     Avx512(Detected<P::Avx512>),
     Vaes(Detected<P::Vaes>),
     Avx2(Detected<P::Avx2>),
+    Sha3(Detected<P::Sha3>),
     NeonAes(Detected<P::NeonAes>),
     Neon(Detected<P::Neon>),
     Simd128(Detected<P::Simd128>),
@@ -66,6 +69,7 @@ impl<P: Backends> Engine<P> {
         accepted(Detected::new().map(Self::Avx512))
             .or_else(|| accepted(Detected::new().map(Self::Vaes)))
             .or_else(|| accepted(Detected::new().map(Self::Avx2)))
+            .or_else(|| accepted(Detected::new().map(Self::Sha3)))
             .or_else(|| accepted(Detected::new().map(Self::NeonAes)))
             .or_else(|| accepted(Detected::new().map(Self::Neon)))
             .or_else(|| accepted(Detected::new().map(Self::Simd128)))
@@ -78,6 +82,7 @@ impl<P: Backends> Engine<P> {
             Self::Avx512(_) => Backend::Avx512,
             Self::Vaes(_) => Backend::Vaes,
             Self::Avx2(_) => Backend::Avx2,
+            Self::Sha3(_) => Backend::Sha3,
             Self::NeonAes(_) | Self::Neon(_) => Backend::Neon,
             Self::Simd128(_) => Backend::Simd128,
             Self::Portable => Backend::Portable,
@@ -108,6 +113,7 @@ macro_rules! dispatch {
             $crate::Engine::Avx512($detected) => $tuned,
             $crate::Engine::Vaes($detected) => $tuned,
             $crate::Engine::Avx2($detected) => $tuned,
+            $crate::Engine::Sha3($detected) => $tuned,
             $crate::Engine::NeonAes($detected) => $tuned,
             $crate::Engine::Neon($detected) => $tuned,
             $crate::Engine::Simd128($detected) => $tuned,

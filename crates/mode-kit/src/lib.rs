@@ -8,6 +8,7 @@ mod entry;
 mod limits;
 mod precompiled;
 mod scrub;
+mod timing;
 mod traits;
 
 #[doc(hidden)]
@@ -20,6 +21,7 @@ pub mod tag;
 pub use backend::{Backend, WithBackend};
 pub use limits::LengthLimits;
 pub use scrub::scrub_after;
+pub use timing::with_data_independent_timing;
 
 #[cfg(aead_valgrind)]
 #[doc(hidden)]

@@ -8,16 +8,17 @@ use std::marker::PhantomData;
 
 /// A primitive that has a back end in each place whose type is not `Absent`.
 #[derive(Clone, Copy)]
-struct Has<A = Absent, B = Absent, C = Absent, D = Absent, E = Absent, F = Absent>(
-    PhantomData<(A, B, C, D, E, F)>,
+struct Has<A = Absent, B = Absent, C = Absent, D = Absent, E = Absent, F = Absent, G = Absent>(
+    PhantomData<(A, B, C, D, E, F, G)>,
 );
 
-impl<A: Vector, B: Vector, C: Vector, D: Vector, E: Vector, F: Vector> Backends
-    for Has<A, B, C, D, E, F>
+impl<A: Vector, B: Vector, C: Vector, D: Vector, E: Vector, F: Vector, G: Vector> Backends
+    for Has<A, B, C, D, E, F, G>
 {
     type Avx512 = A;
     type Vaes = B;
     type Avx2 = C;
+    type Sha3 = G;
     type NeonAes = D;
     type Neon = E;
     type Simd128 = F;
@@ -26,7 +27,7 @@ impl<A: Vector, B: Vector, C: Vector, D: Vector, E: Vector, F: Vector> Backends
     const PORTABLE_DEPTH: Depth = Depth::OWN;
 }
 
-type HasAll = Has<Soft, Soft, Soft, Soft, Soft, Soft>;
+type HasAll = Has<Soft, Soft, Soft, Soft, Soft, Soft, Soft>;
 
 /// A primitive that has two tuned back ends, and does not want the first unless it is asked for.
 #[derive(Clone, Copy)]
@@ -36,6 +37,7 @@ impl Backends for ShunsAvx512 {
     type Avx512 = Soft;
     type Vaes = Absent;
     type Avx2 = Soft;
+    type Sha3 = Absent;
     type NeonAes = Absent;
     type Neon = Absent;
     type Simd128 = Absent;
@@ -84,6 +86,7 @@ fn the_best_back_end_is_the_first_that_is_there() {
     assert!(matches!(Engine::<HasAll>::best(), Engine::Avx512(_)));
     assert!(matches!(Engine::<Has<No, Soft, Soft, Soft, Soft, Soft>>::best(), Engine::Vaes(_)));
     assert!(matches!(Engine::<Has<No, No, Soft, Soft, Soft, Soft>>::best(), Engine::Avx2(_)));
+    assert!(matches!(Engine::<Has<No, No, No, Soft, Soft, Soft, Soft>>::best(), Engine::Sha3(_)));
     assert!(matches!(Engine::<Has<No, No, No, Soft, Soft, Soft>>::best(), Engine::NeonAes(_)));
     assert!(matches!(Engine::<Has<No, No, No, No, Soft, Soft>>::best(), Engine::Neon(_)));
     assert!(matches!(Engine::<Has<No, No, No, No, No, Soft>>::best(), Engine::Simd128(_)));

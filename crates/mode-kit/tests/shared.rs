@@ -47,7 +47,7 @@ fn limits_include_their_ends() {
 #[test]
 fn back_ends_print_their_names() {
     let names: Vec<String> = Backend::ALL.iter().map(Backend::to_string).collect();
-    assert_eq!(names, ["portable", "avx2", "vaes", "avx512", "neon", "simd128"]);
+    assert_eq!(names, ["portable", "avx2", "vaes", "avx512", "neon", "sha3", "simd128"]);
 }
 
 /// Writes down each byte's place, and a bar for each permutation.

@@ -16,7 +16,7 @@ mod threads;
 
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser};
 pub use cipher::{Mro, Mrs, Mrso, Opp};
-pub use mode_kit::{Backend, LengthLimits, WithBackend, scrub_after};
+pub use mode_kit::{Backend, LengthLimits, WithBackend, scrub_after, with_data_independent_timing};
 
 /// OPP with 4 rounds. A repeated nonce breaks it.
 pub type Opp4 = Opp<4>;

@@ -12,7 +12,7 @@ pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser};
 pub use aes_clhash::AesClhash;
 pub use framework::{Decrypted, Riv, RivTwoPass};
 pub use mode::Block;
-pub use mode_kit::{Backend, LengthLimits, WithBackend, scrub_after};
+pub use mode_kit::{Backend, LengthLimits, WithBackend, scrub_after, with_data_independent_timing};
 pub use parts::{Context, Parts, Prf, Stream};
 
 use aead::consts::{U0, U16};

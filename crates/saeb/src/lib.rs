@@ -22,7 +22,7 @@ pub use aes;
 #[cfg(any(feature = "aes", feature = "speck"))]
 pub use aliases::*;
 pub use cipher;
-pub use mode_kit::{Backend, LengthLimits, WithBackend, scrub_after};
+pub use mode_kit::{Backend, LengthLimits, WithBackend, scrub_after, with_data_independent_timing};
 pub use one_shot::{FixedHeader, Saeb};
 pub use online::{Header, Sealer, Verifier};
 pub use parameters::{Parameters, Recommended, Sizes};

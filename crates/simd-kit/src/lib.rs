@@ -6,11 +6,15 @@ mod macros;
 
 mod absent;
 mod absorb;
+#[cfg(all(not(miri), target_arch = "aarch64", any(windows, target_os = "freebsd")))]
+mod arm_system;
 mod baseline;
 mod buffer;
 mod clmul;
 mod cpu;
 mod depth;
+#[cfg_attr(any(miri, not(target_arch = "aarch64")), path = "absent/dit.rs")]
+mod dit;
 mod in_place;
 mod optimised;
 mod partial;
@@ -27,9 +31,10 @@ pub mod valgrind;
 mod vector;
 
 // Each target has its own vectors. The other targets' names are there too, and stand for `Absent`.
+// Miri cannot run Arm's AES, which Apple's targets always have.
 #[cfg_attr(
     not(all(
-        not(aead_backend = "portable"),
+        not(any(miri, aead_backend = "portable")),
         target_arch = "aarch64",
         target_feature = "neon",
         target_endian = "little"
@@ -59,6 +64,7 @@ pub use {
     buffer::{filled, skip, skip_mut, take, xor_front, xor_whole},
     cpu::{Cpu, Detected, OnCpu, enter_portable, scrubbed},
     depth::Depth,
+    dit::with_dit,
     in_place::built_in_place,
     optimised::is_optimised,
     passage::Passage,

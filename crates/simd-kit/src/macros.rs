@@ -1,10 +1,26 @@
 //! What each architecture makes its tokens and vectors from.
 #![allow(unused_macros, reason = "a target without tuned code needs only some")]
 
+/// Defines a module whose `get` tells whether the CPU has all the listed features.
+macro_rules! detector {
+    ($name:ident: $($feature:tt),+) => {
+        #[cfg(not(all(target_arch = "aarch64", any(windows, target_os = "freebsd"))))]
+        cpufeatures::new!($name, $($feature),+);
+
+        #[cfg(all(target_arch = "aarch64", any(windows, target_os = "freebsd")))]
+        mod $name {
+            #[inline]
+            pub(super) fn get() -> bool {
+                $((cfg!(target_feature = $feature) || $crate::arm_system::has($feature)))&&+
+            }
+        }
+    };
+}
+
 /// Defines a token: a type with a value only if the CPU has all the listed features.
 macro_rules! token {
     ($name:ident, $detector:ident: $($feature:tt),+) => {
-        cpufeatures::new!($detector, $($feature),+);
+        detector!($detector: $($feature),+);
 
         #[doc = concat!("Proof that the CPU has", $(" ", $feature,)+ ".")]
         #[derive(Clone, Copy)]

@@ -4,16 +4,24 @@
 use crate::token::Token;
 use crate::vector::{AesVector, Vector, soft_clmul};
 use core::arch::aarch64::*;
+use core::arch::asm;
 
 token!(Neon, has_neon: "neon");
 // Rust's "aes" stands for AES and PMULL together.
 token!(NeonAes, has_neon_aes: "neon", "aes");
+token!(Sha3, has_sha3: "neon", "aes", "sha3");
 
-/// A token that proves NEON, and perhaps PMULL.
+/// A token that proves NEON, and whichever of the rest it says. The vector's soundness rests on the
+/// impls below matching the feature lists above.
 pub trait HasNeon: Token {
     /// Whether it proves PMULL.
     const PMULL: bool;
+    /// Whether it proves the SHA3 extension. The compiler finds that one's XOR of three by itself.
+    const SHA3: bool = false;
 }
+
+/// Also proves AES.
+pub trait HasAes: HasNeon {}
 
 impl HasNeon for Neon {
     const PMULL: bool = false;
@@ -22,6 +30,14 @@ impl HasNeon for Neon {
 impl HasNeon for NeonAes {
     const PMULL: bool = true;
 }
+
+impl HasNeon for Sha3 {
+    const PMULL: bool = true;
+    const SHA3: bool = true;
+}
+
+impl HasAes for NeonAes {}
+impl HasAes for Sha3 {}
 
 vector_type!(Quad<HasNeon>(uint8x16_t): veorq_u8, vandq_u8, vorrq_u8);
 
@@ -41,6 +57,7 @@ macro_rules! on {
 impl<T: HasNeon> Vector for Quad<T> {
     type Token = T;
     type Lane = Self;
+    const IS_NEON: bool = true;
     lanes!(1);
 
     memory_access!(uint8x16_t);
@@ -108,6 +125,38 @@ impl<T: HasNeon> Vector for Quad<T> {
         self.shuffle8(Self::constant(self.1, (low | 0x0808_0808_0808_0808) << 64 | low))
     }
 
+    /// Neoverse cores run XAR in one pipe of four, so the rotation by 32 is left to the others.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn xor_rotr64(self, other: Self, count: u32) -> Self {
+        let fused = match count {
+            16 if T::SHA3 => xar::<16>,
+            24 if T::SHA3 => xar::<24>,
+            63 if T::SHA3 => xar::<63>,
+            _ => return (self ^ other).rotr64(count),
+        };
+        // SAFETY: the token proves SHA3.
+        Self(unsafe { fused(self.0, other.0) }, self.1)
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn opaque(self) -> Self {
+        // SAFETY: the token proves NEON, and the assembly is only a comment.
+        unsafe {
+            let mut words = vreinterpretq_u64_u8(self.0);
+            asm!("/* {0:v} */", inout(vreg) words, options(pure, nomem, nostack, preserves_flags));
+            Self(vreinterpretq_u8_u64(words), self.1)
+        }
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn pinned(mut self) -> Self {
+        // SAFETY: the assembly is only a comment. It is not `pure`, so it stays in its place.
+        unsafe {
+            asm!("/* {0:v} */", inout(vreg) self.0, options(nomem, nostack, preserves_flags))
+        };
+        self
+    }
+
     #[cfg_attr(not(unoptimised), inline(always))]
     fn clmul<const HIGH: bool, const OTHER_HIGH: bool>(self, other: Self) -> Self {
         if !T::PMULL {
@@ -120,7 +169,7 @@ impl<T: HasNeon> Vector for Quad<T> {
 }
 
 /// AESE starts with its key, so a block is always half a round ahead of where x86 has it.
-impl AesVector for Quad<NeonAes> {
+impl<T: HasAes> AesVector for Quad<T> {
     instructions! {
         aes_first(a, key) aese(a, key);
         aes_round(a, key) aese(aesmc(a), key);
@@ -132,14 +181,20 @@ impl AesVector for Quad<NeonAes> {
 // These intrinsics are inlined only into a function that names their feature. In turn, these
 // functions are inlined once a kernel has been inlined into its engine.
 
+/// The intrinsics take halves, which the compiler then loads and moves one by one.
 #[inline]
 #[target_feature(enable = "aes")]
 fn pmull<const HIGH: bool>(a: uint8x16_t, b: uint8x16_t) -> uint8x16_t {
-    let (a, b) = (vreinterpretq_p64_u8(a), vreinterpretq_p64_u8(b));
-    vreinterpretq_u8_p128(match HIGH {
-        true => vmull_high_p64(a, b),
-        false => vmull_p64(vgetq_lane_p64::<0>(a), vgetq_lane_p64::<0>(b)),
-    })
+    let product: uint8x16_t;
+    // SAFETY: this function has the feature, and the instructions use only these registers.
+    unsafe {
+        if HIGH {
+            asm!("pmull2 {:v}.1q, {:v}.2d, {:v}.2d", lateout(vreg) product, in(vreg) a, in(vreg) b, options(pure, nomem, nostack, preserves_flags));
+        } else {
+            asm!("pmull {:v}.1q, {:v}.1d, {:v}.1d", lateout(vreg) product, in(vreg) a, in(vreg) b, options(pure, nomem, nostack, preserves_flags));
+        }
+    }
+    product
 }
 
 #[inline]
@@ -152,4 +207,10 @@ fn aese(block: uint8x16_t, key: uint8x16_t) -> uint8x16_t {
 #[target_feature(enable = "aes")]
 fn aesmc(block: uint8x16_t) -> uint8x16_t {
     vaesmcq_u8(block)
+}
+
+#[inline]
+#[target_feature(enable = "sha3")]
+fn xar<const COUNT: i32>(a: uint8x16_t, b: uint8x16_t) -> uint8x16_t {
+    vreinterpretq_u8_u64(vxarq_u64::<COUNT>(vreinterpretq_u64_u8(a), vreinterpretq_u64_u8(b)))
 }

@@ -17,7 +17,12 @@ pub const TUNED_LANES: usize = if cfg!(aead_backend = "portable") {
     0
 } else if cfg!(all(target_arch = "x86_64", target_feature = "sse2")) {
     4
-} else if cfg!(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little")) {
+} else if cfg!(all(
+    not(miri),
+    target_arch = "aarch64",
+    target_feature = "neon",
+    target_endian = "little"
+)) {
     1
 } else {
     0

@@ -29,6 +29,9 @@ pub trait Vector:
 
     /// Whether the operations are instructions of the CPU.
     const IS_TUNED: bool = true;
+    /// Whether this is Arm's vector. There, shuffles compete with AES for the same pipes, and
+    /// reversing a whole lane takes two of them.
+    const IS_NEON: bool = false;
 
     /// A copy of `value` for each 64-bit word.
     fn per_word<E: Copy>(value: E) -> Self::PerWord<E>;
@@ -150,6 +153,12 @@ pub trait Vector:
     #[cfg_attr(not(unoptimised), inline(always))]
     fn rotr64(self, count: u32) -> Self {
         self.shr64(count) | self.shl64(64 - count)
+    }
+
+    /// XORs the two, and then does [`Self::rotr64`].
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn xor_rotr64(self, other: Self, count: u32) -> Self {
+        (self ^ other).rotr64(count)
     }
 
     /// Reads fewer than [`Self::BYTES`] bytes, and adds zeros. Panics if there are more.

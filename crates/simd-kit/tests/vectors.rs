@@ -67,6 +67,9 @@ fn check<V: Vector>(token: V::Token, seed: u64) {
         same(a.shr64(4 * count), 8, &|a, _| a >> (4 * count));
         same(a.rotr64(4 * count), 8, &|a, _| (a as u64).rotate_right(4 * count).into());
     }
+    for count in [5, 16, 24, 32, 63] {
+        same(a.xor_rotr64(b, count), 8, &|a, b| ((a ^ b) as u64).rotate_right(count).into());
+    }
     same(a.swap64(), 16, &|a, _| a.rotate_left(64));
     same(a.straddle64(b), 16, &|a, b| a >> 64 | b << 64);
     same(a.opaque(), 16, &|a, _| a);
@@ -159,7 +162,7 @@ fn check_if_present<V: Vector>() -> bool {
 
 #[test]
 fn every_operation_on_every_vector_type() {
-    use simd_kit::neon::{Neon, NeonAes, Quad};
+    use simd_kit::neon::{Neon, NeonAes, Quad, Sha3};
     use simd_kit::x86::{Avx2, Avx2Clmul, Avx512, Vaes, Xmm, Ymm, Zmm};
     assert!(check_if_present::<Soft>());
     check_if_present::<Xmm<Avx2Clmul>>();
@@ -170,6 +173,7 @@ fn every_operation_on_every_vector_type() {
     check_if_present::<Zmm<Avx512>>();
     check_if_present::<Quad<Neon>>();
     check_if_present::<Quad<NeonAes>>();
+    check_if_present::<Quad<Sha3>>();
 }
 
 #[test]

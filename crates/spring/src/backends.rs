@@ -16,6 +16,8 @@ impl Backends for SpringBackends {
     type Avx512 = Zmm<Avx512>;
     type Vaes = Ymm<Vaes>;
     type Avx2 = Ymm<Avx2Clmul>;
+    /// It gains under 1%.
+    type Sha3 = Absent;
     type NeonAes = Quad<NeonAes>;
     type Neon = Quad<Neon>;
     type Simd128 = Absent;

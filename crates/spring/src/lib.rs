@@ -23,7 +23,7 @@ mod stream;
 mod transform;
 
 pub use cipher;
-pub use mode_kit::{Backend, WithBackend};
+pub use mode_kit::{Backend, WithBackend, with_data_independent_timing};
 pub use prf::Spring;
 pub use scrub::scrub_after;
 pub use stream::SpringCtr;

@@ -37,12 +37,12 @@ impl KeyedSubject {
         }
     }
 
-    /// For the longest tests. Under an emulator the portable back end would take most of their time,
-    /// so it is left out where there is another. It still meets every other test there.
+    /// For the longest tests. Under an emulator they take only the best back end, so each of the
+    /// others needs a run as a CPU whose best it is. All of them still meet every other test there.
     fn for_many_cases(subject: &Subject, seed: u64) -> Self {
         let mut keyed = Self::new(subject, seed);
-        if crate::emulated() && keyed.ciphers.len() > 1 {
-            keyed.ciphers.remove(0);
+        if crate::emulated() {
+            keyed.ciphers.drain(..keyed.ciphers.len() - 1);
         }
         keyed
     }

@@ -5,6 +5,7 @@
 //! | `AEAD_PUBLISHED_VECTORS` | the folder of other people's vectors; a missing file then fails |
 //! | `AEAD_EMULATED` | fewer cases, no 64 GiB mappings and no watched buffers, for QEMU; Miri implies it |
 //! | `AEAD_EXPECT_BACKENDS` | `prefix=backend` pairs, with commas: what `new` must choose for types so named |
+//! | `AEAD_EXPECT_DIT` | `true` or `false`: whether the CPU must have Arm's DIT bit |
 
 pub mod battery;
 pub mod memory;

@@ -12,6 +12,12 @@ pub trait TunedBackend: AesVector<Lane: AesVector> {}
 
 impl<V: AesVector<Lane: AesVector>> TunedBackend for V {}
 
+/// [`Vector::pinned`] between two rounds. On Arm that would part two instructions that the CPU fuses.
+#[cfg_attr(not(unoptimised), inline(always))]
+fn in_turn<W: Vector>(block: W) -> W {
+    if const { W::IS_NEON } { block } else { block.pinned() }
+}
+
 /// AES on `COUNT` vectors at once. `key` takes the number of a round and of a vector, and gives its key.
 #[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn encrypt<A: Variant, W: AesVector, const COUNT: usize>(
@@ -19,11 +25,11 @@ pub(super) fn encrypt<A: Variant, W: AesVector, const COUNT: usize>(
     key: impl Fn(usize, usize) -> W,
 ) -> [W; COUNT] {
     for index in 0..COUNT {
-        blocks[index] = blocks[index].aes_first(key(0, index)).pinned();
+        blocks[index] = in_turn(blocks[index].aes_first(key(0, index)));
     }
     for round in 1..A::ROUNDS {
         for index in 0..COUNT {
-            blocks[index] = blocks[index].aes_round(key(round, index)).pinned();
+            blocks[index] = in_turn(blocks[index].aes_round(key(round, index)));
         }
     }
     for index in 0..COUNT {
@@ -54,7 +60,7 @@ impl<'a, A: Variant, V: TunedBackend> Rounds<'a, A, V> {
     fn round(&self, blocks: &mut [V; STRIDE], round: usize) {
         let key: V = self.key(round);
         for index in 0..STRIDE {
-            blocks[index] = blocks[index].aes_round(key).pinned();
+            blocks[index] = in_turn(blocks[index].aes_round(key));
         }
     }
 
@@ -82,7 +88,7 @@ impl<'a, A: Variant, V: TunedBackend> Rounds<'a, A, V> {
         let first_key: V = self.key(0);
         let mut blocks = [first_key; STRIDE];
         for index in 0..STRIDE {
-            blocks[index] = counters.next().aes_first(first_key).pinned();
+            blocks[index] = in_turn(counters.next().aes_first(first_key));
         }
         unroll!(step in [0, 1, 2, 3, 4, 5, 6] {
             self.round(&mut blocks, step + 1);

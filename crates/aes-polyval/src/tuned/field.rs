@@ -56,10 +56,10 @@ impl<V: Vector> Factor<V> {
 /// An unreduced sum of products by Karatsuba's method. This form has the fewest multiplications.
 #[derive(Clone, Copy)]
 pub(super) struct Products<V> {
-    low: V,
+    pub(super) low: V,
     /// Karatsuba's middle products, from which `reduce` subtracts `low` and `high`.
-    middle: V,
-    high: V,
+    pub(super) middle: V,
+    pub(super) high: V,
 }
 
 /// The XOR of the two halves of each lane, which Karatsuba's middle term multiplies.

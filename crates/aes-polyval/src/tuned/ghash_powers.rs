@@ -77,7 +77,9 @@ impl<'a, V: Vector, const LONG: bool> HashKey<V> for GhashKey<'a, LONG> {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn state_after(self, mut state: V::Lane, mut bytes: &[u8]) -> V::Lane {
         let token = state.token();
-        if const { V::LANES > 1 && !cfg!(for_size) } && (1..=LANE).contains(&bytes.len()) {
+        if const { (V::LANES > 1 || V::IS_NEON) && !cfg!(for_size) }
+            && (1..=LANE).contains(&bytes.len())
+        {
             // One block is common as associated data, and is quicker if it crosses no lanes.
             let block = match bytes.len() {
                 LANE => V::Lane::load(token, bytes),
@@ -88,8 +90,15 @@ impl<'a, V: Vector, const LONG: bool> HashKey<V> for GhashKey<'a, LONG> {
         while !bytes.is_empty() {
             let mut run: &[u8];
             (run, bytes) = bytes.split_at(bytes.len().min(STRIDE * V::BYTES));
-            let mut powers = self.0.down_from(run.len().div_ceil(LANE));
             let (mut products, mut earlier) = (Products::zero(token), V::widen(state));
+            while const { V::IS_NEON } && run.len() >= 2 * LANE {
+                let pair =
+                    [V::load(token, run) ^ reverse_bytes(earlier), V::load(token, &run[LANE..])];
+                products
+                    .add_pair(pair, StridePowers::<V>::tables(&self.0, run.len().div_ceil(LANE)));
+                (run, earlier) = (&run[2 * LANE..], V::zero(token));
+            }
+            let mut powers = self.0.down_from(run.len().div_ceil(LANE));
             while !run.is_empty() {
                 let blocks: V;
                 (blocks, run) = match run.split_at_checked(V::BYTES) {
@@ -117,5 +126,10 @@ impl<V: Vector> StridePowers<V> for &GhashPowers {
         let (power, halves) =
             (self.down_from(exponent * V::LANES), &self.halves[STRIDE - exponent]);
         [V::splat(V::Lane::load(token, power)), V::splat(V::Lane::load(token, halves))]
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn tables(&self, exponent: usize) -> [&[u8]; 2] {
+        [self.down_from(exponent), self.halves[STRIDE - exponent..].as_flattened()]
     }
 }

@@ -77,6 +77,10 @@ impl<V: Vector, K: HashKey<V>> Absorb<V> for Hasher<'_, V, K> {
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn resume(&mut self, steps: Strides<V, K>) {
+        if const { V::IS_NEON && K::IS_GHASH } {
+            self.state = steps.earlier.fold();
+            return;
+        }
         let by_lane: V = steps.powers.by_lane(self.cpu.token());
         self.state = (Factor::new(by_lane).times(steps.sums) ^ steps.earlier).fold();
     }
@@ -90,6 +94,8 @@ impl<V: Vector, K: HashKey<V>> Hash<V> for Hasher<'_, V, K> {
 }
 
 /// A hash that takes the vectors X0 to X7 at once: sums = sums · K^8 + X0 · K^7 + … + X6 · K + X7.
+///
+/// NEON has one lane, and needs no `sums`. There, earlier = (earlier + X0) · K^8 + X1 · K^7 + … + X7 · K.
 pub(crate) struct Strides<V: Vector, K: HashKey<V>> {
     powers: K::Powers,
     /// The hash of what came before the strides, until the first of them has taken it in.
@@ -98,10 +104,30 @@ pub(crate) struct Strides<V: Vector, K: HashKey<V>> {
     products: Products<V>,
 }
 
+impl<V: Vector, K: HashKey<V>> Strides<V, K> {
+    /// Adds the products of the blocks from `index` on, with `extra` XORed into the first.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn add_pair(&mut self, index: usize, stride: &[u8], extra: V) {
+        let (token, bytes) = (extra.token(), &stride[index * V::BYTES..]);
+        let pair = [V::load(token, bytes) ^ extra, V::load(token, &bytes[V::BYTES..])];
+        self.products.add_pair(pair, self.powers.tables(STRIDE - index));
+        // The compiler would gather all the products in one place, and then spill them.
+        self.products.pin();
+    }
+}
+
 impl<V: Vector, K: HashKey<V>> Steps for Strides<V, K> {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn step(&mut self, step: usize, stride: &[u8]) {
         let token = self.sums.token();
+        if const { V::IS_NEON && K::IS_GHASH } {
+            match step {
+                0 => self.products = Products::zero(token),
+                2 | 4 | 6 => self.add_pair(step, stride, V::zero(token)),
+                _ => {}
+            }
+            return;
+        }
         let mut blocks = K::reorder(V::load(token, &stride[step * V::BYTES..]));
         if step == 0 {
             blocks = blocks ^ self.earlier;
@@ -109,7 +135,7 @@ impl<V: Vector, K: HashKey<V>> Steps for Strides<V, K> {
         }
         let [power, halves] = self.powers.of_k(token, STRIDE - 1 - step);
         self.products.add(blocks, power, halves);
-        if const { V::LANES < 4 } {
+        if const { V::LANES < 4 && !V::IS_NEON } {
             // The compiler would gather all the products in one place, and with only sixteen
             // registers it would then spill them.
             self.products.pin();
@@ -119,6 +145,11 @@ impl<V: Vector, K: HashKey<V>> Steps for Strides<V, K> {
     /// Only this product waits for the stride before, so it comes last.
     #[cfg_attr(not(unoptimised), inline(always))]
     fn last_step(&mut self, stride: &[u8]) {
+        if const { V::IS_NEON && K::IS_GHASH } {
+            self.add_pair(0, stride, K::reorder(self.earlier));
+            self.earlier = self.products.reduce();
+            return;
+        }
         let token = self.sums.token();
         let [power, halves] = self.powers.of_k(token, STRIDE);
         self.products.add(self.sums, power, halves);

@@ -39,4 +39,7 @@ pub(crate) trait StridePowers<V: Vector> {
 
     /// K^`exponent` in every lane, and the sum of its halves. The exponent is from 1 to 8.
     fn of_k(&self, token: V::Token, exponent: usize) -> [V; 2];
+
+    /// For NEON: H^`exponent` and the lower powers, and the sums of their halves.
+    fn tables(&self, exponent: usize) -> [&[u8]; 2];
 }

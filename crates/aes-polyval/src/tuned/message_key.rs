@@ -122,4 +122,12 @@ impl<V: Vector> StridePowers<V> for MessagePowers<V> {
         let (power, halves) = (&self.of_k[STRIDE - exponent], &self.halves[STRIDE - exponent]);
         [V::splat(V::Lane::load(token, power)), V::splat(V::Lane::load(token, halves))]
     }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn tables(&self, exponent: usize) -> [&[u8]; 2] {
+        [
+            self.of_k[STRIDE - exponent..].as_flattened(),
+            self.halves[STRIDE - exponent..].as_flattened(),
+        ]
+    }
 }

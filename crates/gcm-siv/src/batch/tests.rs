@@ -28,7 +28,7 @@ fn ciphers() -> Vec<Aes256GcmSiv> {
 #[test]
 fn only_a_few_left_over_and_portable_packets_go_alone() {
     for cipher in &ciphers() {
-        let is_tuned = cipher.backend() != Backend::Portable;
+        let is_tuned = cipher.backend() != Backend::Portable && !cfg!(target_arch = "aarch64");
         for (count, len, alone) in [
             (1, 9000, 1),
             (2, 9000, 0),
@@ -47,6 +47,7 @@ fn only_a_few_left_over_and_portable_packets_go_alone() {
 }
 
 #[test]
+#[cfg(not(target_arch = "aarch64"))]
 fn a_portable_packet_does_not_keep_its_neighbours_from_groups() {
     if let [portable, tuned, ..] = &ciphers()[..] {
         let mut packets = vec![(tuned, 64); 17];

@@ -4,7 +4,7 @@ use super::interface::{BLOCK_LEN, Bulk};
 use super::scalar::Scalar;
 use super::vectors::Vectors;
 use mode_kit::{Backend, Backends, Depth, Frames};
-use simd_kit::neon::{Neon, Quad};
+use simd_kit::neon::{Neon, Quad, Sha3};
 use simd_kit::wasm::V128;
 use simd_kit::x86::{Avx2, Avx512, Ymm, Zmm};
 use simd_kit::{Absent, Cpu, Vector};
@@ -20,25 +20,20 @@ impl Backends for MemBackends {
     type Avx512 = Zmm<Avx512>;
     type Vaes = Absent;
     type Avx2 = Ymm<Avx2>;
+    type Sha3 = Quad<Sha3>;
     type NeonAes = Absent;
     type Neon = Quad<Neon>;
     type Simd128 = V128<()>;
     type Portable<'a> = Frames<'a>;
 
     const PORTABLE_DEPTH: Depth = Depth::OWN;
-
-    /// NEON is not clearly ahead of scalar code. It holds only two words, and needs up to two
-    /// instructions for a rotation that scalar code gets in one or none.
-    #[inline(always)]
-    fn is_default(backend: Backend) -> bool {
-        backend != Backend::Neon
-    }
 }
 
 /// The engine to use in place of `engine` when the longest input has `len` bytes.
 ///
 /// An input that is far too short for a tile goes a few blocks at a time, and each step waits for the
-/// one before. Such steps are quicker in 256 bits than in 512, so AVX2 takes those inputs.
+/// one before. Such steps are quicker in 256 bits than in 512, so AVX2 takes those inputs. On the Arm
+/// cores that lack SHA3, they are quicker still in scalar code.
 #[inline]
 pub fn engine_for_len(engine: Engine, len: usize) -> Engine {
     /// From here on, an input has seven of the eight blocks of a 512-bit tile. Intel's CPUs would
@@ -46,6 +41,7 @@ pub fn engine_for_len(engine: Engine, len: usize) -> Engine {
     const AVX512_LEN: usize = 6 * BLOCK_LEN + 1;
     match engine {
         Engine::Avx512(_) if len < AVX512_LEN => Engine::new(Backend::Avx2).unwrap_or(engine),
+        Engine::Neon(_) if len < 2 * BLOCK_LEN => Engine::Portable,
         _ => engine,
     }
 }

@@ -10,11 +10,11 @@ use simd_kit::Vector;
 /// Room for as many blocks as a tile has.
 pub(super) type Group<V> = <V as Vector>::PerWord<VectorBlock<V>>;
 
-/// The most blocks in a group. With two lanes or more, that is as many as a tile has, so a last
-/// tile that is not quite whole takes no longer than a whole one. That is up to a fifth faster than
-/// one block for each lane.
+/// The most blocks in a group. On x86 and Arm that is as many as a tile has, so a last tile that is
+/// not quite whole takes no longer than a whole one. That is up to a fifth faster than one block for
+/// each lane.
 pub(super) const fn group_len<V: Vector>() -> usize {
-    if V::LANES == 1 || SMALL_CODE { V::LANES } else { width::<V>() }
+    if V::LANES == 1 && !V::IS_NEON || SMALL_CODE { V::LANES } else { width::<V>() }
 }
 
 /// A group of zero blocks.

@@ -49,7 +49,8 @@ extern "C" fn scrub_down_to(floor: usize) {
         "mov x1, sp", ".cfi_def_cfa_register x1",
         ".endif",
         ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31",
-        "movi v\\n\\().2d, #0",
+        // Neoverse cores zero for free only in the second form, of which the assembler for iOS warns.
+        ".if {is_apple}", "movi v\\n\\().16b, #0", ".else", "movi v\\n\\().2d, #0", ".endif",
         ".endr",
         "2:",
         "stp q0, q0, [sp, #-32]!",
@@ -69,6 +70,7 @@ extern "C" fn scrub_down_to(floor: usize) {
         "ret",
         ".if {is_windows}", ".seh_endproc", ".else", ".cfi_endproc", ".endif",
         name = sym scrub_down_to,
+        is_apple = const cfg!(target_vendor = "apple") as u8,
         is_windows = const crate::target::WINDOWS_ABI as u8,
     )
 }
