@@ -111,6 +111,15 @@ cargo_for() {
     PATH=$path cargo "$2" --target "$1" "${@:3}"
 }
 
+# distinct_traces QEMU PROGRAM...: in how many ways the program runs on three inputs of 88 bytes. QEMU
+# lists every block of code that it runs, so the answer is 1 if no branch depends on the input.
+distinct_traces() {
+    local bytes
+    for bytes in 'cat /dev/zero' 'tr \0 \377' 'cat /dev/urandom'; do
+        $1 -d exec,nochain "${@:2}" 2>&1 >/dev/null < <($bytes </dev/zero | head -c 88) | cut -d/ -f2 | cksum || exit
+    done | sort -u | wc -l
+}
+
 has_cpu_flag() { grep -qw "$1" /proc/cpuinfo; }
 
 # The features that select the avx512 back end at compile time.

@@ -3,6 +3,7 @@
 pub mod ours;
 pub mod peers;
 mod permutation;
+mod ring_like;
 
 // The bare permutation is the source of `mem-masking`'s own rounds, which that crate keeps private.
 #[allow(dead_code, unreachable_pub)]

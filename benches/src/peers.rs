@@ -1,5 +1,6 @@
 //! Other projects' ciphers.
 
+use crate::ring_like::{AwsLc, LIMITS, Ring, split};
 use bench_kit::{ASSOCIATED_DATA, Contender, InPlace, NONCE_BYTE};
 use catalog::gcm_siv::{Aes256GcmSiv, Backend, WithBackend};
 use rscrypto::aead::expert::AeadWithNonce;
@@ -25,50 +26,6 @@ pub const CHACHA: &str = "aws-lc-rs ChaCha20-Poly1305";
 pub const GCM_SIV_128: &str = "aws-lc-rs AES-128-GCM-SIV";
 /// Our own `compat/aes-gcm-siv-0.11`, which has no back end to choose and so is timed like a peer.
 pub const STAND_IN: &str = "the stand-in for 0.11";
-
-const LIMITS: &str = "a length within the limits";
-
-fn split(buffer: &mut [u8]) -> (&mut [u8], &mut [u8; 16]) {
-    buffer.split_last_chunk_mut().expect("room for a tag")
-}
-
-/// `aws-lc-rs` has the interface of `ring`, so one text serves both.
-macro_rules! ring_like {
-    ($name:ident, $home:ident) => {
-        struct $name($home::aead::LessSafeKey);
-
-        impl $name {
-            fn contender(
-                name: &'static str,
-                algorithm: &'static $home::aead::Algorithm,
-            ) -> Contender {
-                Contender::peer(name, move || {
-                    let key = black_box(&[7; 32][..algorithm.key_len()]);
-                    let key = $home::aead::UnboundKey::new(algorithm, key).expect("a whole key");
-                    Self($home::aead::LessSafeKey::new(key))
-                })
-            }
-        }
-
-        impl InPlace for $name {
-            fn seal(&self, buffer: &mut [u8]) {
-                let (message, tag) = split(buffer);
-                let nonce = $home::aead::Nonce::assume_unique_for_key([NONCE_BYTE; 12]);
-                let associated_data = $home::aead::Aad::from(ASSOCIATED_DATA);
-                let sealed = self.0.seal_in_place_separate_tag(nonce, associated_data, message);
-                tag.copy_from_slice(sealed.expect(LIMITS).as_ref());
-            }
-
-            fn open(&self, buffer: &mut [u8]) -> bool {
-                let nonce = $home::aead::Nonce::assume_unique_for_key([NONCE_BYTE; 12]);
-                self.0.open_in_place(nonce, $home::aead::Aad::from(ASSOCIATED_DATA), buffer).is_ok()
-            }
-        }
-    };
-}
-
-ring_like!(AwsLc, aws_lc_rs);
-ring_like!(Ring, ring);
 
 /// A contender for one of `rscrypto`'s ciphers.
 macro_rules! rscrypto {
@@ -152,13 +109,13 @@ pub fn aegis() -> Vec<Contender> {
 pub fn all() -> Vec<Contender> {
     use aws_lc_rs::aead as aws;
     let mut all = vec![
-        AwsLc::contender(GCM_SIV_128, &aws::AES_128_GCM_SIV),
-        AwsLc::contender("aws-lc-rs AES-256-GCM-SIV", &aws::AES_256_GCM_SIV),
-        AwsLc::contender("aws-lc-rs AES-128-GCM", &aws::AES_128_GCM),
-        AwsLc::contender("aws-lc-rs AES-256-GCM", &aws::AES_256_GCM),
-        AwsLc::contender(CHACHA, &aws::CHACHA20_POLY1305),
-        Ring::contender("ring AES-128-GCM", &ring::aead::AES_128_GCM),
-        Ring::contender("ring AES-256-GCM", &ring::aead::AES_256_GCM),
+        Contender::peer(GCM_SIV_128, || AwsLc::new(&aws::AES_128_GCM_SIV)),
+        Contender::peer("aws-lc-rs AES-256-GCM-SIV", || AwsLc::new(&aws::AES_256_GCM_SIV)),
+        Contender::peer("aws-lc-rs AES-128-GCM", || AwsLc::new(&aws::AES_128_GCM)),
+        Contender::peer("aws-lc-rs AES-256-GCM", || AwsLc::new(&aws::AES_256_GCM)),
+        Contender::peer(CHACHA, || AwsLc::new(&aws::CHACHA20_POLY1305)),
+        Contender::peer("ring AES-128-GCM", || Ring::new(&ring::aead::AES_128_GCM)),
+        Contender::peer("ring AES-256-GCM", || Ring::new(&ring::aead::AES_256_GCM)),
         rscrypto!("rscrypto AES-256-GCM-SIV", Aes256GcmSiv, Aes256GcmSivKey, Aes256GcmSivTag),
         rscrypto!("rscrypto AES-256-GCM", Aes256Gcm, Aes256GcmKey, Aes256GcmTag),
         Contender::aead_peer::<aes_gcm_siv::Aes128GcmSiv>("aes-gcm-siv AES-128"),

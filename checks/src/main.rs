@@ -4,6 +4,7 @@
 mod batch;
 #[cfg(aead_valgrind)]
 mod constant_time;
+mod exercise;
 mod large;
 #[path = "../../crates/catalog/src/list.rs"]
 mod list;
@@ -13,25 +14,13 @@ mod list;
 ))]
 mod stack;
 mod timing;
+mod trace;
 
-use mode_kit::Backend;
 use std::process::ExitCode;
 use testkit::subject::Subject;
 
 const USAGE: &str = "usage: checks stack | dead-stack [TYPE] | small-threads [KIB] | rayon | timing \
-    | batches | large | constant-time [plant] | seal TYPE BACKEND BYTES";
-
-/// Seals once, for an emulator that counts instructions. Nothing else depends on the length.
-fn seal(subjects: &[Subject], name: &str, backend: &str, len: &str) -> Option<bool> {
-    let subject = subjects.iter().find(|subject| subject.spec.name == name)?;
-    let backend = Backend::ALL.iter().find(|known| known.to_string() == backend)?;
-    let [key, nonce, mut tag] = subject.spec.sizes.map(|len| vec![1; len]);
-    let mut buffer = vec![0; 1 << 14];
-    let message = buffer.get_mut(..len.parse().ok()?)?;
-    Some(
-        (subject.with_backend)(&key, *backend)?.seal(&nonce, b"", message.into(), &mut tag).is_ok(),
-    )
-}
+    | batches | large | constant-time [plant] | trace [plant]";
 
 fn main() -> ExitCode {
     let subjects: Vec<Subject> = [
@@ -50,7 +39,8 @@ fn main() -> ExitCode {
         ["constant-time"] => Some(constant_time::run(&subjects)),
         #[cfg(aead_valgrind)]
         ["constant-time", "plant"] => Some(constant_time::planted_leak(&subjects[0])),
-        ["seal", name, backend, len] => seal(&subjects, name, backend, len),
+        ["trace"] => Some(trace::run(&subjects)),
+        ["trace", "plant"] => Some(trace::planted_branch(&subjects[0])),
         #[cfg(any(
             all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")),
             all(windows, target_arch = "x86_64")

@@ -12,6 +12,7 @@ unsafe extern "C" {
     safe fn chose_vaes();
     safe fn chose_avx512();
     safe fn chose_neon();
+    safe fn chose_sha3();
     safe fn chose_hardware_aes();
     safe fn chose_software_aes();
 }
@@ -32,6 +33,7 @@ fn our_back_end() {
         Backend::Vaes => chose_vaes(),
         Backend::Avx512 => chose_avx512(),
         Backend::Neon => chose_neon(),
+        Backend::Sha3 => chose_sha3(),
         _ => chose_portable(),
     }
 }

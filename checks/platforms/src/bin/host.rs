@@ -24,13 +24,15 @@ fn assert_known_answers<A: AeadInOut + KeyInit>(name: &str) {
     assert!(known_answers::pass::<A>(&file), "the known answers of {name}");
 }
 
-/// On aarch64: every type is right, and but for SAEB and MRS it has neon, which agrees with portable.
+/// On aarch64 with SHA3: every type is right, and has the back ends that it should, which agree.
 fn neon() {
     each_type!(|A, name| {
         assert_known_answers::<A>(name);
         let is_portable_only = name.contains("Sae") || ["Mrs4", "Mrs6"].contains(&name);
         let agrees = equals_portable::<A>(Backend::Neon, &[21, 300, 1100]);
         assert_eq!(agrees, (!is_portable_only).then_some(true), "{name}");
+        let agrees = equals_portable::<A>(Backend::Sha3, &[21, 300, 1100]);
+        assert_eq!(agrees, (!is_portable_only && !name.contains("Lae")).then_some(true), "{name}");
         println!("ok      {name}");
     });
 }
