@@ -95,7 +95,7 @@ impl<V: Vector, K: HashKey<V>> Hash<V> for Hasher<'_, V, K> {
 
 /// A hash that takes the vectors X0 to X7 at once: sums = sums · K^8 + X0 · K^7 + … + X6 · K + X7.
 ///
-/// NEON has one lane, and needs no `sums`. There, earlier = (earlier + X0) · K^8 + X1 · K^7 + … + X7 · K.
+/// GHASH on NEON needs no `sums`. There, earlier = (earlier + X0) · K^8 + X1 · K^7 + … + X7 · K.
 pub(crate) struct Strides<V: Vector, K: HashKey<V>> {
     powers: K::Powers,
     /// The hash of what came before the strides, until the first of them has taken it in.
