@@ -47,11 +47,15 @@ fn record_all<S: Suite>(key: &[u8], recording: &mut Recording) {
     });
     let keyset = made(recording, "Keyset::from_binary", &|| Keyset::from_binary(binary).ok());
     let json = made(recording, "Keyset::to_json", &|| Some(keyset.to_json()));
-    made(recording, "Keyset::from_json", &|| Keyset::from_json(&json).ok());
+    let [mut plain, mut escaped] = [[0; 256]; 2];
+    let (front, back) = json.split_once("\"G").expect("the start of the key's base64");
+    let escaped =
+        copy_to(&mut escaped, [front, "\"\\u0047", back].into_iter().flat_map(str::bytes));
+    let [json, escaped] = [copy_to(&mut plain, json.bytes()), escaped]
+        .map(|text| str::from_utf8(text).expect("ASCII"));
+    made(recording, "Keyset::from_json", &|| Keyset::from_json(json).ok());
     made(recording, "Keyset::read_json", &|| Keyset::read_json(json.as_bytes()).ok());
-    let escaped = json.replace("\"value\":\"G", "\"value\":\"\\u0047");
-    assert_ne!(escaped, *json);
-    made(recording, "Keyset::from_json with an escape", &|| Keyset::from_json(&escaped).ok());
+    made(recording, "Keyset::from_json with an escape", &|| Keyset::from_json(escaped).ok());
     made(recording, "Keyset::to_binary", &|| Some(keyset.to_binary()));
     let ring = made(recording, "Keyset::keyring", &|| keyset.keyring().ok());
 
