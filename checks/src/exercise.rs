@@ -21,10 +21,12 @@ pub(crate) fn exercise(
     let (associated_data, mut buffer, mut output) =
         (secret(associated_data_len), secret(len), vec![0; len]);
     let sealed = cipher.seal(&nonce, &associated_data, (&mut buffer[..]).into(), &mut tag).is_ok();
-    let mut open_twice = |associated_data: &[u8]| {
+    let mut open_twice = |tag: &[u8]| {
         let two = InOutBuf::new(&buffer, &mut output).expect("equal lengths");
-        let separately = cipher.open(&nonce, associated_data, two, &tag).is_ok();
-        [separately, cipher.open(&nonce, associated_data, (&mut buffer[..]).into(), &tag).is_ok()]
+        let separately = cipher.open(&nonce, &associated_data, two, tag).is_ok();
+        [separately, cipher.open(&nonce, &associated_data, (&mut buffer[..]).into(), tag).is_ok()]
     };
-    sealed && open_twice(b"another") == [false; 2] && open_twice(&associated_data) == [true; 2]
+    // Other associated data would not fail under a hash key of zeros.
+    let wrong_tag: Vec<u8> = tag.iter().map(|byte| byte ^ 1).collect();
+    sealed && open_twice(&wrong_tag) == [false; 2] && open_twice(&tag) == [true; 2]
 }
