@@ -6,6 +6,7 @@ use crate::{Result, WITH_FEATURES, changelog, read};
 
 pub fn files(released: &str, changelog: &str, today: &str) -> Result<()> {
     let (released, changelog, today) = (read(released)?, read(changelog)?, read(today)?);
+    let [released, today] = [released, today].map(|facts| without_private_fields(&facts));
     let (released, today) = (lines(&released), lines(&today));
     if released.is_empty() {
         return Err("the list of released facts is empty".into());
@@ -29,6 +30,15 @@ pub fn files(released: &str, changelog: &str, today: &str) -> Result<()> {
     }
     println!("all {} released facts hold, or are named as removed", released.len());
     Ok(())
+}
+
+/// No user can tell whether private fields have names.
+fn without_private_fields(facts: &str) -> String {
+    let plain = |fact: &str| match fact.contains("pub struct ") {
+        true => fact.replace("(_)", "").replace("(_, _)", "") + "\n",
+        false => fact.to_owned() + "\n",
+    };
+    facts.lines().map(plain).collect()
 }
 
 fn lines(text: &str) -> BTreeSet<&str> {
