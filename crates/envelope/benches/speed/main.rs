@@ -1,6 +1,7 @@
 //! What values and streams cost over the bare cipher: `cargo bench -p aead-envelope`.
 //!
-//! Each row is a ratio of two best times, taken in turns. It exits with 1 if a row misses its target.
+//! Each row is a ratio of two best times, taken in turns. Those depend on the machine, so a row that
+//! misses its target is marked, and is no failure.
 
 mod report;
 mod streams;
@@ -10,11 +11,10 @@ use aead_envelope::aead::{KeyInit, array::Array};
 use aead_envelope::gcm_siv::{Aes256GcmSiv, WithBackend};
 use aead_envelope::stream::{GcmSiv256, Key};
 use report::Report;
-use std::process::ExitCode;
 
 const KEY: &Key<GcmSiv256> = &Array([7; 32]);
 
-fn main() -> ExitCode {
+fn main() {
     let (cipher, report) = (&Aes256GcmSiv::new(KEY), &mut Report::default());
     println!("AES-256-GCM-SIV on the {} back end", cipher.backend());
     values::one_by_one(cipher, report);
@@ -26,5 +26,5 @@ fn main() -> ExitCode {
     streams::long(cipher, 128, report);
     streams::scaling(report);
     streams::each_suite();
-    if report.has_miss { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+    println!("{} rows missed their targets", report.misses);
 }

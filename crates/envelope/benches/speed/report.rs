@@ -11,7 +11,7 @@ pub(crate) fn times<const N: usize>(jobs: [&mut dyn FnMut(); N]) -> [f64; N] {
 
 #[derive(Default)]
 pub(crate) struct Report {
-    pub(crate) has_miss: bool,
+    pub(crate) misses: usize,
 }
 
 impl Report {
@@ -23,7 +23,7 @@ impl Report {
         detail: &str,
     ) {
         let is_missed = target.as_ref().is_some_and(|target| !target.contains(&ratio));
-        self.has_miss |= is_missed;
+        self.misses += usize::from(is_missed);
         let verdict = target.map_or(String::new(), |target| {
             format!("{:10} {}", format!("{target:?}"), if is_missed { "MISSED" } else { "met" })
         });
