@@ -40,16 +40,21 @@ fn needs_resealing(buffer: &mut InOutBuf<'_, '_, u8>) -> bool {
     if buffer.get_in().as_ptr() == buffer.get_out().as_ptr() {
         return true;
     }
+    zero(buffer.get_out());
+    false
+}
+
+#[inline(always)]
+pub(crate) fn zero(output: &mut [u8]) {
     if SMALL_CPU {
-        for byte in buffer.get_out() {
+        for byte in output {
             *byte = 0;
             // Keeps this a loop: `memset` is over a hundred bytes of flash.
             compiler_fence(Ordering::SeqCst);
         }
     } else {
-        buffer.get_out().fill(0);
+        output.fill(0);
     }
-    false
 }
 
 /// Seals `buffer` and appends the tag. If the tag does not fit, the message is put back, where

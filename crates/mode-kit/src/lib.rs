@@ -3,6 +3,7 @@
 #![doc = include_str!("../README.md")]
 
 mod backend;
+mod driver;
 mod engine;
 mod entry;
 mod limits;
@@ -19,6 +20,7 @@ pub mod sponge;
 pub mod tag;
 
 pub use backend::{Backend, WithBackend};
+pub use driver::{AesDriver, DriverError};
 pub use limits::LengthLimits;
 pub use scrub::scrub_after;
 pub use timing::with_data_independent_timing;
@@ -33,8 +35,10 @@ pub use simd_kit::{Depth, Detected, Frames, SMALL_CPU, Secret, enter_portable, s
 pub use zeroize;
 #[doc(hidden)]
 pub use {
+    driver::{LentDriver, with_driver},
     engine::{Backends, Engine},
     entry::Short,
     limits::check_slices,
     precompiled::precompiled,
+    scrub::ScrubOnDrop,
 };

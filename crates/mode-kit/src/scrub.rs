@@ -21,3 +21,16 @@ use simd_kit::{Depth, scrubbed};
 pub fn scrub_after<R>(work: impl FnOnce() -> R) -> R {
     scrubbed(Depth::SMALL_SET_UP, work)
 }
+
+/// Scrubs so deep when it is dropped, which is after a function has written its result.
+///
+/// It is for a function that takes a cipher by value, and passes it on to one that is never inlined.
+/// A closure for `scrubbed` that owned the cipher would itself be a copy, above the stack that is scrubbed.
+pub struct ScrubOnDrop(pub Depth);
+
+impl Drop for ScrubOnDrop {
+    #[inline(always)]
+    fn drop(&mut self) {
+        scrubbed(self.0, || ());
+    }
+}
