@@ -39,6 +39,9 @@ package."*".opt-level = 3
 inherits = "optimised-dependencies"
 debug-assertions = false
 overflow-checks = false
+# It has the reference code and the search, and none of what is checked.
+[profile.release.package.testkit]
+opt-level = 3
 [profile.level-0]
 inherits = "release"
 opt-level = 0

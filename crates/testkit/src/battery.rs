@@ -1,12 +1,16 @@
 //! The tests that every type passes, on every back end that the CPU has.
 
 mod answers;
+#[cfg(feature = "proptest")]
+mod drivers;
 mod interfaces;
 mod memory;
 mod output;
 mod refusals;
 
 pub use answers::*;
+#[cfg(feature = "proptest")]
+pub use drivers::*;
 pub use interfaces::*;
 pub use memory::*;
 pub use output::*;

@@ -8,8 +8,14 @@
 //! | `AEAD_EXPECT_DIT` | `true` or `false`: whether the CPU must have Arm's DIT bit |
 
 pub mod battery;
+pub mod driver;
 pub mod memory;
 pub mod reference;
+#[cfg(any(
+    all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")),
+    all(windows, target_arch = "x86_64")
+))]
+pub mod residue;
 pub mod spec;
 #[cfg(any(
     all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")),

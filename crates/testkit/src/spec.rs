@@ -25,6 +25,12 @@ impl Spec {
         let found = all().into_iter().find(|spec| spec.name == name);
         found.unwrap_or_else(|| panic!("{name} has no spec"))
     }
+
+    /// The spec of GCM in another shape, which has no files of vectors.
+    pub fn of_gcm<const TAG: usize>(name: &'static str, key_len: usize, nonce_len: usize) -> Self {
+        let (sizes, reference) = ([key_len, nonce_len, TAG], gcm_siv::plain_gcm::<TAG>);
+        Self { name, sizes, reference, published: false, ..Self::named("Aes128Gcm") }
+    }
 }
 
 /// One line for each type: name, sizes, whether vectors are published, and reference.
@@ -54,8 +60,8 @@ pub fn all() -> Vec<Spec> {
             GcmSivOneKey [16, 15, 16], false, gcm_siv::paper;
         },
         family! { [(1 << 61) - 1, (1 << 36) - 32], 512;
-            Aes128Gcm [16, 12, 16], true, gcm_siv::plain_gcm;
-            Aes256Gcm [32, 12, 16], true, gcm_siv::plain_gcm;
+            Aes128Gcm [16, 12, 16], true, gcm_siv::plain_gcm::<16>;
+            Aes256Gcm [32, 12, 16], true, gcm_siv::plain_gcm::<16>;
         },
         family! { [u64::MAX, u64::MAX], 2048;
             Opp4 [32, 16, 32], true, mem::opp::<4>;

@@ -14,6 +14,10 @@ use windows::Fenced;
 /// What a byte of the stack holds until the call writes to it.
 pub const PAINT: u8 = 0xa5;
 
+/// Nothing was written below a run of so much paint, and looking further would take most of a search's
+/// time. A large frame's probes write to each of its pages, except on Windows, where they only read.
+const LONGEST_GAP: usize = if cfg!(windows) { usize::MAX } else { 16 << 10 };
+
 /// The bytes kept for each register, which is the size of the widest.
 pub const REGISTER_LEN: usize = 64;
 /// Room for 32 vector registers, and after them the integer and mask registers that a callee may change.
@@ -59,8 +63,16 @@ impl PaintedStack {
         unsafe { call_on(top, &mut work, &mut registers) };
         arena::IS_IN_USE.set(false);
 
-        let whole_lines = stack.chunks(256).take_while(|&line| line == [PAINT; 256]).count();
-        let rest = &mut stack[256 * whole_lines..];
+        let (mut floor, mut gap) = (stack.len(), 0);
+        for line in stack.rchunks(256) {
+            gap += line.len();
+            if line != [PAINT; 256] {
+                (floor, gap) = (floor - gap, 0);
+            } else if gap > LONGEST_GAP {
+                break;
+            }
+        }
+        let rest = &mut stack[floor..];
         let unused = rest.iter().take_while(|&&byte| byte == PAINT).count();
         let used = rest[unused..].to_vec();
         rest.fill(PAINT);

@@ -3,6 +3,7 @@
 use super::search::{Finding, search};
 use super::secrets;
 use std::hint::black_box;
+use std::mem::MaybeUninit;
 
 fn findings_of(leak: fn(&[u8; 16])) -> Vec<Finding> {
     search(16, &secrets::raw, &|key, recording| {
@@ -33,6 +34,16 @@ unsafe extern "C" fn fill_vector_registers(key: &[u8; 16]) {
     )
 }
 
+const UNWRITTEN_LEN: usize = 200 << 10;
+
+fn under_an_unwritten_frame(key: &[u8; 16]) {
+    let frame: MaybeUninit<[u8; UNWRITTEN_LEN]> = MaybeUninit::uninit();
+    black_box(&frame);
+    let copy: fn(&[u8; 16]) = |key| _ = black_box(*key);
+    black_box(copy)(key);
+    black_box(&frame);
+}
+
 pub(super) fn assert_all_found() {
     #[cfg(target_arch = "x86_64")]
     {
@@ -47,6 +58,12 @@ pub(super) fn assert_all_found() {
     assert!(copied[0].names.contains("raw key") && copied[0].depths.len() >= 16);
     // A copy passes through a register, and nothing clears it.
     assert!(!copied[0].registers.is_empty());
+
+    let deep = findings_of(under_an_unwritten_frame);
+    assert!(
+        deep[0].depths.last().is_some_and(|&depth| depth >= UNWRITTEN_LEN),
+        "a deep copy is not seen"
+    );
 
     let disguised = findings_of(|key| _ = black_box(key[3].wrapping_mul(3)));
     assert!(disguised[0].names.is_empty() && !disguised[0].depths.is_empty());

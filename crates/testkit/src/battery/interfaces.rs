@@ -29,7 +29,7 @@ pub fn buffer_types(subject: &Subject) {
             assert_eq!(buffer.as_ref(), case.message);
         }
 
-        let mut no_room_for_a_tag: ArrayVec<u8, 104> = case.message.iter().copied().collect();
+        let mut no_room_for_a_tag: ArrayVec<u8, 103> = case.message.iter().copied().collect();
         assert!(cipher.seal_buffer(nonce, associated_data, &mut no_room_for_a_tag).is_err());
         assert_eq!(no_room_for_a_tag[..], case.message);
     }

@@ -86,14 +86,41 @@ pub fn paper(key: &[u8]) -> Sealer {
     })
 }
 
-/// AES-GCM.
-pub fn plain_gcm(key: &[u8]) -> Sealer {
-    let aes = Aes::new(key);
+/// GCM's pre-counter block J.
+pub fn pre_counter(key: &[u8], nonce: &[u8]) -> Vec<u8> {
+    match nonce.len() {
+        12 => [nonce, &[0, 0, 0, 1]].concat(),
+        _ => ghash(&Aes::new(key).encrypt(&[0; 16]), &hash_input(&[], nonce, u64::to_be_bytes)),
+    }
+}
+
+/// A nonce of 16 bytes under which GCM's counter wraps to zero after so many blocks of message.
+pub fn wrapping_nonce(key: &[u8], blocks: u32) -> Vec<u8> {
+    let multiply = |a: &Vec<u8>, b: &Vec<u8>| ghash(a, b);
+    let hash_key = Aes::new(key).encrypt(&[0; 16]);
+    // The inverse is the power 2^128 - 2.
+    let power =
+        (1..127).fold(hash_key.clone(), |power, _| multiply(&multiply(&power, &power), &hash_key));
+    let inverse = multiply(&power, &power);
+    // J = (N · H + L) · H.
+    let wanted = [&b"left as is: "[..], &(u32::MAX - blocks).to_be_bytes()].concat();
+    let nonce = multiply(&xor(&multiply(&wanted, &inverse), &128u128.to_be_bytes()), &inverse);
+    assert_eq!(pre_counter(key, &nonce), wanted);
+    nonce
+}
+
+/// AES-GCM, with a tag of `TAG` bytes.
+pub fn plain_gcm<const TAG: usize>(key: &[u8]) -> Sealer {
+    let (aes, key) = (Aes::new(key), key.to_vec());
     let hash_key = aes.encrypt(&[0; 16]);
     Box::new(move |nonce, associated_data, message| {
-        let block = |count: u32| aes.encrypt(&[nonce, &count.to_be_bytes()].concat());
-        let ciphertext = stream(message, 16, |i| block(i as u32 + 2));
+        let first = pre_counter(&key, nonce);
+        let start = u32::from_be_bytes(first[12..].try_into().expect("four bytes"));
+        let block = |step: u32| {
+            aes.encrypt(&[&first[..12], &start.wrapping_add(step).to_be_bytes()].concat())
+        };
+        let ciphertext = stream(message, 16, |i| block(i as u32 + 1));
         let hash = ghash(&hash_key, &hash_input(associated_data, &ciphertext, u64::to_be_bytes));
-        [ciphertext, xor(&hash, &block(1))].concat()
+        [&ciphertext, &xor(&hash, &block(0))[..TAG]].concat()
     })
 }
