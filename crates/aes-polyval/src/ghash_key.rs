@@ -23,10 +23,16 @@ impl Ghash {
             |detected| detected.enter_within(
                 frames,
                 #[inline(always)]
-                move |cpu| Self(Secret::new(OnBackend::Tuned(engine, GhashPowers::new(cpu, key))))
+                move |cpu| Self::tuned(cpu, engine, key)
             ),
             else Self::portable(frames, key)
         )
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn tuned<V: Vector>(cpu: Cpu<'_, V>, engine: Engine, key: &[u8; 16]) -> Self {
+        let powers = GhashPowers::new::<V>(V::Lane::load(cpu.token(), key));
+        Self(Secret::new(OnBackend::Tuned(engine, powers)))
     }
 
     /// This has a frame of its own, so that a tuned back end need not scrub it.

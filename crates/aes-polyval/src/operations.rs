@@ -50,12 +50,16 @@ pub trait Cipher: OnCpu {
     }
 
     /// [`Self::counter_mode`], then `hash.absorb_padded` of its output, in one pass where that is faster.
+    #[inline]
     fn counter_mode_then_hash<N: Counter>(
         &self,
         first: Block<Self>,
-        buffer: InOutBuf<'_, '_, u8>,
+        mut buffer: InOutBuf<'_, '_, u8>,
         hash: &mut impl Absorb<Self::Vector>,
-    );
+    ) {
+        self.counter_mode::<N>(first, buffer.reborrow());
+        hash.absorb_padded(buffer.get_out());
+    }
 
     /// `hash.absorb_padded` of the input, then [`Self::counter_mode`], in one pass where that is faster.
     #[cfg_attr(not(unoptimised), inline(always))]

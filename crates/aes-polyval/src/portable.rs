@@ -2,11 +2,12 @@
 
 use crate::counter::{Counter, LittleEndian32};
 use crate::operations::{AesPolyval, Cipher, Hash, MasterKey};
+use cipher::array::{Array, ArraySize};
 use cipher::consts::U16;
 use cipher::inout::InOutBuf;
 use cipher::typenum::Unsigned;
 use cipher::{
-    BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser, Key, KeyInit,
+    BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser, KeyInit,
     ParBlocks,
 };
 use core::marker::PhantomData;
@@ -50,17 +51,6 @@ impl<C: BlockCipherEncrypt<BlockSize = U16>, D> Cipher for PortableAes<'_, C, D>
         let first = u128::from_le_bytes(first.to_bytes());
         self.cipher.encrypt_with_backend(CounterMode::<N> { first, buffer, kind: PhantomData });
     }
-
-    #[inline]
-    fn counter_mode_then_hash<N: Counter>(
-        &self,
-        first: Soft,
-        mut buffer: InOutBuf<'_, '_, u8>,
-        hash: &mut impl Absorb<Soft>,
-    ) {
-        self.counter_mode::<N>(first, buffer.reborrow());
-        hash.absorb_padded(buffer.get_out());
-    }
 }
 
 impl<C, D> MasterKey for PortableAes<'_, C, D>
@@ -73,9 +63,7 @@ where
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn encrypt_counters<const COUNT: usize>(&self, first: Soft) -> [Soft; COUNT] {
-        let mut blocks = [[0; LANE]; COUNT];
-        self.counter_mode::<LittleEndian32>(first, blocks.as_flattened_mut().into());
-        core::array::from_fn(|index| Soft::load((), &blocks[index]))
+        keystream(self, first)
     }
 }
 
@@ -86,18 +74,40 @@ where
 {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn aes(&self, key: [Soft; 2]) -> impl Cipher<Vector = Soft> {
-        const { assert!(matches!(Self::KEY_LEN, 16 | 32), "the key must have 16 or 32 bytes") };
-        let mut bytes = Key::<D>::default();
-        for index in 0..Self::KEY_LEN / LANE {
-            key[index].store(&mut bytes[LANE * index..]);
-        }
-        PortableAes::<D, D>::new(self.frames, D::new(&bytes))
+        PortableAes::<D, D>::new(self.frames, D::new(&key_bytes(key)))
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn polyval(&self, key: Soft) -> impl Hash<Soft> {
-        PortableHash(Polyval::new(&key.to_bytes().into()))
+        polyval(key)
     }
+}
+
+/// [`MasterKey::encrypt_counters`] by way of counter mode.
+#[cfg_attr(not(unoptimised), inline(always))]
+pub(crate) fn keystream<const COUNT: usize>(
+    aes: &impl Cipher<Vector = Soft>,
+    first: Soft,
+) -> [Soft; COUNT] {
+    let mut blocks = [[0; LANE]; COUNT];
+    aes.counter_mode::<LittleEndian32>(first, blocks.as_flattened_mut().into());
+    core::array::from_fn(|index| Soft::load((), &blocks[index]))
+}
+
+/// The first `N` bytes of a derived key.
+#[cfg_attr(not(unoptimised), inline(always))]
+pub(crate) fn key_bytes<N: ArraySize>(key: [Soft; 2]) -> Array<u8, N> {
+    const { assert!(matches!(N::USIZE, 16 | 32), "the key must have 16 or 32 bytes") };
+    let mut bytes = Array::default();
+    for index in 0..N::USIZE / LANE {
+        key[index].store(&mut bytes[LANE * index..]);
+    }
+    bytes
+}
+
+#[cfg_attr(not(unoptimised), inline(always))]
+pub(crate) fn polyval(key: Soft) -> impl Hash<Soft> {
+    PortableHash(Polyval::new(&key.to_bytes().into()))
 }
 
 /// A hash of the `polyval` or the `ghash` crate.

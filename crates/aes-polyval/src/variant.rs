@@ -9,7 +9,7 @@ pub trait Variant: BlockCipherEncrypt<BlockSize = U16> + KeyInit + 'static {
     /// The number of rounds, from FIPS 197.
     const ROUNDS: usize;
     /// The type that makes no keys for decryption.
-    type EncryptOnly: BlockCipherEncrypt<BlockSize = U16> + KeyInit;
+    type EncryptOnly: BlockCipherEncrypt<BlockSize = U16> + KeyInit<KeySize = Self::KeySize> + Clone;
 }
 
 impl Variant for Aes128 {

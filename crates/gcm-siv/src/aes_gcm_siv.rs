@@ -13,8 +13,9 @@ use mode_kit::{Backend, Frames, LengthLimits, WithBackend, enter_portable};
 /// AES-GCM-SIV (RFC 8452) over the block cipher `A`.
 ///
 /// [`aes::Aes128`] and [`aes::Aes256`] get the fastest code for the CPU. Any other `'static` cipher
-/// with 16-byte blocks and a key of 16 or 32 bytes, such as a driver for an AES peripheral, runs on
-/// the portable back end. RFC 8452 makes a new `A` for every message. Another key size does not compile:
+/// with 16-byte blocks and a key of 16 or 32 bytes runs on the portable back end. RFC 8452 makes a new
+/// `A` for every message, and goes on using the first, so each value must keep its own key. **For an
+/// AES engine in hardware, use [`driver`](crate::driver).** Another key size does not compile:
 ///
 /// ```compile_fail
 /// use gcm_siv::{AesGcmSiv, KeyInit, aes::Aes192};

@@ -15,11 +15,10 @@ use aead::consts::{U12, U16};
 use aead::inout::InOutBuf;
 use aead::{AeadInOut, Result};
 use aes_polyval::Variant;
-use aes_polyval::side_by_side::MESSAGES;
 use entry::Entries;
 use mode_kit::{Backend, check_slices};
 use packet::Packet;
-use schedule::is_worth_a_group;
+use schedule::count_for_groups;
 
 /// A cipher that takes many messages in one call: [`Aes128GcmSiv`](crate::Aes128GcmSiv) or
 /// [`Aes256GcmSiv`](crate::Aes256GcmSiv). It lets one function serve both, as on the
@@ -145,15 +144,7 @@ fn work_waiting<'a, A: 'a, P: Packet<'a, A>>(mut packets: &mut [P], in_groups: f
         let run: &mut [P];
         (run, packets) = packets.split_at_mut(len);
         if let Some(backend) = awaited {
-            let whole = run.len() - run.len() % MESSAGES;
-            let count = match backend {
-                Backend::Portable => 0,
-                // By estimate, groups gain nothing there, and lose up to 30% on short packets.
-                _ if cfg!(target_arch = "aarch64") => 0,
-                _ if is_worth_a_group(&run[whole..]) => run.len(),
-                _ => whole,
-            };
-            let (grouped, alone) = run.split_at_mut(count);
+            let (grouped, alone) = run.split_at_mut(count_for_groups(run, backend));
             if !grouped.is_empty() {
                 in_groups(grouped);
             }

@@ -5,6 +5,7 @@
 
 mod aes_gcm_siv;
 mod batch;
+pub mod driver;
 mod entry;
 mod paper;
 mod paper_types;

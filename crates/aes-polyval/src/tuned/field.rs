@@ -14,6 +14,15 @@ fn over_x64<V: Vector>(value: V) -> V {
     value.swap64() ^ value.clmul::<false, false>(V::constant(value.token(), MODULUS))
 }
 
+/// RFC 8452's `mulX_POLYVAL`. Rotating the element by a bit reduces by the modulus's lowest term.
+#[cfg_attr(not(unoptimised), inline(always))]
+pub(super) fn times_x<V: Vector>(value: V) -> V {
+    let carries = value.shr64(63);
+    let overflow = carries & V::constant(value.token(), 1 << 64);
+    let middle_terms = overflow.shl64(63) ^ overflow.shl64(62) ^ overflow.shl64(57);
+    value.shl64(1) ^ carries.swap64() ^ middle_terms
+}
+
 /// An element that others are multiplied by.
 ///
 /// It keeps its own quotient by x^64, so that a product needs only one step of reduction:

@@ -1,11 +1,10 @@
 //! A GHASH key, which lives long enough to keep a power of H for every block of a stride.
 
-use super::field::{Factor, Products, sum_of_halves};
+use super::field::{Factor, Products, sum_of_halves, times_x};
 use super::hash_key::{HashKey, StridePowers};
 use super::message_key::MessageKey;
 use crate::counter::reverse_bytes;
-use polyval::hazmat::FieldElement;
-use simd_kit::{Cpu, LANE, STRIDE, TUNED_LANES, Vector, unroll};
+use simd_kit::{LANE, STRIDE, TUNED_LANES, Vector, unroll};
 
 /// The blocks in a stride of the widest vector.
 const MOST: usize = STRIDE * TUNED_LANES;
@@ -24,12 +23,10 @@ pub(crate) struct GhashPowers {
 impl GhashPowers {
     /// GHASH is POLYVAL on reversed blocks, under the reversed key times x (RFC 8452, appendix A).
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub(crate) fn new<V: Vector>(cpu: Cpu<'_, V>, key: &[u8; LANE]) -> Self {
-        let key = FieldElement::from(u128::from_be_bytes(*key).to_le_bytes()).mulx();
-        let key: &[u8; LANE] = &key.into();
+    pub(crate) fn new<V: Vector>(key: V::Lane) -> Self {
         let mut all = Self { descending: [[0; LANE]; _], halves: [[0; LANE]; _] };
         let mut powers =
-            [MessageKey::<V, true>::new(V::Lane::load(cpu.token(), key)).by_lane(); STRIDE];
+            [MessageKey::<V, true>::new(times_x(reverse_bytes(key))).by_lane(); STRIDE];
         // Each turn doubles the number of vectors, and its products do not wait for each other.
         unroll!(known in [1, 2, 4] {
             let factor = Factor::new(V::splat(powers[known - 1].lane(0)));
@@ -77,10 +74,8 @@ impl<'a, V: Vector, const LONG: bool> HashKey<V> for GhashKey<'a, LONG> {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn state_after(self, mut state: V::Lane, mut bytes: &[u8]) -> V::Lane {
         let token = state.token();
-        if const { (V::LANES > 1 || V::IS_NEON) && !cfg!(for_size) }
-            && (1..=LANE).contains(&bytes.len())
-        {
-            // One block is common as associated data, and is quicker if it crosses no lanes.
+        if !cfg!(for_size) && (1..=LANE).contains(&bytes.len()) {
+            // One block is common as associated data, and is quicker without the loop and its lanes.
             let block = match bytes.len() {
                 LANE => V::Lane::load(token, bytes),
                 _ => V::Lane::load_partial(token, bytes),

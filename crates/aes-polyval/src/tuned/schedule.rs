@@ -22,19 +22,53 @@ impl RoundKeys {
     /// Expands a key of the variant `A`.
     #[cfg_attr(not(unoptimised), inline(always))]
     pub(crate) fn of_bytes<A: Variant, L: AesVector>(cpu: Cpu<'_, L>, key: &[u8]) -> Self {
-        let last_half = &key[size_of::<Key<A>>() - LANE..];
-        Self::new::<A, L>([L::load(cpu.token(), key), L::load(cpu.token(), last_half)])
+        Self::new::<A, L>(halves::<A, L>(cpu, key))
+    }
+
+    /// [`Self::of_bytes`], and the encryption of zeros. Each round follows the making of its key, because
+    /// the CPU does not look far enough ahead to start it any sooner.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub(crate) fn with_encrypted_zeros<A: Variant, L: AesVector>(
+        cpu: Cpu<'_, L>,
+        key: &[u8],
+    ) -> (Self, L) {
+        let (token, mut keys) = (cpu.token(), Self::first_two(halves::<A, L>(cpu, key)));
+        let mut block = L::zero(token).aes_first(keys.get(token, 0, 0));
+        let per_turn: usize = size_of::<Key<A>>() / LANE;
+        unroll!(turn in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9] {
+            if turn < const { turns::<A>() } {
+                keys.take_turn::<A, L>(token, turn);
+                for round in (per_turn * turn).max(1)..per_turn * (turn + 1) {
+                    block = block.aes_round(keys.get(token, round, 0));
+                }
+                block = block.pinned();
+            }
+        });
+        let block = block.aes_last(keys.get(token, A::ROUNDS, 0));
+        (keys, block)
     }
 
     /// Expands the key in two vectors of one lane. For AES-128, the second is not used.
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub(super) fn new<A: Variant, L: AesVector>([first, second]: [L; 2]) -> Self {
+    pub(super) fn new<A: Variant, L: AesVector>(key: [L; 2]) -> Self {
+        let mut keys = Self::first_two(key);
+        keys.expand::<A, L>(key[0].token());
+        keys
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn first_two<L: AesVector>([first, second]: [L; 2]) -> Self {
         let mut keys = Self::ZERO;
         keys.set(0, 0, first);
         keys.set(1, 0, second);
-        keys.expand::<A, L>(first.token());
         keys
     }
+}
+
+/// The first and the last 16 bytes of a key of the variant `A`.
+#[cfg_attr(not(unoptimised), inline(always))]
+fn halves<A: Variant, L: Vector>(cpu: Cpu<'_, L>, key: &[u8]) -> [L; 2] {
+    [L::load(cpu.token(), key), L::load(cpu.token(), &key[size_of::<Key<A>>() - LANE..])]
 }
 
 impl<const KEYS: usize> RoundKeys<KEYS> {

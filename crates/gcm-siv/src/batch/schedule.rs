@@ -2,6 +2,7 @@
 
 use super::packet::Packet;
 use aes_polyval::side_by_side::{MESSAGES, short_len};
+use mode_kit::Backend;
 
 /// From this length on, even two packets gain from hashing one while the other is encrypted.
 const LONG_LEN: usize = 8 << 10;
@@ -23,10 +24,26 @@ impl Schedule {
     }
 }
 
+/// How many of `packets`, which all wait for `backend`, go in groups. The rest go alone.
+#[inline(always)]
+pub(super) fn count_for_groups<'a, A: 'a>(
+    packets: &[impl Packet<'a, A>],
+    backend: Backend,
+) -> usize {
+    let whole = packets.len() - packets.len() % MESSAGES;
+    match backend {
+        Backend::Portable => 0,
+        // By estimate, groups gain nothing there, and lose up to 30% on short packets.
+        _ if cfg!(target_arch = "aarch64") => 0,
+        _ if is_worth_a_group(&packets[whole..]) => packets.len(),
+        _ => whole,
+    }
+}
+
 /// Whether fewer than eight packets are faster in a group than alone. Its keys take nearly as long
 /// as those of a full one, so the packets must be very short or very long.
 #[inline(always)]
-pub(super) fn is_worth_a_group<'a, A: 'a>(packets: &[impl Packet<'a, A>]) -> bool {
+fn is_worth_a_group<'a, A: 'a>(packets: &[impl Packet<'a, A>]) -> bool {
     let lanes = || packets[0].message().cipher.key_generating_key.engine().lanes();
     packets.len() >= 6 && fit_lanes(packets, short_len(lanes()) / 2)
         || packets.len() >= 2

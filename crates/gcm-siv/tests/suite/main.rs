@@ -2,6 +2,7 @@
 
 mod batches;
 mod counter_wrap;
+mod driver;
 mod drop_in;
 mod own_cipher;
 

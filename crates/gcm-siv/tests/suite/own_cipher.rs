@@ -1,4 +1,4 @@
-//! `AesGcmSiv` over a block cipher that it does not know, as firmware with a peripheral has.
+//! `AesGcmSiv` over a block cipher that it does not know.
 
 use aes::cipher::consts::{U1, U16};
 use aes::cipher::{
@@ -12,34 +12,34 @@ use testkit::noise;
 thread_local!(static BLOCKS: Cell<usize> = const { Cell::new(0) });
 
 /// It is not `Clone`, takes one block at a time, and counts them.
-struct Peripheral<C>(C);
+struct Counting<C>(C);
 
-impl<C: KeySizeUser> KeySizeUser for Peripheral<C> {
+impl<C: KeySizeUser> KeySizeUser for Counting<C> {
     type KeySize = C::KeySize;
 }
 
-impl<C: KeyInit> KeyInit for Peripheral<C> {
+impl<C: KeyInit> KeyInit for Counting<C> {
     fn new(key: &Key<Self>) -> Self {
         Self(C::new(key))
     }
 }
 
-impl<C> BlockSizeUser for Peripheral<C> {
+impl<C> BlockSizeUser for Counting<C> {
     type BlockSize = U16;
 }
 
-impl<C> ParBlocksSizeUser for Peripheral<C> {
+impl<C> ParBlocksSizeUser for Counting<C> {
     type ParBlocksSize = U1;
 }
 
-impl<C: BlockCipherEncrypt<BlockSize = U16>> BlockCipherEncBackend for Peripheral<C> {
+impl<C: BlockCipherEncrypt<BlockSize = U16>> BlockCipherEncBackend for Counting<C> {
     fn encrypt_block(&self, block: InOut<'_, '_, Block<Self>>) {
         BLOCKS.set(BLOCKS.get() + 1);
         self.0.encrypt_block_inout(block);
     }
 }
 
-impl<C: BlockCipherEncrypt<BlockSize = U16>> BlockCipherEncrypt for Peripheral<C> {
+impl<C: BlockCipherEncrypt<BlockSize = U16>> BlockCipherEncrypt for Counting<C> {
     fn encrypt_with_backend(&self, work: impl BlockCipherEncClosure<BlockSize = U16>) {
         work.call(self);
     }
@@ -47,9 +47,9 @@ impl<C: BlockCipherEncrypt<BlockSize = U16>> BlockCipherEncrypt for Peripheral<C
 
 fn assert_same_as_built_in<C: BlockCipherEncrypt<BlockSize = U16> + KeyInit + 'static>() {
     let key = Key::<C>::try_from(&noise(1, C::key_size())[..]).unwrap();
-    let (own, built_in) = (AesGcmSiv::<Peripheral<C>>::new(&key), AesGcmSiv::<C>::new(&key));
+    let (own, built_in) = (AesGcmSiv::<Counting<C>>::new(&key), AesGcmSiv::<C>::new(&key));
     for &backend in Backend::ALL {
-        let cipher = AesGcmSiv::<Peripheral<C>>::with_backend(&key, backend);
+        let cipher = AesGcmSiv::<Counting<C>>::with_backend(&key, backend);
         assert_eq!(
             cipher.map(|cipher| cipher.backend()),
             Some(backend).filter(|&b| b == Backend::Portable)
