@@ -2,7 +2,9 @@
 #![no_std]
 
 pub mod console;
+pub mod ecb;
 pub mod known_answers;
+pub mod small;
 pub mod stack;
 
 #[panic_handler]

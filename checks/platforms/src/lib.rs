@@ -8,6 +8,8 @@ pub mod known_answers;
 #[cfg(feature = "families")]
 #[path = "../../../crates/catalog/src/list.rs"]
 mod list;
+#[path = "../../../firmware/src/small.rs"]
+pub mod small;
 
 #[cfg(feature = "families")]
 pub use {gcm_siv, lae, opp_mro, plain_gcm, riv_aead, saeb};

@@ -12,7 +12,7 @@ macro_rules! each_type {
             "plain-gcm" plain_gcm: Aes128Gcm, Aes256Gcm;
             "opp-mro" opp_mro: Opp4, Opp6, Mro4, Mro6, Mrs4, Mrs6, Mrso4, Mrso6;
             "riv" riv_aead: Riv1024, Riv256, Riv1024TwoPass, Riv256TwoPass, Riv1024Deterministic;
-            "saeb" saeb: Aes128Saeb, Aes128SaebFast, Speck128Saeb,
+            "saeb" saeb: Aes128Saeb, Aes128SaebFast, Speck128Saeb, Simon128Saeb,
                 Saeaes128A64T64, Saeaes128A64T128, Saeaes128A120T64, Saeaes128A120T128, Saeaes192A64T64,
                 Saeaes192A64T128, Saeaes192A120T128, Saeaes256A64T64, Saeaes256A64T128, Saeaes256A120T128;
             "lae" lae: Lae1, Lae2, Lae3;

@@ -22,6 +22,10 @@ pub type Aes128SaebFast = Saeb<aes::Aes128Enc, Sizes<U15, U8, U10, U16>>;
 #[cfg(feature = "speck")]
 pub type Speck128Saeb = Saeb<speck_cipher::Speck128_128, Recommended>;
 
+/// Simon128/128 with the paper's recommended parameters. Its 8-byte nonce must be a counter.
+#[cfg(feature = "small")]
+pub type Simon128Saeb = Saeb<crate::small::Simon128, Recommended>;
+
 macro_rules! saeaes {
     ($($name:ident: $cipher:ident, $header_rate:ident, $tag:ident;)+) => {$(
         /// An instance of SAEAES, with a 15-byte nonce. Its name gives the bits of the AES key, of

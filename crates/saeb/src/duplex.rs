@@ -11,6 +11,12 @@ use mode_kit::sponge::{Input, Sponge};
 /// and a closure cannot be generic over them.
 pub(crate) trait Encrypt<N: ArraySize> {
     fn encrypt(&self, block: &mut Array<u8, N>);
+
+    /// Whether a block was left unencrypted, which only a hardware engine can cause.
+    #[inline(always)]
+    fn has_failed(&self) -> bool {
+        false
+    }
 }
 
 impl<B: BlockCipherEncBackend> Encrypt<B::BlockSize> for B {
@@ -49,6 +55,10 @@ impl<N: ArraySize> Sponge for Duplex<'_, N> {
 
     #[inline(always)]
     fn exchange(&mut self, at: usize, mut piece: Passage<'_>, input: Input) {
+        if self.cipher.has_failed() {
+            // The state would hide nothing. The caller zeroes the output, and reports the failure.
+            return;
+        }
         if const { !SMALL_CPU && N::USIZE == wide::BLOCK_LEN } {
             return wide::exchange(self.state, at, piece, input);
         }

@@ -15,20 +15,27 @@ pub(crate) fn scrubbed<R>(work: impl FnOnce() -> R) -> R {
     if const { SMALL_CPU } { work() } else { mode_kit::scrubbed(Depth::BLOCK_CIPHER, work) }
 }
 
-/// Runs `work` on the sponge that `cipher` and `state` make.
-///
-/// Entering the cipher's back end can cost as much as three blocks, so a message does it once.
-///
-/// Mark `work`, and all that it passes the sponge to, as `#[inline(always)]`. The compiler then sees
-/// which back end the sponge's `dyn` stands for, and puts the cipher's rounds into the mode's loops.
-/// Otherwise it also keeps software AES's unused wide round keys, which double firmware's stack.
-#[inline(always)]
-pub(crate) fn with_sponge<C: BlockCipherEncrypt>(
-    cipher: &C,
-    state: &mut Block<C>,
-    work: impl FnOnce(&mut Duplex<'_, C::BlockSize>),
-) {
-    cipher.encrypt_with_backend(Closure::<C, _> { state, work });
+/// What encrypts the state: a block cipher, or a driver with its key.
+pub(crate) trait Keyed: BlockSizeUser {
+    /// Runs `work` on the sponge that this and `state` make.
+    ///
+    /// Entering a cipher's back end can cost as much as three blocks, so a message does it once.
+    ///
+    /// Mark `work`, and all that it passes the sponge to, as `#[inline(always)]`. The compiler then sees
+    /// which back end the sponge's `dyn` stands for, and puts the cipher's rounds into the mode's loops.
+    /// Otherwise it also keeps software AES's unused wide round keys, which double firmware's stack.
+    fn with_sponge(
+        &self,
+        state: &mut Block<Self>,
+        work: impl FnOnce(&mut Duplex<'_, Self::BlockSize>),
+    );
+}
+
+impl<C: BlockCipherEncrypt> Keyed for C {
+    #[inline(always)]
+    fn with_sponge(&self, state: &mut Block<C>, work: impl FnOnce(&mut Duplex<'_, C::BlockSize>)) {
+        self.encrypt_with_backend(Closure::<C, _> { state, work });
+    }
 }
 
 /// `work` in the only form to which a cipher lends its back end.

@@ -1,13 +1,13 @@
 //! SAEB, in the order of its specification.
 
 use crate::duplex::Duplex;
-use crate::entry::with_sponge;
+use crate::entry::Keyed;
 use crate::parameters::{Nonce, Parameters, Tag};
 use aead::Result;
 use aead::array::ArraySize;
 use aead::inout::InOutBuf;
 use cipher::typenum::Unsigned;
-use cipher::{Block, BlockCipherEncrypt, BlockSizeUser};
+use cipher::{Block, BlockSizeUser};
 use mode_kit::Secret;
 use mode_kit::buffer::{Passage, filled, verify};
 use mode_kit::sponge::{Input, Sponge};
@@ -22,7 +22,7 @@ const PADDING: u8 = 0x80;
 
 /// Encrypts `buffer`, and gives the tag.
 #[inline(always)]
-pub(crate) fn seal<C: BlockCipherEncrypt, P: Parameters>(
+pub(crate) fn seal<C: Keyed, P: Parameters>(
     cipher: &C,
     start: &Start<'_, C>,
     nonce: &Nonce<P>,
@@ -35,7 +35,7 @@ pub(crate) fn seal<C: BlockCipherEncrypt, P: Parameters>(
 
 /// Decrypts `buffer`, and keeps the plaintext only if `tag` is right.
 #[inline(always)]
-pub(crate) fn open<C: BlockCipherEncrypt, P: Parameters>(
+pub(crate) fn open<C: Keyed, P: Parameters>(
     cipher: &C,
     start: &Start<'_, C>,
     nonce: &Nonce<P>,
@@ -53,7 +53,7 @@ pub(crate) fn open<C: BlockCipherEncrypt, P: Parameters>(
 ///
 /// Sealing and opening differ only in `input`, and firmware has room for one copy of these steps.
 #[inline(never)]
-fn take_all<C: BlockCipherEncrypt, P: Parameters>(
+fn take_all<C: Keyed, P: Parameters>(
     cipher: &C,
     state: &mut Block<C>,
     header: Option<&[u8]>,
@@ -61,8 +61,7 @@ fn take_all<C: BlockCipherEncrypt, P: Parameters>(
     buffer: InOutBuf<'_, '_, u8>,
     input: Input,
 ) {
-    with_sponge(
-        cipher,
+    cipher.with_sponge(
         state,
         #[inline(always)]
         move |sponge| {

@@ -16,13 +16,14 @@ use mode_kit::{Backend, LengthLimits, Secret, WithBackend};
 
 /// SAEB over the block cipher `C`, with the [`Sizes`](crate::Sizes) `P`.
 ///
-/// Only encryption is asked of `C`, and no key: a hardware engine, or a reference to one, will do.
+/// Only encryption is asked of `C`, and no key, so a reference to a cipher will do. **For an AES engine
+/// in hardware, use [`driver`](crate::driver),** because a `C` has no way to report a failure.
 ///
 /// ```
 /// use saeb::{KeyInit, Recommended, Saeb};
 ///
-/// let engine = saeb::aes::Aes256::new(&[7; 32].into());
-/// let cipher = Saeb::<_, Recommended>::from(&engine);
+/// let aes = saeb::aes::Aes256::new(&[7; 32].into());
+/// let cipher = Saeb::<_, Recommended>::from(&aes);
 /// ```
 ///
 /// With the feature `zeroize` it is `ZeroizeOnDrop` only if `C` is, which a reference is not:

@@ -1,7 +1,7 @@
 //! The state of a message that comes in pieces, between one call and the next.
 
 use crate::duplex::Duplex;
-use crate::entry::{scrubbed, with_sponge};
+use crate::entry::{Keyed, scrubbed};
 use crate::mode::{end_string, tag_in, take_nonce};
 use crate::parameters::{Nonce, Parameters, Tag};
 use aead::{Error, Result};
@@ -37,8 +37,7 @@ impl<'c, C: BlockCipherEncrypt, P: Parameters> Stage<'c, C, P> {
     #[inline(always)]
     pub(crate) fn after_nonce(cipher: &'c C, after_header: &Block<C>, nonce: &Nonce<P>) -> Self {
         let mut stage = Self::new(cipher, after_header.clone());
-        with_sponge(
-            cipher,
+        cipher.with_sponge(
             &mut stage.0.state,
             #[inline(always)]
             |sponge| take_nonce::<P>(sponge, nonce),
@@ -77,8 +76,7 @@ impl<'c, C: BlockCipherEncrypt, P: Parameters> Stage<'c, C, P> {
         scrubbed(
             #[inline(always)]
             move || {
-                with_sponge(
-                    *cipher,
+                cipher.with_sponge(
                     state,
                     #[inline(always)]
                     move |sponge| *used = work(sponge, usize::from(*used)) as u8,
@@ -94,8 +92,7 @@ impl<'c, C: BlockCipherEncrypt, P: Parameters> Stage<'c, C, P> {
         scrubbed(
             #[inline(always)]
             move || {
-                with_sponge(
-                    *cipher,
+                cipher.with_sponge(
                     state,
                     #[inline(always)]
                     move |sponge| end_string(sponge, rate, usize::from(*used)),

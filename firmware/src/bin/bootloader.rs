@@ -1,4 +1,6 @@
 //! Opens a sealed image chunk by chunk, with one buffer and no allocator.
+//!
+//! Build it with `--cfg sha2_backend_soft="compact"`, as `.cargo/config.toml` does, or it takes 25 KB more.
 #![no_std]
 #![no_main]
 

@@ -8,6 +8,7 @@
 use core::hint::black_box;
 use cortex_m::peripheral::{Peripherals, SYST, syst::SystClkSource};
 use firmware::console::{exit, print, print_number};
+use firmware::small;
 use firmware::stack::Painted;
 use saeb::aead::consts::{U13, U16};
 use saeb::aead::{AeadInOut, Key, KeyInit, Nonce, Tag};
@@ -157,11 +158,13 @@ fn main() -> ! {
     // `scripts/firmware` reads the names from these lines.
     subjects! {
         "nothing" => subject(|| 0u8, [succeed, succeed]),
-        "bare small Speck" => bare::<small_ciphers::Speck>(),
-        "bare small Simon" => bare::<small_ciphers::Simon>(),
+        "bare small Speck" => bare::<saeb::small::Speck128>(),
+        "bare small Simon" => bare::<saeb::small::Simon128>(),
+        "bare small AES" => bare::<saeb::small::Aes128>(),
         "bare AES-128" => bare::<aes::Aes128Enc>(),
-        "SAEB, small Speck" => aead::<small_ciphers::Speck128Saeb>(),
-        "SAEB, small Simon" => aead::<small_ciphers::Simon128Saeb>(),
+        "SAEB, small Speck" => aead::<small::Speck128Saeb>(),
+        "SAEB, small Simon" => aead::<small::Simon128Saeb>(),
+        "SAEB, small AES" => aead::<small::Aes128Saeb>(),
         "SAEB, AES-128" => aead::<saeb::Aes128Saeb>(),
         "ascon-aead128" => aead::<ascon_aead128::AsconAead128>(),
         "chacha20poly1305" => aead::<chacha20poly1305::ChaCha20Poly1305>(),

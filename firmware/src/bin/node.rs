@@ -3,8 +3,9 @@
 #![no_main]
 
 use firmware::console::{check, exit};
+use firmware::small::{self, Speck128Saeb};
+use saeb::small::Aes128;
 use saeb::{AeadInOut, KeyInit, Recommended, Saeb};
-use small_ciphers::{Simon, Speck128Saeb};
 
 include!("../update.rs");
 
@@ -14,9 +15,8 @@ static UPDATE_TAG: &[u8; 16] = include_bytes!(concat!(env!("OUT_DIR"), "/update.
 /// Seals readings under a fixed header, and opens each as the gateway would.
 fn readings_arrive() -> saeb::aead::Result<bool> {
     const HEADER: &[u8] = b"node 7, temperature";
-    // Borrowed, as a hardware engine would be.
-    let engine = Simon::new(b"demo sensor key.".into());
-    let gateway = Saeb::<_, Recommended>::from(&engine);
+    let aes = Aes128::new(b"demo sensor key.".into());
+    let gateway = Saeb::<_, Recommended>::from(&aes);
     let node = gateway.with_header(HEADER);
 
     // A real node keeps this count in memory that survives a reset: a nonce must never repeat.
@@ -52,7 +52,12 @@ fn update_is_authentic(bad_page: Option<usize>) -> bool {
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    firmware::check_known_answers!(small_ciphers::Simon128Saeb, small_ciphers::Speck128Saeb);
+    firmware::check_known_answers!(
+        small::Aes128Saeb,
+        small::Saeaes128A64T128,
+        small::Simon128Saeb,
+        small::Speck128Saeb
+    );
     check("readings sealed under a fixed header", readings_arrive() == Ok(true));
     check("update verified from flash", update_is_authentic(None));
     check("damaged update refused", !update_is_authentic(Some(200)));

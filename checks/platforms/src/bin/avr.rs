@@ -7,7 +7,7 @@
 #![feature(asm_experimental_arch)]
 
 use core::hint::black_box;
-use platforms::known_answers;
+use platforms::{known_answers, small};
 use saeb::aead::consts::{U8, U16};
 use saeb::aead::{AeadInOut, KeyInit};
 
@@ -134,9 +134,14 @@ macro_rules! ciphers {
 
 #[unsafe(no_mangle)]
 extern "C" fn main() -> ! {
+    if const { is(option_env!("CIPHER"), "small AES in SAEAES") } {
+        let file = include_bytes!("../../../../vectors/Saeaes128A64T128.txt");
+        exit(known_answers::pass::<small::Saeaes128A64T128>(file))
+    }
     ciphers! {
-        "small Speck" => small_ciphers::Speck128Saeb,
-        "small Simon" => small_ciphers::Simon128Saeb,
+        "small Speck" => small::Speck128Saeb,
+        "small Simon" => small::Simon128Saeb,
+        "small AES" => small::Aes128Saeb,
         "AES-128" => saeb::Aes128Saeb,
     }
     // With no cipher, this is the program whose flash is taken off the others'.

@@ -37,7 +37,6 @@ fn check<A: AeadInOut + WithBackend>(name: &str) {
 #[unsafe(no_mangle)]
 extern "C" fn check_every_type() {
     each_type!(|A, name| check::<A>(name));
-    check::<small_ciphers::Simon128Saeb>("Simon128Saeb");
 }
 
 /// Each export `seal_NAME(len, count)` seals `count` messages of `len` bytes, in place.

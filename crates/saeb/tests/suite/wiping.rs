@@ -10,8 +10,7 @@ fn types_that_hold_secrets_are_zeroize_on_drop() {
     fn wiped<T: ZeroizeOnDrop>() {}
     wiped::<saeb::Aes128Saeb>();
     wiped::<saeb::Speck128Saeb>();
-    wiped::<small_ciphers::Speck128Saeb>();
-    wiped::<small_ciphers::Simon128Saeb>();
+    wiped::<saeb::Simon128Saeb>();
     wiped::<FixedHeader<aes::Aes256, Recommended>>();
     // A stage only borrows its cipher, so that need not have the trait.
     wiped::<Header<'_, &aes::Aes128, Recommended>>();
@@ -24,8 +23,8 @@ fn types_that_hold_secrets_are_zeroize_on_drop() {
 mod dead_stack {
     use saeb::aead::consts::U16;
     use saeb::cipher::{BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser};
+    use saeb::small::Speck128;
     use saeb::{AeadInOut, KeyInit, Recommended, Saeb};
-    use small_ciphers::Speck;
     use std::hint::black_box;
     use testkit::stack::PaintedStack;
 
@@ -33,7 +32,7 @@ mod dead_stack {
 
     /// A user's cipher that leaves its key all over `DEPTH` bytes of stack.
     #[derive(Clone)]
-    struct Careless<const DEPTH: usize>(Speck);
+    struct Careless<const DEPTH: usize>(Speck128);
 
     impl<const DEPTH: usize> BlockSizeUser for Careless<DEPTH> {
         type BlockSize = U16;
@@ -52,7 +51,7 @@ mod dead_stack {
     /// For each way into the cipher, whether the key was left behind.
     #[expect(unsafe_code)]
     fn leaks<const DEPTH: usize>() -> Vec<bool> {
-        let cipher = Saeb::<_, Recommended>::from(Careless::<DEPTH>(Speck::new(&KEY.into())));
+        let cipher = Saeb::<_, Recommended>::from(Careless::<DEPTH>(Speck128::new(&KEY.into())));
         let (fixed, nonce, tag) = (cipher.with_header(b"header"), [1; 8].into(), [2; 16].into());
         let mut stack = PaintedStack::new(1 << 17);
         let calls: [&mut dyn FnMut(); _] = [
