@@ -1,29 +1,25 @@
-//! GCM with a 12-byte nonce, in the order of sections 7.1 and 7.2 of NIST SP 800-38D.
+//! GCM, in the order of sections 7.1 and 7.2 of NIST SP 800-38D.
 
+use crate::sizes::{Received, Tag};
 use aead::Result;
-use aead::array::Array;
-use aead::consts::{U12, U16};
 use aead::inout::InOutBuf;
-use aes_polyval::{BigEndian32, Block, Cipher, HashFor};
+use aes_polyval::{BigEndian32, Bits, Block, Cipher, Counter, HashFor};
 use mode_kit::buffer::verify;
 
-/// A nonce. Under one key, no two messages may have the same.
-pub type Nonce = Array<u8, U12>;
-/// A tag.
-pub type Tag = Array<u8, U16>;
-
+/// Gives the whole tag, of which the caller keeps the first bytes.
 #[inline(always)]
 pub(crate) fn seal<C: Cipher>(
     aes: &C,
     mut hash: impl HashFor<C>,
-    nonce: &Nonce,
+    nonce: &[u8],
     associated_data: &[u8],
     buffer: InOutBuf<'_, '_, u8>,
 ) -> Tag {
-    let tag_mask = aes.encrypt(counter_block(aes, nonce, 1));
+    let [pre_counter, counter] = first_counters(aes, &hash, nonce);
+    let tag_mask = aes.encrypt(pre_counter);
     let lengths = length_block(aes, associated_data, buffer.get_in());
     hash.absorb_padded(associated_data);
-    aes.counter_mode_then_hash::<BigEndian32>(counter_block(aes, nonce, 2), buffer, &mut hash);
+    aes.counter_mode_then_hash::<BigEndian32>(counter, buffer, &mut hash);
     aes.bytes(hash.finish(lengths) ^ tag_mask).into()
 }
 
@@ -31,36 +27,42 @@ pub(crate) fn seal<C: Cipher>(
 pub(crate) fn open<C: Cipher>(
     aes: &C,
     mut hash: impl HashFor<C>,
-    nonce: &Nonce,
+    nonce: &[u8],
     associated_data: &[u8],
     mut buffer: InOutBuf<'_, '_, u8>,
-    tag: &Tag,
+    tag: &Received,
 ) -> Result<()> {
-    let tag_mask = aes.encrypt(counter_block(aes, nonce, 1));
+    let [pre_counter, counter] = first_counters(aes, &hash, nonce);
+    let tag_mask = aes.encrypt(pre_counter);
     let lengths = length_block(aes, associated_data, buffer.get_in());
-    let counter = counter_block(aes, nonce, 2);
     hash.absorb_padded(associated_data);
     aes.hash_then_counter_mode::<BigEndian32>(counter, buffer.reborrow(), &mut hash);
-    let expected: Tag = aes.bytes(hash.finish(lengths) ^ tag_mask).into();
+    let expected = (hash.finish(lengths) ^ tag_mask).clear_bits(tag.cut_off);
     verify(
-        &expected,
-        tag,
+        &aes.bytes(expected).into(),
+        &tag.padded,
         buffer,
         #[inline(always)]
         |buffer| aes.counter_mode_rarely::<BigEndian32>(counter, buffer),
     )
 }
 
-/// H, the key of GHASH.
+/// The pre-counter block J, and the one after it. They are secret unless the nonce has 12 bytes.
 #[inline(always)]
-pub(crate) fn hash_key(aes: &impl Cipher) -> [u8; 16] {
-    aes.bytes(aes.encrypt(aes.block(0)))
+fn first_counters<C: Cipher>(aes: &C, hash: &impl HashFor<C>, nonce: &[u8]) -> [Block<C>; 2] {
+    if let Ok(nonce) = nonce.try_into() {
+        return [counter_block(aes, nonce, 1), counter_block(aes, nonce, 2)];
+    }
+    let mut hash = hash.clone();
+    hash.absorb_padded(nonce);
+    let pre_counter = hash.finish(length_block(aes, &[], nonce));
+    [pre_counter, aes.block(BigEndian32::block(u128::from_le_bytes(aes.bytes(pre_counter)), 1))]
 }
 
 /// The nonce, then `count` as four big-endian bytes.
 #[inline(always)]
-fn counter_block<C: Cipher>(aes: &C, nonce: &Nonce, count: u32) -> Block<C> {
-    let [a, b, c, d, e, f, g, h, i, j, k, l] = nonce.0;
+fn counter_block<C: Cipher>(aes: &C, nonce: &[u8; 12], count: u32) -> Block<C> {
+    let [a, b, c, d, e, f, g, h, i, j, k, l] = *nonce;
     let low = u64::from_le_bytes([a, b, c, d, e, f, g, h]);
     let high = u64::from(u32::from_le_bytes([i, j, k, l])) | u64::from(count).swap_bytes();
     aes.block(u128::from(high) << 64 | u128::from(low))
