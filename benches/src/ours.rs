@@ -1,5 +1,6 @@
 //! Our ciphers, and the parts of them that are timed alone.
 
+use aead::consts::{U12, U16};
 use aead_envelope::stream::{CHUNK_LEN, Gcm256, Writer};
 use arrayvec::ArrayVec;
 use bench_kit::timing::{Trial, repeat};
@@ -7,6 +8,7 @@ use bench_kit::{
     ASSOCIATED_DATA, Aligned, Contender, InPlace, LONGEST_BATCH, NONCE_BYTE, Operation, Sink,
 };
 use catalog::gcm_siv::{Aes256GcmSiv, Nonce, ToOpen, ToSeal};
+use catalog::plain_gcm::{AesGcm, aes::Aes192, aes::Aes256};
 use clhash::ClHash64;
 use mem_masking::bulk::Engine;
 use mode_kit::Backend;
@@ -26,10 +28,12 @@ pub fn types() -> Vec<Contender> {
     catalog::each_type!(|A, name| Contender::ours::<A>(name)).into()
 }
 
-/// What is not a type behind the `aead` traits.
+/// What is not a type of the catalog.
 pub fn others() -> Vec<Contender> {
     vec![
         Contender::ours_through(BATCH, Batched),
+        Contender::ours::<AesGcm<Aes192>>("AesGcm<Aes192>"),
+        Contender::ours::<AesGcm<Aes256, U16, U12>>("AesGcm<Aes256, U16, U12>"),
         Contender::new(GCM_WRITER, gcm_writer),
         Contender::new(BARE_PERMUTATION, bare_permutation),
         Contender::new("ClHash64", hashing),

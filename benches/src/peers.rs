@@ -1,6 +1,7 @@
 //! Other projects' ciphers.
 
 use crate::ring_like::{AwsLc, LIMITS, Ring, split};
+use aead::consts::{U12, U16};
 use bench_kit::{ASSOCIATED_DATA, Contender, InPlace, NONCE_BYTE};
 use catalog::gcm_siv::{Aes256GcmSiv, Backend, WithBackend};
 use rscrypto::aead::expert::AeadWithNonce;
@@ -26,6 +27,8 @@ pub const CHACHA: &str = "aws-lc-rs ChaCha20-Poly1305";
 pub const GCM_SIV_128: &str = "aws-lc-rs AES-128-GCM-SIV";
 /// Our own `compat/aes-gcm-siv-0.11`, which has no back end to choose and so is timed like a peer.
 pub const STAND_IN: &str = "the stand-in for 0.11";
+/// The same of `compat/aes-gcm-0.10`.
+pub const GCM_STAND_IN: &str = "the stand-in for aes-gcm 0.10";
 
 /// A contender for one of `rscrypto`'s ciphers.
 macro_rules! rscrypto {
@@ -75,9 +78,9 @@ macro_rules! aegis {
 }
 
 /// It has the traits of `aead` 0.5.
-struct StandIn(stand_in_0_11::Aes256GcmSiv);
+struct StandIn<A>(A);
 
-impl InPlace for StandIn {
+impl<A: AeadInPlace<NonceSize = U12, TagSize = U16> + Send + 'static> InPlace for StandIn<A> {
     fn seal(&self, buffer: &mut [u8]) {
         let ((message, tag), nonce) = (split(buffer), [NONCE_BYTE; 12].into());
         let (nonce, data) = (black_box(&nonce), black_box(ASSOCIATED_DATA));
@@ -108,6 +111,7 @@ pub fn aegis() -> Vec<Contender> {
 /// Every peer.
 pub fn all() -> Vec<Contender> {
     use aws_lc_rs::aead as aws;
+    let key = || [0; 32].into();
     let mut all = vec![
         Contender::peer(GCM_SIV_128, || AwsLc::new(&aws::AES_128_GCM_SIV)),
         Contender::peer("aws-lc-rs AES-256-GCM-SIV", || AwsLc::new(&aws::AES_256_GCM_SIV)),
@@ -122,7 +126,8 @@ pub fn all() -> Vec<Contender> {
         Contender::aead_peer::<aes_gcm_siv::Aes256GcmSiv>(AES_GCM_SIV),
         Contender::aead_peer::<aes_gcm::Aes256Gcm>("aes-gcm AES-256"),
         Contender::aead_peer::<chacha20poly1305::ChaCha20Poly1305>("chacha20poly1305"),
-        Contender::peer(STAND_IN, || StandIn(KeyInit::new(black_box(&[0; 32].into())))),
+        Contender::peer(STAND_IN, || StandIn(stand_in_0_11::Aes256GcmSiv::new(black_box(&key())))),
+        Contender::peer(GCM_STAND_IN, || StandIn(stand_in_0_10::Aes256Gcm::new(black_box(&key())))),
     ];
     all.extend(aegis());
     all

@@ -5,7 +5,7 @@ use crate::papers;
 use crate::row::Row;
 use aead_benches::ours::{self, BARE_PERMUTATION, BATCH, GCM_WRITER};
 use aead_benches::peers::{
-    AES_GCM_SIV, CHACHA, GCM_SIV, GCM_SIV_128, PLAIN_GCM, RING_AND_AWS, STAND_IN,
+    AES_GCM_SIV, CHACHA, GCM_SIV, GCM_SIV_128, GCM_STAND_IN, PLAIN_GCM, RING_AND_AWS, STAND_IN,
 };
 use bench_kit::Lengths::{Between, Equal, Imix};
 use bench_kit::Operation::{self, Open, OpenAll, Seal, SealAll, SetUp, SetUpAndSeal};
@@ -16,7 +16,9 @@ const BOTH: [fn(usize) -> Operation; 2] = [Seal, Open];
 
 pub(crate) fn all() -> Vec<Row> {
     let mut rows = Vec::new();
-    for add in [gcm_siv, plain_gcm, batches, mixes, stand_in, mem, riv, lae, every_type, builds] {
+    for add in
+        [gcm_siv, plain_gcm, new_keys, batches, mixes, stand_in, mem, riv, lae, every_type, builds]
+    {
         add(&mut rows);
     }
     rows
@@ -67,6 +69,22 @@ fn plain_gcm(rows: &mut Vec<Row>) {
     }
     let writer = Case::new(GCM_WRITER, Seal(16384));
     rows.push(Row::fastest_of(writer, LABEL, RING_AND_AWS[1]).floor(0.8));
+}
+
+/// The peer has its default features. In this build, our `zeroize` would reach its AES and slow it.
+fn new_keys(rows: &mut Vec<Row>) {
+    for (name, peer, floors, aim) in [
+        ("Aes256Gcm", "aes-gcm AES-256", [1.9, 2.6], 3.0),
+        (GCM_STAND_IN, "aes-gcm AES-256", [1.9, 2.6], 3.0),
+        ("Aes128Gcm", "aes-gcm AES-128", [1.5, 2.3], 3.0),
+        ("AesGcm<Aes256, U16, U12>", "aes-gcm, other sizes", [1.5, 2.3], 3.0),
+        ("AesGcm<Aes192>", "aes-gcm AES-192", [0.7, 0.85], 1.0),
+    ] {
+        for (operation, floor) in [64, 1420].map(SetUpAndSeal).into_iter().zip(floors) {
+            let theirs = Case::new(peer, operation).built(Build::WithoutZeroize);
+            rows.push(Row::paired(Case::new(name, operation), peer, theirs).floor(floor).aim(aim));
+        }
+    }
 }
 
 fn beside_loop(operation: Operation) -> Row {

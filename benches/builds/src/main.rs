@@ -2,6 +2,8 @@
 //! Each argument is a contender and an operation, as in `Opp4 seal 64 B`. For each, it prints the clock
 //! cycles that one message takes.
 
+#[cfg(feature = "one-thread")]
+use aes_gcm::{AesGcm, aead::consts::*, aes::Aes192};
 use bench_kit::timing::{clock_cycle, race, rounds};
 use bench_kit::{Contender, Operation};
 
@@ -26,6 +28,9 @@ fn contenders() -> Vec<Contender> {
         Contender::ours::<gcm_siv::Aes256GcmSiv>("Aes256GcmSiv"),
         Contender::aead_peer::<aes_gcm_siv::Aes256GcmSiv>("aes-gcm-siv AES-256"),
         Contender::aead_peer::<aes_gcm::Aes256Gcm>("aes-gcm AES-256"),
+        Contender::aead_peer::<aes_gcm::Aes128Gcm>("aes-gcm AES-128"),
+        Contender::aead_peer::<AesGcm<Aes192, U12>>("aes-gcm AES-192"),
+        Contender::aead_peer::<AesGcm<Aes256, U16, U12>>("aes-gcm, other sizes"),
         Contender::aead_peer::<chacha20poly1305::ChaCha20Poly1305>("chacha20poly1305"),
     ]);
     #[cfg(feature = "threads")]
@@ -46,7 +51,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         else {
             return Err(format!("this build cannot time {case}").into());
         };
-        let operation = if verb == "seal" { Operation::Seal } else { Operation::Open };
+        let (name, operation): (&str, fn(usize) -> Operation) =
+            match name.strip_suffix(" new key and") {
+                Some(name) => (name, Operation::SetUpAndSeal),
+                None => (name, if verb == "seal" { Operation::Seal } else { Operation::Open }),
+            };
         let contender = contenders.iter().find(|contender| contender.name == name);
         trials.push(
             contender.ok_or(format!("this build has no {name}"))?.trial(operation(len.parse()?)),

@@ -4,17 +4,15 @@
 // `generic-array` 0.14 deprecates itself, and `aead` 0.5 is built on it.
 #![allow(deprecated)]
 
-mod adapter;
-
 pub use aead::{self, AeadCore, AeadInPlace, Error, Key, KeyInit, KeySizeUser};
 pub use gcm_siv::{A_MAX, C_MAX, P_MAX};
 
-use adapter::Adapter;
 use aead::consts::{U0, U12, U16, U32};
 use aead::generic_array::{GenericArray, typenum::Unsigned};
 use cipher::{BlockCipher, BlockEncrypt};
+use cipher_adapter::Adapter;
 use gcm_siv::AeadInOut;
-use mode_kit::{Depth, scrubbed};
+use mode_kit::{Depth, ScrubOnDrop, scrubbed};
 
 /// A nonce.
 pub type Nonce = GenericArray<u8, U12>;
@@ -130,7 +128,6 @@ where
     Aes: BlockCipher<BlockSize = U16> + BlockEncrypt + KeySizeUser,
 {
     fn from(cipher: Aes) -> Self {
-        // A closure that owned the cipher would itself be a copy, above the stack that is scrubbed.
         let _scrub = ScrubOnDrop(Depth::set_up_of::<Self>());
         adapted(cipher)
     }
@@ -142,16 +139,6 @@ fn adapted<Aes: BlockEncrypt<BlockSize = U16> + KeySizeUser>(cipher: Aes) -> Aes
         AesGcmSiv(Inner::Adapted128(Adapter::from(cipher).into()))
     } else {
         AesGcmSiv(Inner::Adapted256(Adapter::from(cipher).into()))
-    }
-}
-
-/// Scrubs after a function has written its result, which then needs no local variable.
-struct ScrubOnDrop(Depth);
-
-impl Drop for ScrubOnDrop {
-    #[inline(always)]
-    fn drop(&mut self) {
-        scrubbed(self.0, || ());
     }
 }
 

@@ -4,26 +4,26 @@
 use aead::consts::{U16, U32};
 use cipher::{BlockCipher, BlockClosure, BlockEncrypt, BlockSizeUser, Key, KeyInit, KeySizeUser};
 
-/// Stands for the driver of a peripheral. It is not `Clone`, and is not AES, so it cannot be skipped.
-struct Peripheral(aes::Aes256);
+/// A user's own cipher. It is not `Clone`, and is not AES, so it cannot be skipped.
+struct Inverted(aes::Aes256);
 
-impl KeySizeUser for Peripheral {
+impl KeySizeUser for Inverted {
     type KeySize = U32;
 }
 
-impl KeyInit for Peripheral {
+impl KeyInit for Inverted {
     fn new(key: &Key<Self>) -> Self {
         Self(aes::Aes256::new(&key.iter().map(|byte| !byte).collect()))
     }
 }
 
-impl BlockSizeUser for Peripheral {
+impl BlockSizeUser for Inverted {
     type BlockSize = U16;
 }
 
-impl BlockCipher for Peripheral {}
+impl BlockCipher for Inverted {}
 
-impl BlockEncrypt for Peripheral {
+impl BlockEncrypt for Inverted {
     fn encrypt_with_backend(&self, work: impl BlockClosure<BlockSize = U16>) {
         self.0.encrypt_with_backend(work);
     }
@@ -70,7 +70,7 @@ macro_rules! program {
                     exercise(Aes128GcmSiv::from(aes::Aes128::new(short)), aad, msg),
                     exercise(Aes256GcmSiv::from(aes::Aes256::new(long)), aad, msg),
                     exercise(AesGcmSiv::<aes::Aes128Enc>::new(short), aad, msg),
-                    exercise(AesGcmSiv::<super::Peripheral>::new(long), aad, msg),
+                    exercise(AesGcmSiv::<super::Inverted>::new(long), aad, msg),
                 ]
             }
         }

@@ -33,7 +33,7 @@ impl Package {
         Ok(packages.filter(|package| package.with_features.exists()).collect())
     }
 
-    /// The two stand-ins share a name, so the label has the version too.
+    /// Two stand-ins share a name, so the label has the version too.
     pub fn label(&self) -> String {
         format!("{} {}", text(&self.manifest["name"]), manifest::series(&self.manifest["version"]))
     }

@@ -1,18 +1,22 @@
-//! A block cipher of `cipher` 0.4 behind the traits of `cipher` 0.5, which `gcm-siv` takes.
+//! A block cipher of `cipher` 0.4 behind the traits of `cipher` 0.5, which our modes take.
+#![no_std]
+#![forbid(unsafe_code)]
+// `generic-array` 0.14 deprecates itself, and `cipher` 0.4 is built on it.
+#![allow(deprecated)]
 
 use cipher::BlockEncrypt;
 use core::marker::PhantomData;
-use gcm_siv::aead::array::{Array, ArraySize};
-use gcm_siv::aead::consts::{U8, U16};
-use gcm_siv::aead::inout::InOut;
-use gcm_siv::aes::cipher::{
-    Block, BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser, Key,
-    KeyInit, KeySizeUser, ParBlocks, ParBlocksSizeUser,
+use new_cipher::array::{Array, ArraySize};
+use new_cipher::consts::{U8, U16};
+use new_cipher::{
+    Block, BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser, InOut,
+    Key, KeyInit, KeySizeUser, ParBlocks, ParBlocksSizeUser,
 };
 
-/// `KeySize` repeats that of `Old`, because the two versions ask different traits of a size.
+/// `KeySize` repeats that of `Old`, because the two versions ask different traits of a size. A
+/// cipher that comes keyed needs none.
 #[derive(Clone)]
-pub(crate) struct Adapter<Old, KeySize>(Old, PhantomData<KeySize>);
+pub struct Adapter<Old, KeySize = ()>(Old, PhantomData<KeySize>);
 
 impl<Old, KeySize> From<Old> for Adapter<Old, KeySize> {
     fn from(cipher: Old) -> Self {
