@@ -1,6 +1,7 @@
 //! Runs every type with its key and plaintext marked secret. Valgrind does the judging.
 
 use crate::exercise::{exercise, lengths};
+use crate::variants;
 use mode_kit::valgrind::classify;
 use std::hint::black_box;
 use testkit::noise;
@@ -14,11 +15,13 @@ fn secret(len: usize) -> Vec<u8> {
 
 pub(crate) fn run(subjects: &[Subject]) -> bool {
     subjects.iter().all(|subject| {
-        subject.ciphers(&secret(subject.spec.sizes[0])).iter().all(|cipher| {
+        let [key_len, nonce_len, _] = subject.spec.sizes;
+        let nonce = variants::nonce(subject, &noise(1, key_len), noise(2, nonce_len));
+        subject.ciphers(&secret(key_len)).iter().all(|cipher| {
             println!("{} on {}", subject.spec.name, cipher.backend());
             lengths(subject)
                 .into_iter()
-                .all(|lengths| exercise(&**cipher, subject, lengths, secret))
+                .all(|lengths| exercise(&**cipher, subject, &nonce, lengths, secret))
         })
     })
 }

@@ -14,17 +14,18 @@ pub(crate) fn lengths(subject: &Subject) -> [(usize, usize); 7] {
 pub(crate) fn exercise(
     cipher: &dyn Cipher,
     subject: &Subject,
+    nonce: &[u8],
     (associated_data_len, len): (usize, usize),
     secret: impl Fn(usize) -> Vec<u8>,
 ) -> bool {
-    let [_, nonce, mut tag] = subject.spec.sizes.map(|len| noise(2, len));
+    let mut tag = noise(2, subject.spec.sizes[2]);
     let (associated_data, mut buffer, mut output) =
         (secret(associated_data_len), secret(len), vec![0; len]);
-    let sealed = cipher.seal(&nonce, &associated_data, (&mut buffer[..]).into(), &mut tag).is_ok();
+    let sealed = cipher.seal(nonce, &associated_data, (&mut buffer[..]).into(), &mut tag).is_ok();
     let mut open_twice = |tag: &[u8]| {
         let two = InOutBuf::new(&buffer, &mut output).expect("equal lengths");
-        let separately = cipher.open(&nonce, &associated_data, two, tag).is_ok();
-        [separately, cipher.open(&nonce, &associated_data, (&mut buffer[..]).into(), tag).is_ok()]
+        let separately = cipher.open(nonce, &associated_data, two, tag).is_ok();
+        [separately, cipher.open(nonce, &associated_data, (&mut buffer[..]).into(), tag).is_ok()]
     };
     // Other associated data would not fail under a hash key of zeros.
     let wrong_tag: Vec<u8> = tag.iter().map(|byte| byte ^ 1).collect();

@@ -15,6 +15,7 @@ mod list;
 mod stack;
 mod timing;
 mod trace;
+mod variants;
 
 use std::process::ExitCode;
 use testkit::subject::Subject;
@@ -27,6 +28,7 @@ fn main() -> ExitCode {
         &each_type! { enabled |A, name| Subject::of::<A>(name) }[..],
         #[cfg(feature = "gcm-siv")]
         &batch::subjects(),
+        &variants::subjects(),
     ]
     .concat();
     let arguments: Vec<String> = std::env::args().skip(1).collect();

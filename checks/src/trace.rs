@@ -1,9 +1,11 @@
 //! Runs every type on secrets from standard input. `scripts/arm-traces` compares the paths taken.
 
 use crate::exercise::{exercise, lengths};
+use crate::variants;
 use mode_kit::Backend;
 use std::hint::black_box;
 use std::io::Read;
+use testkit::noise;
 use testkit::subject::Subject;
 
 /// The first bytes of the input, over and over.
@@ -16,7 +18,10 @@ fn secrets() -> impl Fn(usize) -> Vec<u8> {
 pub(crate) fn run(subjects: &[Subject]) -> bool {
     let secret = secrets();
     subjects.iter().all(|subject| {
-        subject.ciphers(&secret(subject.spec.sizes[0])).iter().all(|cipher| {
+        let [key_len, nonce_len, _] = subject.spec.sizes;
+        // A hashed counter then wraps under the input of zeros, and not under the others.
+        let nonce = variants::nonce(subject, &vec![0; key_len], noise(2, nonce_len));
+        subject.ciphers(&secret(key_len)).iter().all(|cipher| {
             println!("{} on {}", subject.spec.name, cipher.backend());
             // These are slow, so their trace is long, and they have no other path for long input.
             let is_slow = ["Lae", "Riv"].iter().any(|name| subject.spec.name.starts_with(name));
@@ -25,7 +30,7 @@ pub(crate) fn run(subjects: &[Subject]) -> bool {
             lengths(subject)
                 .into_iter()
                 .take(count)
-                .all(|lengths| exercise(&**cipher, subject, lengths, &secret))
+                .all(|lengths| exercise(&**cipher, subject, &nonce, lengths, &secret))
         })
     })
 }

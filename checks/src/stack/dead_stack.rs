@@ -1,5 +1,7 @@
 //! No call leaves key material on the stack or in the registers.
 
+#[cfg(any(feature = "gcm-siv", feature = "saeb"))]
+mod drivers;
 #[cfg(feature = "envelope")]
 mod envelope;
 mod long_lived;
@@ -14,7 +16,7 @@ mod workers;
 
 use aead::inout::InOutBuf;
 use mode_kit::Backend;
-use search::{Recording, report, search};
+use search::{Recording, first_key, report, search};
 use testkit::subject::{Cipher, Subject};
 
 /// Lengths of associated data and message: the short paths, each kind of remainder, the wide loops,
@@ -46,10 +48,9 @@ const NONCE_BYTE: u8 = 0x3c;
 /// passes it on, so a function that takes a cipher by value is clean only inside `scrub_after`.
 const CALLER_IS_OPTIMISED: bool = !cfg!(unoptimised);
 
-fn record_calls(subject: &Subject, cipher: &dyn Cipher, recording: &mut Recording) {
+fn record_calls(subject: &Subject, cipher: &dyn Cipher, nonce: &[u8], recording: &mut Recording) {
     // These are arrays, so that they have the same addresses under every key.
-    let [_, nonce_len, tag_len] = subject.spec.sizes;
-    let (nonce, tag) = (&[NONCE_BYTE; 16][..nonce_len], &mut [0; 512][..tag_len]);
+    let tag = &mut [0; 512][..subject.spec.sizes[2]];
     let mut memory: [[u8; LONGEST_BATCH]; 3] = [[1; LONGEST_BATCH]; 3];
     let of_batch = subject.spec.name.ends_with("Batch").then_some((13, LONGEST_BATCH));
 
@@ -84,10 +85,11 @@ fn record_calls(subject: &Subject, cipher: &dyn Cipher, recording: &mut Recordin
 /// `None` stands for `new`. It chooses one of the back ends, so only its set-up is looked at.
 fn is_clean(subject: &Subject, backend: Option<Backend>) -> bool {
     let [key_len, nonce_len, _] = subject.spec.sizes;
-    let secrets = |key: &[u8]| secrets::of(subject.spec.name, key, &vec![NONCE_BYTE; nonce_len]);
+    let nonce = &crate::variants::nonce(subject, &first_key(key_len), vec![NONCE_BYTE; nonce_len]);
+    let secrets = |key: &[u8]| secrets::of(subject.spec.name, key, nonce);
     let findings = search(key_len, &secrets, &|key, recording| {
-        // A batch has no set-up of its own, and moves its ciphers as a caller does.
-        if !subject.spec.name.ends_with("Batch") {
+        // These have no set-up of their own, and move their keys as a caller does.
+        if !["Batch", "Driver"].iter().any(|kind| subject.spec.name.ends_with(kind)) {
             recording.record_set_up(&mut |address| {
                 (subject.lend)(key, backend, &mut |cipher| {
                     *address = std::ptr::from_ref(cipher).addr()
@@ -95,7 +97,9 @@ fn is_clean(subject: &Subject, backend: Option<Backend>) -> bool {
             });
         }
         if backend.is_some() {
-            (subject.lend)(key, backend, &mut |cipher| record_calls(subject, cipher, recording));
+            (subject.lend)(key, backend, &mut |cipher| {
+                record_calls(subject, cipher, nonce, recording)
+            });
         }
     });
     let how = backend.map_or("by new".into(), |backend| format!("on {backend}"));
@@ -106,6 +110,8 @@ fn is_clean(subject: &Subject, backend: Option<Backend>) -> bool {
 pub(crate) fn run(subjects: &[Subject], prefix: &str) -> bool {
     plants::assert_all_found();
     let mut verdicts: Vec<bool> = primitives::run(prefix);
+    #[cfg(any(feature = "gcm-siv", feature = "saeb"))]
+    verdicts.extend(drivers::run(prefix));
     #[cfg(feature = "envelope")]
     verdicts.extend(envelope::run(prefix));
     #[cfg(feature = "stand-ins")]

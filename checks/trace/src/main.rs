@@ -4,7 +4,9 @@
 #![no_main]
 
 use core::hint::black_box;
+use gcm_siv::aead::consts::{U12, U16};
 use gcm_siv::aead::{AeadInOut, Key, KeyInit, Nonce};
+use saeb::{Recommended, Saeb, small};
 
 const KEY_LEN: usize = 48;
 const MESSAGE_LEN: usize = 40;
@@ -69,12 +71,16 @@ extern "C" fn _start() -> ! {
         exercise::<gcm_siv::Aes256GcmSiv>,
         exercise::<gcm_siv::GcmSivOneKey>,
         exercise::<plain_gcm::Aes256Gcm>,
+        exercise::<plain_gcm::AesGcm<plain_gcm::aes::Aes192, U16, U12>>,
         exercise::<opp_mro::Opp4>,
         exercise::<opp_mro::Mro4>,
         exercise::<opp_mro::Mrs4>,
         exercise::<riv_aead::Riv256>,
         exercise::<saeb::Aes128Saeb>,
         exercise::<saeb::Speck128Saeb>,
+        exercise::<Saeb<small::Aes128, Recommended>>,
+        exercise::<Saeb<small::Simon128, Recommended>>,
+        exercise::<Saeb<small::Speck128, Recommended>>,
         exercise::<lae::Lae1>,
         exercise::<lae::Lae2>,
         exercise::<lae::Lae3>,

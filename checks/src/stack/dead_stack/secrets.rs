@@ -90,12 +90,17 @@ pub(super) fn of(name: &str, key: &[u8], nonce: &[u8]) -> Secrets {
     let derived = match name {
         _ if is("Aes128GcmSiv") || is("Aes256GcmSiv") => rfc8452(key, nonce),
         "Aes128Gcm" | "Aes256Gcm" => gcm(key),
+        _ if name.ends_with("GcmHashed") => {
+            [gcm(key), vec![("pre-counter block", gcm_siv::pre_counter(key, nonce))]].concat()
+        }
         _ if is("GcmSiv") => paper(key),
         _ if is("Opp") || is("Mr") => masks(name, key, nonce, LONGEST),
         _ if is("Riv") => riv(if is("Riv256") { 32 } else { 128 }, key),
         _ if is("Lae") => lae(name, key, nonce),
         _ if is("Aes128Saeb") || is("Saeaes") => vec![("round key", round_keys(key))],
-        "Speck128Saeb" => vec![("round key", saeb::speck_round_keys(key))],
+        _ if is("Speck128Saeb") => vec![("round key", saeb::speck_round_keys(key))],
+        // Its first two round keys are the key, and the other search finds the rest.
+        "Simon128Saeb" => vec![],
         _ => panic!("the secrets of {name} are not listed"),
     };
     [raw(key), derived].concat()
