@@ -1,6 +1,5 @@
 //! Our ciphers, and the parts of them that are timed alone.
 
-use aead::consts::{U12, U16};
 use aead_envelope::stream::{CHUNK_LEN, Gcm256, Writer};
 use arrayvec::ArrayVec;
 use bench_kit::timing::{Trial, repeat};
@@ -8,7 +7,7 @@ use bench_kit::{
     ASSOCIATED_DATA, Aligned, Contender, InPlace, LONGEST_BATCH, NONCE_BYTE, Operation, Sink,
 };
 use catalog::gcm_siv::{Aes256GcmSiv, Nonce, ToOpen, ToSeal};
-use catalog::plain_gcm::{AesGcm, aes::Aes192, aes::Aes256};
+use catalog::plain_gcm::{AesGcm, aead::consts::*, aes::Aes192, aes::Aes256};
 use clhash::ClHash64;
 use mem_masking::bulk::Engine;
 use mode_kit::Backend;

@@ -80,6 +80,10 @@ macro_rules! aegis {
 /// It has the traits of `aead` 0.5.
 struct StandIn<A>(A);
 
+fn stand_in<A: KeyInit>() -> StandIn<A> {
+    StandIn(A::new(black_box(&Default::default())))
+}
+
 impl<A: AeadInPlace<NonceSize = U12, TagSize = U16> + Send + 'static> InPlace for StandIn<A> {
     fn seal(&self, buffer: &mut [u8]) {
         let ((message, tag), nonce) = (split(buffer), [NONCE_BYTE; 12].into());
@@ -111,7 +115,6 @@ pub fn aegis() -> Vec<Contender> {
 /// Every peer.
 pub fn all() -> Vec<Contender> {
     use aws_lc_rs::aead as aws;
-    let key = || [0; 32].into();
     let mut all = vec![
         Contender::peer(GCM_SIV_128, || AwsLc::new(&aws::AES_128_GCM_SIV)),
         Contender::peer("aws-lc-rs AES-256-GCM-SIV", || AwsLc::new(&aws::AES_256_GCM_SIV)),
@@ -126,8 +129,8 @@ pub fn all() -> Vec<Contender> {
         Contender::aead_peer::<aes_gcm_siv::Aes256GcmSiv>(AES_GCM_SIV),
         Contender::aead_peer::<aes_gcm::Aes256Gcm>("aes-gcm AES-256"),
         Contender::aead_peer::<chacha20poly1305::ChaCha20Poly1305>("chacha20poly1305"),
-        Contender::peer(STAND_IN, || StandIn(stand_in_0_11::Aes256GcmSiv::new(black_box(&key())))),
-        Contender::peer(GCM_STAND_IN, || StandIn(stand_in_0_10::Aes256Gcm::new(black_box(&key())))),
+        Contender::peer(STAND_IN, stand_in::<stand_in_0_11::Aes256GcmSiv>),
+        Contender::peer(GCM_STAND_IN, stand_in::<stand_in_0_10::Aes256Gcm>),
     ];
     all.extend(aegis());
     all

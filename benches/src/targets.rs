@@ -131,7 +131,7 @@ fn batches(rows: &mut Vec<Row>) {
     }
 }
 
-/// The stand-in for 0.12 only re-exports our types, so it has no rows.
+/// The stand-ins for `aead` 0.6 only re-export our types, so they have no rows.
 fn stand_in(rows: &mut Vec<Row>) {
     for operation in [Seal, Open, SetUpAndSeal] {
         rows.extend(MAIN_SIZES.map(|len| Row::ratio(STAND_IN, operation(len), OURS).floor(0.95)));

@@ -3,7 +3,7 @@
 //! cycles that one message takes.
 
 #[cfg(feature = "one-thread")]
-use aes_gcm::{AesGcm, aead::consts::*, aes::Aes192};
+use aes_gcm::{AesGcm, aead::consts::*, aes::Aes192, aes::Aes256};
 use bench_kit::timing::{clock_cycle, race, rounds};
 use bench_kit::{Contender, Operation};
 
@@ -51,11 +51,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         else {
             return Err(format!("this build cannot time {case}").into());
         };
-        let (name, operation): (&str, fn(usize) -> Operation) =
-            match name.strip_suffix(" new key and") {
-                Some(name) => (name, Operation::SetUpAndSeal),
-                None => (name, if verb == "seal" { Operation::Seal } else { Operation::Open }),
-            };
+        let (name, operation): (_, fn(_) -> _) = match name.strip_suffix(" new key and") {
+            Some(name) => (name, Operation::SetUpAndSeal),
+            None => (name, if verb == "seal" { Operation::Seal } else { Operation::Open }),
+        };
         let contender = contenders.iter().find(|contender| contender.name == name);
         trials.push(
             contender.ok_or(format!("this build has no {name}"))?.trial(operation(len.parse()?)),

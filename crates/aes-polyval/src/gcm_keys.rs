@@ -23,7 +23,7 @@ impl<A: Variant> GcmKeys<A> {
     /// Sets them up for `engine`, and gives what `owner` makes of them. That runs in the frame that
     /// makes the keys, so that they are written once, straight to their place in it.
     #[inline(always)]
-    pub fn new<R>(
+    pub fn set_up<R>(
         frames: Frames<'_>,
         engine: Engine,
         key: &Key<A>,

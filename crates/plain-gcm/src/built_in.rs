@@ -33,7 +33,7 @@ impl BuiltIn {
 
 #[inline(never)]
 fn aes_128(frames: Frames<'_>, engine: Engine, key: &[u8]) -> BuiltIn {
-    GcmKeys::new(
+    GcmKeys::set_up(
         frames,
         engine,
         sized(key),
@@ -50,7 +50,7 @@ fn aes_192(frames: Frames<'_>, key: &[u8]) -> BuiltIn {
 
 #[inline(never)]
 fn aes_256(frames: Frames<'_>, engine: Engine, key: &[u8]) -> BuiltIn {
-    GcmKeys::new(
+    GcmKeys::set_up(
         frames,
         engine,
         sized(key),
