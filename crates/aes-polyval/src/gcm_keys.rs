@@ -39,7 +39,10 @@ impl<A: Variant> GcmKeys<A> {
             else Detected::PORTABLE.enter_within(
                 frames,
                 #[inline(always)]
-                move |_| owner(Self(OnBackend::Portable(PortableGcmKeys::new(frames, KeyInit::new(key)))))
+                move |_| {
+                    let keys = PortableGcmKeys::new(frames, KeyInit::new(key));
+                    owner(Self(OnBackend::Portable(keys)))
+                }
             )
         )
     }

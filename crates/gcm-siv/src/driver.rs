@@ -54,14 +54,16 @@ pub fn seal<D: AesDriver + ?Sized>(
     associated_data: &[u8],
     buffer: InOutBuf<'_, '_, u8>,
 ) -> Result<Tag, DriverError<D::Error>> {
-    enter(
-        driver,
-        key,
-        associated_data,
-        buffer,
-        #[inline(always)]
-        |master, buffer| Ok(rfc8452::seal(master, nonce, associated_data, buffer)),
-    )
+    check_lengths(associated_data, &buffer)?;
+    with_driver(driver, buffer, |driver, buffer| {
+        Ok(enter_portable(
+            #[inline(always)]
+            move |frames| {
+                let master = &DrivenAes::new(frames, driver, key.clone());
+                driver.unless_failed(rfc8452::seal(master, nonce, associated_data, buffer))
+            },
+        ))
+    })
 }
 
 /// Decrypts `buffer`, and keeps the plaintext only if `tag` is right.
@@ -76,36 +78,23 @@ pub fn open<D: AesDriver + ?Sized>(
     buffer: InOutBuf<'_, '_, u8>,
     tag: &Tag,
 ) -> Result<(), DriverError<D::Error>> {
-    enter(
-        driver,
-        key,
-        associated_data,
-        buffer,
-        #[inline(always)]
-        |master, buffer| rfc8452::open(master, nonce, associated_data, buffer, tag),
-    )
+    check_lengths(associated_data, &buffer)?;
+    with_driver(driver, buffer, |driver, buffer| {
+        enter_portable(
+            #[inline(always)]
+            move |frames| {
+                let master = &DrivenAes::new(frames, driver, key.clone());
+                rfc8452::open(master, nonce, associated_data, buffer, tag)
+            },
+        )
+    })
 }
 
-/// Checks the lengths, runs `mode` under `key`, and scrubs.
 #[inline(always)]
-fn enter<D: AesDriver + ?Sized, T>(
-    driver: &mut D,
-    key: &Array<u8, D::KeySize>,
+fn check_lengths<E>(
     associated_data: &[u8],
-    buffer: InOutBuf<'_, '_, u8>,
-    mode: impl FnOnce(&DrivenAes<'_, '_, D>, InOutBuf<'_, '_, u8>) -> aead::Result<T>,
-) -> Result<T, DriverError<D::Error>> {
+    buffer: &InOutBuf<'_, '_, u8>,
+) -> Result<(), DriverError<E>> {
     check_slices::<AesGcmSiv<()>>(associated_data, buffer.get_in())
-        .map_err(|_| DriverError::Refused)?;
-    enter_portable(
-        #[inline(always)]
-        move |frames| {
-            with_driver(
-                driver,
-                buffer,
-                #[inline(always)]
-                move |driver, buffer| mode(&DrivenAes::new(frames, driver, key.clone()), buffer),
-            )
-        },
-    )
+        .map_err(|_| DriverError::Refused)
 }

@@ -83,10 +83,31 @@ impl<D: AesDriver + ?Sized> LentDriver<'_, D> {
             }
         }
     }
+
+    /// Whether a call has failed.
+    #[inline(always)]
+    pub fn has_failed(&self) -> bool {
+        let driver = self.driver.take();
+        let has_failed: bool = driver.is_none();
+        self.driver.set(driver);
+        has_failed
+    }
+
+    /// `tag`, or zeros after a failure, when it may be a secret that was never encrypted.
+    #[inline(always)]
+    pub fn unless_failed<N: ArraySize>(&self, mut tag: Array<u8, N>) -> Array<u8, N> {
+        if self.has_failed() {
+            zero(&mut tag);
+        }
+        tag
+    }
 }
 
 /// Runs `work`, which seals or opens `buffer`. If the driver fails on the way, whatever `work` makes
 /// of that is dropped, and the output becomes zeros.
+///
+/// Scrub inside `work`. This result has bytes that it leaves unused, which would otherwise carry out
+/// whatever a register held.
 #[inline(always)]
 pub fn with_driver<D: AesDriver + ?Sized, T>(
     driver: &mut D,

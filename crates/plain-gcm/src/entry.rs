@@ -29,24 +29,16 @@ fn is_short(nonce: &[u8], associated_data: &[u8], message: &[u8]) -> bool {
 impl<A: Variant> Entries<GcmKeys<A>> {
     pub(crate) const KERNELS: Self = Self {
         seal: |keys, nonce, associated_data, buffer, tag| {
-            enter!(
-                            keys.engine(),
-                            short if is_short(nonce, associated_data, buffer.get_in()),
-                            |cpu| {
-            let (aes, hash) = keys.on(cpu);
-            *tag = mode::seal(&aes, hash, nonce, associated_data, buffer.reborrow());
-            }
-                        )
+            enter!(keys.engine(), short if is_short(nonce, associated_data, buffer.get_in()), |cpu| {
+                let (aes, hash) = keys.on(cpu);
+                *tag = mode::seal(&aes, hash, nonce, associated_data, buffer.reborrow());
+            })
         },
         open: |keys, nonce, associated_data, buffer, tag| {
-            enter!(
-                            keys.engine(),
-                            short if is_short(nonce, associated_data, buffer.get_in()),
-                            |cpu| {
-            let (aes, hash) = keys.on(cpu);
-            mode::open(&aes, hash, nonce, associated_data, buffer.reborrow(), tag)
-            }
-                        )
+            enter!(keys.engine(), short if is_short(nonce, associated_data, buffer.get_in()), |cpu| {
+                let (aes, hash) = keys.on(cpu);
+                mode::open(&aes, hash, nonce, associated_data, buffer.reborrow(), tag)
+            })
         },
     };
 }

@@ -34,15 +34,14 @@
 //! ```
 
 use crate::duplex::{Duplex, Encrypt};
-use crate::entry::{Keyed, scrubbed};
+use crate::entry::{Keyed, scrubbed_to};
 use crate::mode::{self, Start};
 use crate::parameters::{self, Nonce, Parameters, Tag};
 use aead::array::Array;
 use aead::consts::U16;
 use aead::inout::InOutBuf;
 use cipher::BlockSizeUser;
-use core::cell::Cell;
-use mode_kit::{LentDriver, with_driver};
+use mode_kit::{Depth, LentDriver, with_driver};
 
 pub use mode_kit::{AesDriver, DriverError};
 
@@ -57,13 +56,15 @@ pub fn seal<P: Parameters, D: AesDriver + ?Sized>(
     header: &[u8],
     buffer: InOutBuf<'_, '_, u8>,
 ) -> Result<Tag<P>, DriverError<D::Error>> {
-    enter::<P, D, _>(
-        driver,
-        key,
-        buffer,
-        #[inline(always)]
-        |aes, buffer| Ok(mode::seal::<_, P>(aes, &Start::Header(header), nonce, buffer)),
-    )
+    const { parameters::check::<P>(16) };
+    with_driver(driver, buffer, |driver, buffer| {
+        let (aes, start) = (&DrivenAes { driver, key }, &Start::Header(header));
+        Ok(scrubbed_to(
+            Depth::LIBRARY,
+            #[inline(always)]
+            move || driver.unless_failed(mode::seal::<_, P>(aes, start, nonce, buffer)),
+        ))
+    })
 }
 
 /// Decrypts `buffer`, and keeps the plaintext only if `tag` is right.
@@ -78,43 +79,20 @@ pub fn open<P: Parameters, D: AesDriver + ?Sized>(
     buffer: InOutBuf<'_, '_, u8>,
     tag: &Tag<P>,
 ) -> Result<(), DriverError<D::Error>> {
-    enter::<P, D, _>(
-        driver,
-        key,
-        buffer,
-        #[inline(always)]
-        |aes, buffer| mode::open::<_, P>(aes, &Start::Header(header), nonce, buffer, tag),
-    )
-}
-
-/// Runs `mode` under `key`, and scrubs. SAEB has no limits on lengths.
-#[inline(always)]
-fn enter<P: Parameters, D: AesDriver + ?Sized, T>(
-    driver: &mut D,
-    key: &Array<u8, D::KeySize>,
-    buffer: InOutBuf<'_, '_, u8>,
-    mode: impl FnOnce(&DrivenAes<'_, '_, D>, InOutBuf<'_, '_, u8>) -> aead::Result<T>,
-) -> Result<T, DriverError<D::Error>> {
     const { parameters::check::<P>(16) };
-    scrubbed(
-        #[inline(always)]
-        move || {
-            with_driver(
-                driver,
-                buffer,
-                #[inline(always)]
-                move |driver, buffer| {
-                    mode(&DrivenAes { driver, key, has_failed: Cell::new(false) }, buffer)
-                },
-            )
-        },
-    )
+    with_driver(driver, buffer, |driver, buffer| {
+        let (aes, start) = (&DrivenAes { driver, key }, &Start::Header(header));
+        scrubbed_to(
+            Depth::LIBRARY,
+            #[inline(always)]
+            move || mode::open::<_, P>(aes, start, nonce, buffer, tag),
+        )
+    })
 }
 
 struct DrivenAes<'a, 'd, D: AesDriver + ?Sized> {
     driver: &'a LentDriver<'d, D>,
     key: &'a Array<u8, D::KeySize>,
-    has_failed: Cell<bool>,
 }
 
 impl<D: AesDriver + ?Sized> BlockSizeUser for DrivenAes<'_, '_, D> {
@@ -125,12 +103,13 @@ impl<D: AesDriver + ?Sized> Encrypt<U16> for DrivenAes<'_, '_, D> {
     /// Firmware has room for one copy of the driver.
     #[inline(never)]
     fn encrypt(&self, block: &mut Array<u8, U16>) {
-        self.has_failed.set(!self.driver.encrypt(self.key, core::slice::from_mut(&mut block.0)));
+        // The sponge asks `has_failed` before it uses the block.
+        _ = self.driver.encrypt(self.key, core::slice::from_mut(&mut block.0));
     }
 
     #[inline(always)]
     fn has_failed(&self) -> bool {
-        self.has_failed.get()
+        self.driver.has_failed()
     }
 }
 

@@ -6,13 +6,19 @@ use cipher::{
 };
 use mode_kit::{Depth, SMALL_CPU};
 
+/// [`scrubbed_to`] the depth of a block cipher.
+#[inline(always)]
+pub(crate) fn scrubbed<R>(work: impl FnOnce() -> R) -> R {
+    scrubbed_to(Depth::BLOCK_CIPHER, work)
+}
+
 /// Runs `work`, and then with `zeroize` overwrites the stack that it used.
 ///
 /// On a microcontroller the scrub's frames would take half as much stack again as the mode. There
 /// only the state is wiped, which is why each copy of it is a `Secret`.
 #[inline(always)]
-pub(crate) fn scrubbed<R>(work: impl FnOnce() -> R) -> R {
-    if const { SMALL_CPU } { work() } else { mode_kit::scrubbed(Depth::BLOCK_CIPHER, work) }
+pub(crate) fn scrubbed_to<R>(depth: Depth, work: impl FnOnce() -> R) -> R {
+    if const { SMALL_CPU } { work() } else { mode_kit::scrubbed(depth, work) }
 }
 
 /// What encrypts the state: a block cipher, or a driver with its key.
