@@ -13,7 +13,9 @@ use aead::generic_array::{ArrayLength, GenericArray};
 use cipher::BlockEncrypt;
 use cipher_adapter::Adapter;
 use core::marker::PhantomData;
-use mode_kit::{Depth, Frames, ScrubOnDrop, check_slices, enter_portable, scrubbed};
+use mode_kit::{
+    Depth, Frames, ScrubOnDrop, call_far_below, check_slices, enter_portable, scrubbed,
+};
 use plain_gcm::{Engine, Keyed};
 
 /// The value that `aes-gcm` 0.10 has. Associated data may have up to 2^61 − 1 bytes.
@@ -78,11 +80,6 @@ impl<Aes: BlockEncrypt<BlockSize = U16>, N, T: TagSize> AesGcm<Aes, N, T> {
     fn adapted(frames: Frames<'_>, cipher: Aes) -> Self {
         Self(Keyed::own_cipher(frames, cipher.into()), PhantomData)
     }
-
-    #[inline(never)]
-    fn in_own_frame(cipher: Aes) -> Self {
-        enter_portable(|frames| Self::adapted(frames, cipher))
-    }
 }
 
 impl<Aes: KeySizeUser, N, T: TagSize> KeySizeUser for AesGcm<Aes, N, T> {
@@ -108,8 +105,9 @@ impl<Aes: BlockEncrypt<BlockSize = U16> + KeyInit, N, T: TagSize> KeyInit for Ae
 
 impl<Aes: BlockEncrypt<BlockSize = U16>, N, T: TagSize> From<Aes> for AesGcm<Aes, N, T> {
     fn from(cipher: Aes) -> Self {
-        let _scrub = ScrubOnDrop(Depth::set_up_of::<Self>());
-        Self::in_own_frame(cipher)
+        let set_up = |cipher: Aes| enter_portable(|frames| Self::adapted(frames, cipher));
+        let _scrub = ScrubOnDrop(const { Depth::set_up_of::<Self>() });
+        call_far_below(set_up, cipher)
     }
 }
 

@@ -12,7 +12,7 @@ use aead::generic_array::{GenericArray, typenum::Unsigned};
 use cipher::{BlockCipher, BlockEncrypt};
 use cipher_adapter::Adapter;
 use gcm_siv::AeadInOut;
-use mode_kit::{Depth, ScrubOnDrop, scrubbed};
+use mode_kit::{Depth, ScrubOnDrop, call_far_below, scrubbed};
 
 /// A nonce.
 pub type Nonce = GenericArray<u8, U12>;
@@ -128,12 +128,11 @@ where
     Aes: BlockCipher<BlockSize = U16> + BlockEncrypt + KeySizeUser,
 {
     fn from(cipher: Aes) -> Self {
-        let _scrub = ScrubOnDrop(Depth::set_up_of::<Self>());
-        adapted(cipher)
+        let _scrub = ScrubOnDrop(const { Depth::set_up_of::<Self>() });
+        call_far_below(adapted, cipher)
     }
 }
 
-#[inline(never)]
 fn adapted<Aes: BlockEncrypt<BlockSize = U16> + KeySizeUser>(cipher: Aes) -> AesGcmSiv<Aes> {
     if AesGcmSiv::<Aes>::HAS_SHORT_KEY {
         AesGcmSiv(Inner::Adapted128(Adapter::from(cipher).into()))

@@ -40,5 +40,5 @@ pub use {
     entry::Short,
     limits::check_slices,
     precompiled::precompiled,
-    scrub::ScrubOnDrop,
+    scrub::{ScrubOnDrop, call_far_below},
 };

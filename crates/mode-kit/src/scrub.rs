@@ -1,5 +1,7 @@
 //! The scrub, for the copies that a caller makes.
 
+use core::hint::black_box;
+use core::mem::MaybeUninit;
 use simd_kit::{Depth, scrubbed};
 
 /// Runs `work`, and then overwrites the stack that it used, as deep as setting up any of our
@@ -22,10 +24,25 @@ pub fn scrub_after<R>(work: impl FnOnce() -> R) -> R {
     scrubbed(Depth::SMALL_SET_UP, work)
 }
 
+/// Calls `function` well under the caller's frame. The scrub of a [`ScrubOnDrop`] may start under a
+/// frame of its own, in which Windows leaves bytes unwritten, so no key may have lain in that place.
+#[inline(never)]
+pub fn call_far_below<A, R>(function: impl FnOnce(A) -> R, argument: A) -> R {
+    #[inline(never)]
+    fn in_own_frame<A, R>(function: impl FnOnce(A) -> R, argument: A) -> R {
+        function(argument)
+    }
+
+    let gap: MaybeUninit<[u8; 512]> = MaybeUninit::uninit();
+    black_box(&gap);
+    in_own_frame(function, argument)
+}
+
 /// Scrubs so deep when it is dropped, which is after a function has written its result.
 ///
-/// It is for a function that takes a cipher by value, and passes it on to one that is never inlined.
-/// A closure for `scrubbed` that owned the cipher would itself be a copy, above the stack that is scrubbed.
+/// It is for a function that takes a cipher by value, and passes it straight to [`call_far_below`]. A
+/// closure for `scrubbed` that owned the cipher would itself be a copy, above the stack that is scrubbed.
+/// So would the one that the compiler makes if any call comes first, so give the depth as a `const` block.
 pub struct ScrubOnDrop(pub Depth);
 
 impl Drop for ScrubOnDrop {

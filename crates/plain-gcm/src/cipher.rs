@@ -10,8 +10,8 @@ use aes::cipher::BlockCipherEncrypt;
 use aes_polyval::Engine;
 use core::marker::PhantomData;
 use mode_kit::buffer::filled;
-use mode_kit::{Backend, Depth, Frames, LengthLimits, ScrubOnDrop, WithBackend};
-use mode_kit::{enter_portable, scrubbed};
+use mode_kit::{Backend, Depth, Frames, LengthLimits, WithBackend};
+use mode_kit::{ScrubOnDrop, call_far_below, enter_portable, scrubbed};
 
 /// AES-GCM over the block cipher `Aes`, with nonces of `N` bytes and tags of `T`.
 ///
@@ -52,11 +52,6 @@ impl<Aes: BlockCipherEncrypt<BlockSize = U16>, N, T: TagSize> AesGcm<Aes, N, T> 
         } else {
             Self(Keyed::own_cipher(frames, Aes::new(key)), PhantomData)
         }
-    }
-
-    #[inline(never)]
-    fn in_own_frame(cipher: Aes) -> Self {
-        enter_portable(|frames| Self(Keyed::own_cipher(frames, cipher), PhantomData))
     }
 }
 
@@ -142,8 +137,11 @@ where
 /// of the `aes` crate, [`KeyInit::new`] is faster.
 impl<Aes: BlockCipherEncrypt<BlockSize = U16>, N, T: TagSize> From<Aes> for AesGcm<Aes, N, T> {
     fn from(cipher: Aes) -> Self {
-        let _scrub = ScrubOnDrop(Depth::set_up_of::<Self>());
-        Self::in_own_frame(cipher)
+        let set_up = |cipher: Aes| {
+            enter_portable(|frames| Self(Keyed::own_cipher(frames, cipher), PhantomData))
+        };
+        let _scrub = ScrubOnDrop(const { Depth::set_up_of::<Self>() });
+        call_far_below(set_up, cipher)
     }
 }
 
