@@ -24,17 +24,13 @@ impl Depth {
     pub const BLOCK_CIPHER: Self = Self(if DEEP_FRAMES { 16 << 10 } else { 5 << 10 });
 
     /// For any other code from outside. The deepest that we know is the `aes` crate's AVX-512 code,
-    /// which keeps 64 blocks and 15 wide round keys on the stack. On Windows it takes 7.5 KiB at
-    /// level 3.
-    pub const LIBRARY: Self = Self(match (DEEP_FRAMES, WINDOWS_ABI) {
-        (true, _) => 20 << 10,
-        (false, true) => 10 << 10,
-        (false, false) => 6 << 10,
-    });
+    /// which keeps 64 blocks and 15 wide round keys on the stack. At level 3 it takes 7.4 KiB with
+    /// the frame that chooses it, which the compiler may leave out of ours. Windows takes 2 KiB more.
+    pub const LIBRARY: Self = Self::by_build(10 << 10, 14 << 10, 20 << 10);
 
     /// For a whole AEAD from outside, whose mode has frames of its own above such a library's. With
     /// AVX-512, `aes-gcm` takes 10 KiB at level 3.
-    pub const LIBRARY_AEAD: Self = Self(2 * Self::LIBRARY.0);
+    pub const LIBRARY_AEAD: Self = Self::by_build(14 << 10, 20 << 10, 40 << 10);
 
     /// The least for generic code that [was not optimised](crate::is_optimised), whatever it calls.
     pub const UNOPTIMISED: Self = Self(40 << 10);
@@ -51,5 +47,13 @@ impl Depth {
     /// For deriving the keys of a `T`, and for the copies of it that moves leave behind.
     pub const fn set_up_of<T>() -> Self {
         Self(Self::LIBRARY.0 + (4 << 10) + 4 * size_of::<T>())
+    }
+
+    const fn by_build(optimised: usize, windows: usize, deep_frames: usize) -> Self {
+        Self(match (DEEP_FRAMES, WINDOWS_ABI) {
+            (false, false) => optimised,
+            (false, true) => windows,
+            (true, _) => deep_frames,
+        })
     }
 }
