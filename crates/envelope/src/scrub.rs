@@ -5,6 +5,8 @@ use alloc::boxed::Box;
 use core::any::TypeId;
 use gcm_siv::{Aes128GcmSiv, Aes256GcmSiv};
 use mode_kit::{Depth, scrubbed};
+#[cfg(feature = "alloc")]
+use mode_kit::{ScrubOnDrop, call_far_below};
 
 /// Runs a constructor that derives or copies a key, and scrubs the stack that it used.
 #[inline(always)]
@@ -23,14 +25,8 @@ pub(crate) fn boxed<T, E>(make: impl FnOnce() -> Result<T, E>) -> Result<Box<T>,
 #[cfg(feature = "alloc")]
 #[inline(always)]
 pub(crate) fn move_to_heap<A>(cipher: A) -> Box<A> {
-    #[inline(never)]
-    fn in_own_frame<A>(cipher: A) -> Box<A> {
-        Box::new(cipher)
-    }
-
-    // A closure that owned the cipher would itself be a copy, above the stack that is scrubbed.
-    let cipher = in_own_frame(cipher);
-    scrubbed(Depth::set_up_of::<A>(), || cipher)
+    let _scrub = ScrubOnDrop(const { Depth::set_up_of::<A>() });
+    call_far_below(Box::new, cipher)
 }
 
 /// Runs `call`, which seals or opens with an `A`, and scrubs under it unless `A` is known to.
