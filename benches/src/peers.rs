@@ -80,6 +80,7 @@ macro_rules! aegis {
 /// It has the traits of `aead` 0.5.
 struct StandIn<A>(A);
 
+#[inline(always)]
 fn stand_in<A: KeyInit>() -> StandIn<A> {
     StandIn(A::new(black_box(&Default::default())))
 }
@@ -100,15 +101,11 @@ impl<A: AeadInPlace<NonceSize = U12, TagSize = U16> + Send + 'static> InPlace fo
 
 /// AEGIS-128L, and each wider AEGIS-128 for which this CPU has AES instructions of that width.
 pub fn aegis() -> Vec<Contender> {
+    use aegis::{aegis128l::Aegis128L, aegis128x2::Aegis128X2, aegis128x4::Aegis128X4};
     let has = |backend: Backend| Aes256GcmSiv::with_backend(&[0; 32].into(), backend).is_some();
-    let mut all = vec![aegis!("aegis AEGIS-128L", aegis::aegis128l::Aegis128L<16>)];
-    all.extend(
-        has(Backend::Vaes).then(|| aegis!("aegis AEGIS-128X2", aegis::aegis128x2::Aegis128X2<16>)),
-    );
-    all.extend(
-        has(Backend::Avx512)
-            .then(|| aegis!("aegis AEGIS-128X4", aegis::aegis128x4::Aegis128X4<16>)),
-    );
+    let mut all = vec![aegis!("aegis AEGIS-128L", Aegis128L<16>)];
+    all.extend(has(Backend::Vaes).then(|| aegis!("aegis AEGIS-128X2", Aegis128X2<16>)));
+    all.extend(has(Backend::Avx512).then(|| aegis!("aegis AEGIS-128X4", Aegis128X4<16>)));
     all
 }
 

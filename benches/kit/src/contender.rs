@@ -42,15 +42,16 @@ impl Contender {
     ) -> Self {
         Self::new(name, move |operation, backend| {
             let key = key::<A>();
-            if let Some(backend) = backend {
-                A::with_backend(&key, backend)?;
-            }
-            Some(trial(operation, move || match backend {
-                None => wrap(A::new(black_box(&key))),
-                Some(backend) => {
-                    wrap(A::with_backend(black_box(&key), backend).expect("built above"))
-                }
-            }))
+            let Some(backend) = backend else {
+                // Out of line, `wrap` would move the cipher, which the peers' trials do not.
+                return Some(trial(
+                    operation,
+                    #[inline(always)]
+                    move || wrap(A::new(black_box(&key))),
+                ));
+            };
+            let build = move || A::with_backend(black_box(&key), backend).map(wrap);
+            build().map(|_| trial(operation, move || build().expect("built above")))
         })
     }
 
